@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(DfOps VERSION 0.1.0 LANGUAGES C CXX)
+
+option(DFOPS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra)
+
+find_package(Threads REQUIRED)
+find_package(MLIR REQUIRED CONFIG)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "DfOps needs MLIR 22, but found ${LLVM_PACKAGE_VERSION}")
+endif()
+
+list(APPEND CMAKE_MODULE_PATH
+  ${PROJECT_SOURCE_DIR}/cmake ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
+include(AddDfOps)
+
+add_subdirectory(include/DfOps)
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(DFOPS_BUILD_TESTS)
+  add_subdirectory(unittests)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,29 @@
+# Links no LLVM and exports only its C ABI.
+add_library(DfOpsRuntime SHARED
+  Barrier.cpp
+  Combine.cpp
+  Deadlock.cpp
+  Format.cpp
+  Mutex.cpp
+  Parallel.cpp
+  Promise.cpp
+  Queue.cpp
+  Registry.cpp
+  Rows.cpp
+  Scheduler.cpp
+  Scope.cpp
+  Session.cpp
+  Spawn.cpp
+  Strings.cpp
+  Task.cpp
+  Tensor.cpp
+  ThreadPool.cpp
+  Variable.cpp)
+target_include_directories(DfOpsRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(DfOpsRuntime PRIVATE Threads::Threads)
+target_compile_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+target_link_options(DfOpsRuntime PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+set_target_properties(DfOpsRuntime PROPERTIES
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)

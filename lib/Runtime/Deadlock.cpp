@@ -1,0 +1,108 @@
+//===- Deadlock.cpp - Finding waits that can never end --------------------===//
+
+#include "Deadlock.h"
+
+#include "Mutex.h"
+
+#include <algorithm>
+
+using namespace dfops::runtime;
+
+static constexpr size_t kMostTasksReported = 20;
+
+std::string DeadlockDetector::describe(const Task &task) {
+  return task.startedAt ? "task " + std::to_string(task.number)
+                        : "the main task";
+}
+
+std::string DeadlockDetector::describeWait(const Task &task) {
+  const Wait &wait = *task.wait;
+  std::string text = describe(task);
+  if (task.startedAt)
+    append(text, " (started at ", toString(task.startedAt), ")");
+  append(text, " waits at ", toString(wait.site), " ", wait.action,
+         wait.object);
+  if (wait.tasks.size() == 1)
+    append(text, " (", describe(*wait.tasks.front()), ")");
+  if (Task *holder =
+          wait.mutex ? Mutex::from(wait.mutex).getHolder() : nullptr) {
+    append(text, ", held by ", holder == &task ? "itself" : describe(*holder));
+    if (const DfOpsSite *site = std::atomic_ref(wait.mutex->lockedAt)
+                                    .load(std::memory_order_relaxed))
+      append(text, " since ", toString(site));
+  }
+  return text;
+}
+
+std::vector<Task *> DeadlockDetector::findCycle(Task &start) {
+  uint64_t search = ++scheduler.numSearches;
+  // Tasks reached so far, each with the position of the one that waits for it.
+  std::vector<std::pair<Task *, size_t>> reached;
+  std::optional<size_t> closer;
+  auto reach = [&](Task *task, size_t from) {
+    if (task == &start)
+      closer = from;
+    else if (task && task->wait && task->wait->deadline == DFOPS_NO_DEADLINE &&
+             std::exchange(task->lastSearch, search) != search)
+      reached.emplace_back(task, from);
+  };
+  reached.emplace_back(&start, 0);
+  for (size_t i = 0; i < reached.size() && !closer; ++i) {
+    Task &task = *reached[i].first;
+    // A signalled task is about to run, perhaps with the mutex handed to it.
+    Task *holder =
+        task.wait->mutex ? Mutex::from(task.wait->mutex).getHolder() : nullptr;
+    if (task.permit != Task::Permit::Parked)
+      continue;
+    reach(holder, i);
+    for (Task *child : task.wait->tasks)
+      reach(child, i);
+  }
+  if (!closer)
+    return {};
+  std::vector<Task *> cycle = {&start};
+  for (size_t i = *closer; i != 0; i = reached[i].second)
+    cycle.push_back(reached[i].first);
+  return cycle;
+}
+
+void DeadlockDetector::abort(std::vector<Task *> tasks) {
+  std::ranges::sort(tasks, {}, &Task::number);
+  std::string text = "deadlock";
+  for (Task *task :
+       std::span(tasks).first(std::min(tasks.size(), kMostTasksReported)))
+    append(text, "\n  ", describeWait(*task));
+  if (tasks.size() > kMostTasksReported)
+    append(text, "\n  and ", int64_t(tasks.size() - kMostTasksReported),
+           " more tasks");
+  auto report = std::make_shared<const std::string>(std::move(text));
+
+  // Every stuck wait fails, so that the outcome does not depend on a choice of
+  // victim. Those that follow other tasks get the error from them.
+  auto isCause = [](Task *task) { return !task->wait->followsOthers; };
+  bool hasCause = std::ranges::any_of(tasks, isCause);
+  for (Task *task : tasks) {
+    if (hasCause ? isCause(task) : task->wait->tasks.empty()) {
+      task->deadlockReport = report;
+      scheduler.unpark(*task);
+    }
+  }
+}
+
+void DeadlockDetector::checkAfterParking(Task &task) noexcept {
+  if (scheduler.numActive == 0)
+    return checkAllBlocked();
+  if (!task.wait->mutex && task.wait->tasks.empty())
+    return;
+  if (std::vector<Task *> cycle = findCycle(task); !cycle.empty())
+    abort(std::move(cycle));
+}
+
+void DeadlockDetector::checkAllBlocked() noexcept {
+  if (scheduler.numActive != 0 || !scheduler.firstParked)
+    return;
+  std::vector<Task *> tasks;
+  for (Task *task = scheduler.firstParked; task; task = task->nextParked)
+    tasks.push_back(task);
+  abort(std::move(tasks));
+}

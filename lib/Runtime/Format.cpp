@@ -1,0 +1,115 @@
+//===- Format.cpp - Values as text ----------------------------------------===//
+
+#include "Format.h"
+
+#include "Elements.h"
+#include "Strings.h"
+#include "Task.h"
+
+#include "DfOps/Runtime/Session.h"
+
+#include <charconv>
+#include <cstdio>
+
+using namespace dfops::runtime;
+
+/// The fewest digits that read back as `value`.
+template <typename T>
+static std::string spellFloat(T value) {
+  char digits[32];
+  char *end = digits;
+  if constexpr (sizeof(T) >= sizeof(float)) {
+    end = std::to_chars(digits, std::end(digits), value).ptr;
+  } else {
+    float shortened = 0;
+    for (int precision = 1; precision <= 5; ++precision) {
+      end = std::to_chars(digits, std::end(digits), float(value),
+                          std::chars_format::general, precision)
+                .ptr;
+      std::from_chars(digits, end, shortened);
+      if (float(T(shortened)) == float(value))
+        break;
+    }
+    return spellFloat(shortened);
+  }
+  std::string text(digits, end);
+  if (text == "-nan")
+    return "nan";
+  return text.find_first_not_of("-0123456789") == std::string::npos
+             ? text + ".0"
+             : text;
+}
+
+static void appendElement(std::string &text, const DfOpsTensor &tensor,
+                          int64_t dtype, int64_t position) {
+  if (dtype == DFOPS_STRING)
+    text += quoted(Strings(tensor)[position]);
+  withElementType(dtype, [&]<typename T>() {
+    T value = static_cast<const T *>(tensor.data)[position];
+    if constexpr (std::is_same_v<T, bool>)
+      text += value ? "true" : "false";
+    else if constexpr (std::is_integral_v<T>)
+      text += std::to_string(value);
+    else
+      text += spellFloat(value);
+  });
+}
+
+static void appendTensor(std::string &text, const DfOpsTensor &tensor,
+                         int64_t dtype, int64_t axis = 0,
+                         int64_t position = 0) {
+  if (axis == tensor.rank)
+    return appendElement(text, tensor, dtype, position);
+  text += '[';
+  // An empty tensor may have a huge outer dimension.
+  int64_t size = numElements(tensor) ? tensor.dims[axis] : 0;
+  for (int64_t i = 0; i < size; ++i) {
+    if (i)
+      text += ", ";
+    appendTensor(text, tensor, dtype, axis + 1, position * size + i);
+  }
+  text += ']';
+}
+
+std::string dfops::runtime::quoted(std::string_view text) {
+  constexpr std::string_view kHex = "0123456789ABCDEF";
+  std::string result = "\"";
+  for (unsigned char c : text) {
+    if (c == '"' || c == '\\')
+      result += {'\\', char(c)};
+    else if (c < ' ' || c == 0x7f)
+      result += {'\\', kHex[c >> 4], kHex[c & 15]};
+    else
+      result += char(c);
+  }
+  return result + '"';
+}
+
+DfOpsStatus dfopsPrint(DfOpsTask *task, const DfOpsSite *site,
+                       const char *label, int64_t count,
+                       const DfOpsValue *values) {
+  return guarded(task, site, [&](Call) {
+    std::string line = label;
+    for (int64_t i = 0; i < count; ++i) {
+      if (!line.empty())
+        line += ' ';
+      appendTensor(line, *values[2 * i + 1].tensor, values[2 * i].bits);
+    }
+    line += '\n';
+    // One write, so that the lines of different tasks do not mix.
+    std::fwrite(line.data(), 1, line.size(), stderr);
+    return DFOPS_OK;
+  });
+}
+
+DfOpsStatus dfopsTensorFormat(const DfOpsTensor *tensor, int64_t dtype,
+                              DfOpsTextSink sink, void *context) {
+  try {
+    std::string text;
+    appendTensor(text, *tensor, dtype);
+    sink(context, text.data(), int64_t(text.size()));
+    return DFOPS_OK;
+  } catch (const std::bad_alloc &) {
+    return DFOPS_RESOURCE_EXHAUSTED;
+  }
+}

@@ -1,0 +1,50 @@
+//===- Mutex.h - The slow paths of a mutex --------------------------------===//
+
+#ifndef DFOPS_LIB_RUNTIME_MUTEX_H
+#define DFOPS_LIB_RUNTIME_MUTEX_H
+
+#include "Resource.h"
+#include "WaitList.h"
+
+namespace dfops::runtime {
+
+/// `state` is the holder's address, with the low bit set if unlocking must wake
+/// somebody. A running task may overtake a sleeping one, which is fast; but one
+/// that has waited long is handed the mutex, so that nobody starves.
+class alignas(64) Mutex final : public DfOpsMutex, public Resource {
+public:
+  explicit Mutex(std::string title)
+      : DfOpsMutex{}, Resource(std::move(title)) {}
+  static Mutex &from(DfOpsMutex *mutex) { return *static_cast<Mutex *>(mutex); }
+  void *getHandle() override { return static_cast<DfOpsMutex *>(this); }
+
+  DfOpsStatus lock(Call call, int64_t deadline);
+  void unlock();
+  DfOpsStatus awaitChange(Call call, int64_t deadline);
+
+  /// Null if the mutex is free or its lock is on its way between two tasks.
+  Task *getHolder();
+  void setHolder(Task *holder);
+
+private:
+  struct LockRequest {
+    int64_t since = 0;
+    bool granted = false;
+  };
+
+  std::atomic_ref<uintptr_t> word() { return std::atomic_ref(state); }
+  bool tryLock(Task &task);
+  DfOpsStatus waitInLine(Call call, int64_t deadline);
+  void releaseToNext();
+  uintptr_t wakeBit() const;
+
+  SpinLock listLock;
+  WaitList<LockRequest> lockers;
+  /// Tasks whose `when` condition was false.
+  WaitList<NoRequest> watchers;
+  int64_t lastHandOff = 0;
+};
+
+} // namespace dfops::runtime
+
+#endif // DFOPS_LIB_RUNTIME_MUTEX_H

@@ -1,0 +1,97 @@
+//===- Rows.cpp - How queues and barriers store an element ----------------===//
+
+#include "Rows.h"
+
+#include "Strings.h"
+
+using namespace dfops::runtime;
+
+/// Keeps the size of a row, and of any number of rows that fit in memory, from
+/// overflowing.
+static constexpr int64_t kMaxComponentBytes = int64_t(1) << 40;
+
+Column::Column(const DfOpsType &type, size_t offset)
+    : type(type), offset(offset), bytes(sizeof(DfOpsValue)) {
+  isReference = type.dtype == DFOPS_STRING || type.rank == DFOPS_UNKNOWN_SIZE ||
+                std::ranges::count(shapeOf(type), DFOPS_UNKNOWN_SIZE);
+  if (isReference)
+    return;
+  int64_t size = dfopsElementSize(type.dtype);
+  for (int64_t dim : shapeOf(type))
+    if (__builtin_mul_overflow(size, dim, &size) || size > kMaxComponentBytes)
+      throw std::bad_alloc();
+  bytes = size;
+}
+
+std::string Column::describeShape() const {
+  return type.rank == DFOPS_UNKNOWN_SIZE ? "any shape"
+                                         : "shape " + toString(shapeOf(type));
+}
+
+void Column::store(char *row, DfOpsValue value) const {
+  if (isReference)
+    retain(&value.tensor->object);
+  copy(row + offset,
+       isReference || type.rank == 0 ? &value : value.tensor->data);
+}
+
+void Column::storeFromBatch(char *row, const DfOpsTensor &batch,
+                            int64_t position) const {
+  if (!isReference)
+    return copy(row + offset, bytesOf(batch) + position * bytes);
+  Shape shape = shapeOf(batch).subspan(1);
+  int64_t size = numElements(shape);
+  TensorRef element;
+  if (type.dtype == DFOPS_STRING) {
+    Strings strings(batch);
+    element = makeStrings(
+        shape, [&](int64_t i) { return strings[position * size + i]; });
+  } else {
+    element = freeze(allocateTensor(batch.elementSize, shape));
+    size *= batch.elementSize;
+    std::copy_n(bytesOf(batch) + position * size, size, bytesOf(*element));
+  }
+  store(row, {.tensor = element.get()});
+}
+
+DfOpsValue Column::load(const char *row) const {
+  if (isReference)
+    return {.tensor = retainTensor(referenceIn(row)).release()};
+  DfOpsValue value = {};
+  if (type.rank != 0)
+    value.tensor =
+        freeze(allocateTensor(dfopsElementSize(type.dtype), shapeOf(type)))
+            .release();
+  copy(type.rank == 0 ? &value : value.tensor->data, row + offset);
+  return value;
+}
+
+void Column::discard(DfOpsValue loaded) const {
+  if (!isNumber(type))
+    release(&loaded.tensor->object);
+}
+
+TensorRef Column::allocateBatch(int64_t count) const {
+  int64_t elementSize = dfopsElementSize(type.dtype);
+  if (type.rank > 1)
+    return freeze(
+        allocateTensor(elementSize, concatShapes({&count, 1}, shapeOf(type))));
+  // The common ranks need no vector.
+  int64_t dims[] = {count, type.rank ? type.dims[0] : 0};
+  return freeze(allocateTensor(elementSize, Shape(dims).first(type.rank + 1)));
+}
+
+TensorRef Column::stackStrings(std::span<DfOpsTensor *const> elements) const {
+  int64_t count = std::ssize(elements), size = numElements(shapeOf(type));
+  return makeStrings(concatShapes({&count, 1}, shapeOf(type)), [&](int64_t i) {
+    return Strings(*elements[i / size])[i % size];
+  });
+}
+
+std::vector<Column>
+dfops::runtime::layOutColumns(std::span<const DfOpsType> types, size_t offset) {
+  std::vector<Column> columns;
+  for (const DfOpsType &type : types)
+    offset = columns.emplace_back(type, offset).getEnd();
+  return columns;
+}

@@ -1,0 +1,133 @@
+//===- Task.h - A thread of control and its error -------------------------===//
+
+#ifndef DFOPS_LIB_RUNTIME_TASK_H
+#define DFOPS_LIB_RUNTIME_TASK_H
+
+#include "Format.h"
+
+#include <chrono>
+#include <condition_variable>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+namespace dfops::runtime {
+
+class Scheduler;
+class Task;
+struct Wait;
+
+inline const char *toString(const DfOpsSite *site) {
+  return reinterpret_cast<const char *>(site);
+}
+
+struct Error {
+  DfOpsStatus code = DFOPS_OK;
+  const DfOpsSite *site = nullptr;
+  std::string message;
+};
+
+/// What an error cancels: a task's whole body, or a `try` in it. The
+/// scheduler's lock guards the tree of scopes.
+struct Scope {
+  /// The task that runs the scope's code.
+  Task *task = nullptr;
+  Scope *parent = nullptr;
+  /// The open `try` and the tasks started here, as a doubly linked list.
+  Scope *firstChild = nullptr, *previous = nullptr, *next = nullptr;
+  bool cancelled = false;
+  /// The error of the first task that failed in it.
+  std::optional<Error> error;
+};
+
+class Task : public DfOpsTask {
+public:
+  Task(Scheduler &scheduler, void *const *resources, const DfOpsSite *startedAt)
+      : DfOpsTask{0, resources, 0}, scheduler(scheduler), startedAt(startedAt) {
+    body.task = this;
+  }
+  Task(const Task &) = delete;
+
+  static Task &from(DfOpsTask *task) { return *static_cast<Task *>(task); }
+
+  bool isCancelled() {
+    return std::atomic_ref(cancelled).load(std::memory_order_relaxed);
+  }
+  bool isFinished() const { return finished.load(std::memory_order_acquire); }
+
+  /// Sets `stackLimit` for the calling thread.
+  void bindToThread();
+
+  Scheduler &scheduler;
+  /// Null for the task that the host started.
+  const DfOpsSite *const startedAt;
+  /// Why the last call failed.
+  Error error;
+  /// How the body ended, once `isFinished`.
+  DfOpsStatus outcome = DFOPS_OK;
+
+private:
+  friend class Scheduler;
+  friend class DeadlockDetector;
+
+  enum class Permit : uint8_t { None, Signalled, Parked };
+  std::atomic<Permit> permit = Permit::None;
+  std::atomic<bool> finished = false;
+
+  // The scheduler's lock guards the rest.
+  int64_t number = 0;
+  Scope body;
+  Scope *innermost = &body;
+  /// Set while the task is parked.
+  const Wait *wait = nullptr;
+  Task *previousParked = nullptr, *nextParked = nullptr;
+  std::condition_variable unparked;
+  Task *joiner = nullptr;
+  std::shared_ptr<const std::string> deadlockReport;
+  uint64_t lastSearch = 0;
+};
+
+/// One call from generated code into the runtime.
+struct Call {
+  /// Records an error. The message reuses its buffer, so that an error that is
+  /// caught in a loop allocates nothing.
+  template <typename... Parts>
+  DfOpsStatus fail(DfOpsStatus code, const Parts &...parts) const {
+    task.error.code = code;
+    task.error.site = site;
+    task.error.message.clear();
+    append(task.error.message, parts...);
+    return code;
+  }
+
+  Task &task;
+  const DfOpsSite *site;
+};
+
+/// Runs the body of an ABI function. Exceptions are for lack of memory only,
+/// and stop here.
+template <typename Body>
+DfOpsStatus guarded(DfOpsTask *task, const DfOpsSite *site,
+                    Body body) noexcept {
+  Call call{Task::from(task), site};
+  // The message fits a string's inline buffer.
+  constexpr std::string_view kOutOfMemory = "out of memory";
+  try {
+    return body(call);
+  } catch (const std::bad_alloc &) {
+    return call.fail(DFOPS_RESOURCE_EXHAUSTED, kOutOfMemory);
+  } catch (const std::length_error &) {
+    return call.fail(DFOPS_RESOURCE_EXHAUSTED, kOutOfMemory);
+  }
+}
+
+/// Nanoseconds on the clock that deadlines use.
+inline int64_t now() {
+  return std::chrono::nanoseconds(
+             std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+} // namespace dfops::runtime
+
+#endif // DFOPS_LIB_RUNTIME_TASK_H

@@ -1,0 +1,276 @@
+//===- Tensor.cpp - Counted, copy-on-write tensors ------------------------===//
+
+#include "Tensor.h"
+
+#include "Strings.h"
+#include "Task.h"
+
+#include "DfOps/Runtime/Session.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+using namespace dfops::runtime;
+
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kSmallestAlignedBytes = 256;
+/// Far above any real memory, and far enough below 2^63 to add to.
+constexpr int64_t kMaxTensorBytes = int64_t(1) << 46;
+
+/// The header, in one allocation with the data unless it is a view.
+struct alignas(16) HeapTensor : DfOpsTensor {
+  static HeapTensor *create(size_t trailingBytes) {
+    void *memory = std::malloc(sizeof(HeapTensor) + trailingBytes);
+    if (!memory)
+      throw std::bad_alloc();
+    auto *tensor = new (memory) HeapTensor;
+    tensor->object = {1, [](DfOpsObject *object) {
+                        from(object)->~HeapTensor();
+                        std::free(object);
+                      }};
+    tensor->storage = &tensor->object;
+    return tensor;
+  }
+
+  static HeapTensor *from(DfOpsObject *object) {
+    return reinterpret_cast<HeapTensor *>(object);
+  }
+
+  void setShape(Shape shape) {
+    int64_t *target = smallDims;
+    if (shape.size() > std::size(smallDims)) {
+      largeDims = std::make_unique<int64_t[]>(shape.size());
+      target = largeDims.get();
+    }
+    std::ranges::copy(shape, target);
+    dims = target;
+    rank = int64_t(shape.size());
+  }
+
+  bool isExclusive() { return !viewed && isUnique(&object); }
+
+  bool frozen = false;
+  TensorRef viewed;
+  int64_t smallDims[4];
+  std::unique_ptr<int64_t[]> largeDims;
+};
+
+HeapTensor *countedStorage(const DfOpsTensor &tensor) {
+  return isCounted(tensor.storage) ? HeapTensor::from(tensor.storage) : nullptr;
+}
+
+/// The number of elements, or -1 if the shape is negative or absurd.
+int64_t checkedNumElements(Shape shape) {
+  int64_t count = 1;
+  bool overflow = false, empty = false;
+  for (int64_t dim : shape) {
+    if (dim < 0)
+      return -1;
+    empty |= dim == 0;
+    overflow |= __builtin_mul_overflow(count, dim, &count);
+  }
+  if (empty)
+    return 0;
+  return overflow || count > kMaxTensorBytes ? -1 : count;
+}
+
+/// Takes over the caller's reference to the storage of `tensor`, and returns it
+/// with the tensor's data and shape if nobody else has one.
+TensorRef reuseStorage(Ref<DfOpsObject> &reference, const DfOpsTensor &tensor) {
+  HeapTensor *storage = countedStorage(tensor);
+  if (!storage || !storage->isExclusive())
+    return nullptr;
+  if (storage != &tensor) {
+    storage->setShape(shapeOf(tensor));
+    storage->data = tensor.data;
+  }
+  return TensorRef(HeapTensor::from(reference.release()));
+}
+
+/// A frozen tensor with the data of `tensor`, shared where that is safe.
+TensorRef shareAs(const DfOpsTensor &tensor, Shape shape) {
+  HeapTensor *storage = countedStorage(tensor);
+  if (!storage || !storage->frozen) {
+    TensorRef copy = copyTensor(tensor);
+    HeapTensor::from(&copy->object)->setShape(shape);
+    return freeze(std::move(copy));
+  }
+  if (storage->data == tensor.data && sameShape(shapeOf(*storage), shape))
+    return retainTensor(storage);
+  HeapTensor *view = HeapTensor::create(0);
+  TensorRef result(view);
+  view->viewed =
+      retainTensor(storage->viewed ? storage->viewed.get() : storage);
+  view->data = tensor.data;
+  view->elementSize = tensor.elementSize;
+  view->setShape(shape);
+  return freeze(std::move(result));
+}
+
+} // namespace
+
+namespace dfops::runtime {
+
+bool sameShape(Shape lhs, Shape rhs) { return std::ranges::equal(lhs, rhs); }
+
+bool fits(Shape shape, const DfOpsType &type) {
+  return type.rank == DFOPS_UNKNOWN_SIZE ||
+         std::ranges::equal(
+             shape, shapeOf(type), [](int64_t dim, int64_t wanted) {
+               return wanted == DFOPS_UNKNOWN_SIZE || dim == wanted;
+             });
+}
+
+std::string toString(Shape shape) {
+  std::string text = "[";
+  for (const int64_t &dim : shape) {
+    if (&dim != shape.data())
+      text += ", ";
+    text += dim == DFOPS_UNKNOWN_SIZE ? "?" : std::to_string(dim);
+  }
+  return text + "]";
+}
+
+std::vector<int64_t> concatShapes(Shape outer, Shape inner) {
+  std::vector<int64_t> shape(outer.size() + inner.size());
+  std::ranges::copy(inner, std::ranges::copy(outer, shape.begin()).out);
+  return shape;
+}
+
+TensorRef allocateBytes(int64_t elementSize, Shape shape, size_t dataBytes) {
+  size_t alignment =
+      dataBytes < kSmallestAlignedBytes ? alignof(HeapTensor) : kCacheLine;
+  size_t space = dataBytes + alignment - alignof(HeapTensor);
+  HeapTensor *tensor = HeapTensor::create(space);
+  TensorRef result(tensor);
+  tensor->data = tensor + 1;
+  std::align(alignment, dataBytes, tensor->data, space);
+  tensor->elementSize = elementSize;
+  tensor->setShape(shape);
+  return result;
+}
+
+TensorRef allocateTensor(int64_t elementSize, Shape shape) {
+  int64_t count = checkedNumElements(shape);
+  if (count < 0 || count * elementSize > kMaxTensorBytes)
+    throw std::bad_alloc();
+  return allocateBytes(elementSize, shape, count * elementSize);
+}
+
+TensorRef copyTensor(const DfOpsTensor &tensor) {
+  size_t bytes = tensor.elementSize ? numElements(tensor) * tensor.elementSize
+                                    : Strings(tensor).dataBytes();
+  TensorRef copy = allocateBytes(tensor.elementSize, shapeOf(tensor), bytes);
+  std::copy_n(bytesOf(tensor), bytes, bytesOf(*copy));
+  return copy;
+}
+
+TensorRef retainTensor(DfOpsTensor *tensor) {
+  retain(&tensor->object);
+  return TensorRef(tensor);
+}
+
+TensorRef freeze(TensorRef tensor) {
+  HeapTensor::from(&tensor->object)->frozen = true;
+  return tensor;
+}
+
+void makeUnique(TensorRef &tensor) {
+  if (!HeapTensor::from(&tensor->object)->isExclusive())
+    tensor = freeze(copyTensor(*tensor));
+}
+
+} // namespace dfops::runtime
+
+void dfopsRetain(DfOpsObject *object) { retain(object); }
+void dfopsRelease(DfOpsObject *object) { release(object); }
+int64_t dfopsRank(DfOpsTensor *tensor) { return tensor->rank; }
+int64_t dfopsNumElements(DfOpsTensor *tensor) { return numElements(*tensor); }
+
+DfOpsStatus dfopsAllocate(DfOpsTask *task, const DfOpsSite *site,
+                          int64_t elementSize, int64_t rank,
+                          const DfOpsValue *values, DfOpsValue *results) {
+  return guarded(task, site, [&](Call call) {
+    Shape shape = shapeOf(values, rank);
+    for (int64_t dim : shape)
+      if (dim < 0)
+        return call.fail(DFOPS_INVALID_ARGUMENT,
+                         "a tensor cannot have the size ", dim);
+    results[0].tensor = allocateTensor(elementSize, shape).release();
+    return DFOPS_OK;
+  });
+}
+
+DfOpsStatus dfopsFreeze(DfOpsTask *task, const DfOpsSite *site,
+                        DfOpsTensor *tensor, DfOpsValue *results) {
+  return guarded(task, site, [&](Call) {
+    Ref<DfOpsObject> consumed(tensor->storage);
+    TensorRef reused = reuseStorage(consumed, *tensor);
+    results[0].tensor = (reused ? freeze(std::move(reused))
+                                : shareAs(*tensor, shapeOf(*tensor)))
+                            .release();
+    return DFOPS_OK;
+  });
+}
+
+DfOpsStatus dfopsThaw(DfOpsTask *task, const DfOpsSite *site,
+                      DfOpsTensor *tensor, DfOpsValue *results) {
+  return guarded(task, site, [&](Call) {
+    Ref<DfOpsObject> consumed(tensor->storage);
+    TensorRef result = reuseStorage(consumed, *tensor);
+    if (!result)
+      result = copyTensor(*tensor);
+    HeapTensor::from(&result->object)->frozen = false;
+    results[0].tensor = result.release();
+    return DFOPS_OK;
+  });
+}
+
+DfOpsStatus dfopsCheckShape(DfOpsTask *task, const DfOpsSite *site,
+                            DfOpsTensor *tensor, int64_t rank,
+                            const DfOpsValue *values) {
+  return guarded(task, site, [&](Call call) {
+    if (fits(shapeOf(*tensor), {0, rank, &values->bits}))
+      return DFOPS_OK;
+    return call.fail(DFOPS_INVALID_ARGUMENT, "expected shape ",
+                     shapeOf(values, rank), " but the tensor has shape ",
+                     shapeOf(*tensor));
+  });
+}
+
+DfOpsStatus dfopsReshape(DfOpsTask *task, const DfOpsSite *site,
+                         DfOpsTensor *tensor, DfOpsTensor *shape,
+                         DfOpsValue *results) {
+  return guarded(task, site, [&](Call call) {
+    Shape dims = elementsOf<const int64_t>(*shape);
+    if (checkedNumElements(dims) != numElements(*tensor))
+      return call.fail(DFOPS_INVALID_ARGUMENT, "cannot reshape ",
+                       shapeOf(*tensor), " to ", dims);
+    results[0].tensor = shareAs(*tensor, dims).release();
+    return DFOPS_OK;
+  });
+}
+
+DfOpsStatus dfopsDim(DfOpsTask *task, const DfOpsSite *site,
+                     DfOpsTensor *tensor, int64_t axis, DfOpsValue *results) {
+  return guarded(task, site, [&](Call call) {
+    if (axis < 0 || axis >= tensor->rank)
+      return call.fail(DFOPS_INVALID_ARGUMENT, "shape ", shapeOf(*tensor),
+                       " has no axis ", axis);
+    results[0].bits = tensor->dims[axis];
+    return DFOPS_OK;
+  });
+}
+
+DfOpsTensor *dfopsTensorCreate(int64_t dtype, int64_t rank,
+                               const int64_t *dims) {
+  try {
+    return freeze(allocateTensor(dfopsElementSize(dtype), {dims, size_t(rank)}))
+        .release();
+  } catch (const std::bad_alloc &) {
+    return nullptr;
+  }
+}

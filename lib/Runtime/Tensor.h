@@ -1,0 +1,79 @@
+//===- Tensor.h - Counted, copy-on-write tensors --------------------------===//
+//
+// A tensor is writable while one function works on it, and frozen once it is
+// shared. Only the holder of the last reference may write a frozen one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DFOPS_LIB_RUNTIME_TENSOR_H
+#define DFOPS_LIB_RUNTIME_TENSOR_H
+
+#include "Object.h"
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dfops::runtime {
+
+using Shape = std::span<const int64_t>;
+using TensorRef = Ref<DfOpsTensor>;
+
+inline Shape shapeOf(const DfOpsTensor &tensor) {
+  return {tensor.dims, size_t(tensor.rank)};
+}
+/// The type's rank must be known.
+inline Shape shapeOf(const DfOpsType &type) {
+  return {type.dims, size_t(type.rank)};
+}
+inline Shape shapeOf(const DfOpsValue *values, int64_t rank) {
+  return {&values->bits, size_t(rank)};
+}
+
+/// Wraps around on overflow, which no allocated tensor has.
+inline int64_t numElements(Shape shape) {
+  uint64_t count = 1;
+  for (int64_t dim : shape)
+    count *= dim;
+  return int64_t(count);
+}
+inline int64_t numElements(const DfOpsTensor &tensor) {
+  return numElements(shapeOf(tensor));
+}
+
+template <typename T>
+std::span<T> elementsOf(const DfOpsTensor &tensor) {
+  return {static_cast<T *>(tensor.data), size_t(numElements(tensor))};
+}
+
+inline char *bytesOf(const DfOpsTensor &tensor) {
+  return static_cast<char *>(tensor.data);
+}
+
+/// Whether values of the type travel in `DfOpsValue::bits`.
+inline bool isNumber(const DfOpsType &type) {
+  return type.rank == 0 && type.dtype != DFOPS_STRING;
+}
+
+bool sameShape(Shape lhs, Shape rhs);
+bool fits(Shape shape, const DfOpsType &type);
+std::string toString(Shape shape);
+std::vector<int64_t> concatShapes(Shape outer, Shape inner);
+
+// All of these throw `std::bad_alloc` if the result is too large.
+
+TensorRef allocateTensor(int64_t elementSize, Shape shape);
+/// `dataBytes` is for strings, whose size the shape does not give.
+TensorRef allocateBytes(int64_t elementSize, Shape shape, size_t dataBytes);
+TensorRef copyTensor(const DfOpsTensor &tensor);
+TensorRef retainTensor(DfOpsTensor *tensor);
+/// Marks a new tensor as safe to share without a copy.
+TensorRef freeze(TensorRef tensor);
+/// Replaces the tensor with a copy unless nobody else can see its data.
+void makeUnique(TensorRef &tensor);
+
+} // namespace dfops::runtime
+
+#endif // DFOPS_LIB_RUNTIME_TENSOR_H

@@ -1,0 +1,44 @@
+//===- ThreadPool.h - A thread for every live task ------------------------===//
+
+#ifndef DFOPS_LIB_RUNTIME_THREADPOOL_H
+#define DFOPS_LIB_RUNTIME_THREADPOOL_H
+
+#include <condition_variable>
+#include <mutex>
+#include <vector>
+
+namespace dfops::runtime {
+
+/// Starts each job at once on a thread of its own, and reuses idle threads. A
+/// job never queues, so one that blocks cannot hold up another.
+class ThreadPool {
+public:
+  static constexpr size_t kMaxThreads = 20'000;
+
+  struct Job {
+    void (*run)(void *) = nullptr;
+    void *argument = nullptr;
+  };
+
+  ThreadPool();
+  /// Waits for the jobs that still run.
+  ~ThreadPool();
+
+  /// Returns false if no thread can be had.
+  bool start(Job job);
+
+private:
+  struct Worker;
+
+  void work(Job first);
+
+  std::mutex lock;
+  std::vector<Worker *> idle;
+  size_t numThreads = 0;
+  bool closing = false;
+  std::condition_variable allEnded;
+};
+
+} // namespace dfops::runtime
+
+#endif // DFOPS_LIB_RUNTIME_THREADPOOL_H
