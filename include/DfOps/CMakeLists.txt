@@ -1,0 +1,28 @@
+include_directories(${PROJECT_SOURCE_DIR}/include ${MLIR_INCLUDE_DIRS})
+
+# Generates STEM.h.inc and STEM.cpp.inc with -gen-KIND-decls and -gen-KIND-defs.
+macro(dfops_tablegen source stem kind)
+  set(LLVM_TARGET_DEFINITIONS ${source})
+  cmake_path(GET LLVM_TARGET_DEFINITIONS PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
+  mlir_tablegen(${folder}/${stem}.h.inc -gen-${kind}-decls ${ARGN})
+  mlir_tablegen(${folder}/${stem}.cpp.inc -gen-${kind}-defs ${ARGN})
+endmacro()
+
+dfops_tablegen(Dialect/DfOps/DfOpsBase.td DfOpsDialect dialect)
+dfops_tablegen(Dialect/DfOps/DfOpsBase.td DfOpsEnums enum)
+dfops_tablegen(Dialect/DfOps/DfOpsTypes.td DfOpsTypes typedef)
+dfops_tablegen(Dialect/DfOps/DfOpsInterfaces.td DfOpsInterfaces op-interface)
+dfops_tablegen(Dialect/DfOps/DfOpsOps.td DfOpsOps op)
+
+dfops_tablegen(Dialect/Rt/RtOps.td RtDialect dialect -dialect=dfops_rt)
+dfops_tablegen(Dialect/Rt/RtOps.td RtTypes typedef -typedefs-dialect=dfops_rt)
+dfops_tablegen(Dialect/Rt/RtOps.td RtOps op)
+
+foreach(group Transforms Conversion)
+  set(LLVM_TARGET_DEFINITIONS ${group}/Passes.td)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${group})
+  mlir_tablegen(${group}/Passes.h.inc -gen-pass-decls -name DfOps${group})
+endforeach()
+
+add_public_tablegen_target(DfOpsIncGen)

@@ -1,0 +1,116 @@
+//===- TaskOps.td - Tasks and promises ------------------------------------===//
+
+#ifndef DFOPS_DIALECT_DFOPS_TASKOPS_TD
+#define DFOPS_DIALECT_DFOPS_TASKOPS_TD
+
+include "DfOps/Dialect/DfOps/DfOpsInterfaces.td"
+include "DfOps/Dialect/DfOps/DfOpsTypes.td"
+
+defvar DfOps_SpawnExample = [{
+    ```mlir
+    %t = dfops.spawn -> i64 {
+      %x = arith.constant 42 : i64
+      dfops.yield %x : i64
+    }
+    %answer = dfops.join %t : !dfops.task<i64>
+    ```
+}];
+
+def DfOps_SpawnOp : DfOps_Op<"spawn",
+    [DfOps_Stateful, DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
+  let summary = "Start a task";
+  let description = !strconcat([{
+    The body runs on a thread of its own. A lock or task that it uses moves
+    into it, as does a temporary that it destroys. An error that leaves it
+    cancels the innermost `dfops.try` around the spawn, or else the whole
+    spawning task, and becomes the error of that. On every path the task must
+    be joined exactly once.
+  }], DfOps_SpawnExample);
+  let results = (outs DfOps_TaskType:$task);
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = "`` custom<TaskResults>(type($task)) $body attr-dict";
+  let hasRegionVerifier = 1;
+}
+
+def DfOps_JoinOp : DfOps_Op<"join", [DfOps_Stateful, DfOps_WaitOpInterface,
+    DfOps_ConsumesLinear, InferTypeOpAdaptor]> {
+  let summary = "Wait for a task and return what it yields";
+  let description = !strconcat([{
+    If the join times out or is cancelled, it cancels the task and waits for it
+    to stop.
+  }], DfOps_SpawnExample);
+  let arguments = !con((ins DfOps_TaskType:$task), DfOps_TimeoutArguments);
+  let results = (outs Variadic<AnyType>:$results);
+  let assemblyFormat = "$task (`timeout` $timeout^)? " #
+      "attr-dict `:` qualified(type($task))";
+}
+
+def DfOps_ParallelOp : DfOps_Op<"parallel",
+    [DfOps_Stateful, DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
+  let summary = "Run a task for each index, and wait for all";
+  let description = [{
+    The tasks may wait for each other. They may use a temporary, but cannot
+    consume any linear value from outside. Errors are as for `dfops.spawn`.
+
+    ```mlir
+    %n = arith.constant 4 : index
+    dfops.parallel %i in %n {
+      dfops.print "worker", %i : index
+    }
+    ```
+  }];
+  let arguments = (ins Index:$count);
+  let regions = (region SizedRegion<1>:$body);
+  let hasCustomAssemblyFormat = 1;
+  let hasRegionVerifier = 1;
+}
+
+defvar DfOps_PromiseExample = [{
+    ```mlir
+    %p = dfops.promise : !dfops.promise<i64>
+    %t = dfops.spawn {
+      %x = dfops.await %p : !dfops.promise<i64>
+      dfops.print "got", %x : i64
+    }
+    %answer = arith.constant 42 : i64
+    dfops.fulfill %p, %answer : !dfops.promise<i64>
+    dfops.join %t : !dfops.task
+    ```
+}];
+
+def DfOps_PromiseOp : DfOps_Op<"promise", [DfOps_Stateful]> {
+  let summary = "Make a place for values that another task will give";
+  let description = !strconcat([{
+    A task has one joiner, but a promise may have many awaiters, so it can
+    express any edge of a dataflow graph. Each execution makes a fresh one.
+  }], DfOps_PromiseExample);
+  let results = (outs DfOps_PromiseType:$promise);
+  let assemblyFormat = "attr-dict `:` qualified(type($promise))";
+}
+
+def DfOps_FulfillOp : DfOps_Op<"fulfill", [DfOps_Stateful,
+    RangedTypesMatchWith<"the values are those promised", "promise", "values",
+        "::llvm::cast<::mlir::dfops::PromiseType>($_self).getResultTypes()">]> {
+  let summary = "Give a promise its values";
+  let description = !strconcat([{
+    Fails with `failed_precondition` if it already has them.
+  }], DfOps_PromiseExample);
+  let arguments = (ins DfOps_PromiseType:$promise, Variadic<AnyType>:$values);
+  let assemblyFormat = [{
+    $promise (`,` $values^)? attr-dict `:` qualified(type($promise))
+  }];
+}
+
+def DfOps_AwaitOp : DfOps_Op<"await",
+    [DfOps_Stateful, DfOps_WaitOpInterface, InferTypeOpAdaptor]> {
+  let summary = "Wait until a promise is fulfilled, and return its values";
+  let description = !strconcat([{
+    All that the fulfilling task did before is then visible.
+  }], DfOps_PromiseExample);
+  let arguments = !con((ins DfOps_PromiseType:$promise), DfOps_TimeoutArguments);
+  let results = (outs Variadic<AnyType>:$results);
+  let assemblyFormat = "$promise (`timeout` $timeout^)? " #
+      "attr-dict `:` qualified(type($promise))";
+}
+
+#endif // DFOPS_DIALECT_DFOPS_TASKOPS_TD

@@ -1,0 +1,13 @@
+add_dfops_library(DfOpsDialect
+  DfOps/ControlOps.cpp
+  DfOps/Device.cpp
+  DfOps/DfOpsDialect.cpp
+  DfOps/DfOpsTypes.cpp
+  DfOps/ResourceOps.cpp
+  DfOps/Syntax.cpp
+  DfOps/ValueOps.cpp)
+
+add_dfops_library(DfOpsRtDialect
+  Rt/Bufferization.cpp
+  Rt/RtDialect.cpp
+  LINK DfOpsDialect)

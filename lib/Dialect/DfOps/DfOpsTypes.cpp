@@ -1,0 +1,123 @@
+//===- DfOpsTypes.cpp - The types of the dialect --------------------------===//
+
+#include "DfOps/Dialect/DfOps/DfOpsTypes.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+bool dfops::isValueType(Type type) {
+  if (auto ranked = dyn_cast<RankedTensorType>(type);
+      ranked && ranked.getEncoding())
+    return false;
+  if (auto tensor = dyn_cast<TensorType>(type))
+    type = tensor.getElementType();
+  if (auto integer = dyn_cast<IntegerType>(type))
+    return integer.isSignlessInteger(1) ||
+           llvm::is_contained({8U, 16U, 32U, 64U}, integer.getWidth());
+  return isa<IndexType, Float16Type, BFloat16Type, Float32Type, Float64Type,
+             StringType>(type);
+}
+
+bool dfops::isLinearType(Type type) {
+  return isa<LockType, TempType, TaskType>(type);
+}
+
+bool dfops::isHandleType(Type type) {
+  return isa<VarType, MutexType, BarrierType, QueueType>(type);
+}
+
+StringRef dfops::getKindName(Type type) {
+  return TypeSwitch<Type, StringRef>(type)
+      .Case([](VarType) { return "variable"; })
+      .Case([](TempType) { return "temporary"; })
+      .Case<MutexType, LockType, BarrierType, QueueType, TaskType>(
+          [](auto kind) { return kind.getMnemonic(); })
+      .Default(StringRef("value"));
+}
+
+Type dfops::getStoredType(Type type) {
+  return TypeSwitch<Type, Type>(type)
+      .Case<VarType, TempType>(
+          [](auto storage) { return storage.getValueType(); })
+      .Default(type);
+}
+
+TensorType dfops::asTensorType(Type valueType) {
+  if (auto tensor = dyn_cast<TensorType>(valueType))
+    return tensor;
+  return RankedTensorType::get({}, valueType);
+}
+
+bool dfops::hasRankZero(Type valueType) {
+  auto tensor = dyn_cast<TensorType>(valueType);
+  return !tensor || (tensor.hasRank() && tensor.getRank() == 0);
+}
+
+Type dfops::withElementType(Type valueType, Type elementType) {
+  auto tensor = dyn_cast<TensorType>(valueType);
+  return tensor ? tensor.cloneWith(std::nullopt, elementType) : elementType;
+}
+
+TensorType dfops::getBatchType(Type valueType) {
+  TensorType element = asTensorType(valueType);
+  if (!element.hasRank())
+    return element;
+  SmallVector<int64_t> shape = {ShapedType::kDynamic};
+  llvm::append_range(shape, element.getShape());
+  return element.clone(shape);
+}
+
+static LogicalResult
+verifyValueTypes(function_ref<InFlightDiagnostic()> emitError,
+                 ArrayRef<Type> types) {
+  if (types.empty())
+    return emitError() << "expected at least one component";
+  for (Type type : types)
+    if (!isValueType(type))
+      return emitError()
+             << "cannot store " << type
+             << "; expected i1, an 8 to 64-bit integer, index, f16, bf16, f32, "
+                "f64, !dfops.string or a tensor of them";
+  return success();
+}
+
+LogicalResult VarType::verify(function_ref<InFlightDiagnostic()> emitError,
+                              Type valueType) {
+  return verifyValueTypes(emitError, valueType);
+}
+
+LogicalResult TempType::verify(function_ref<InFlightDiagnostic()> emitError,
+                               Type valueType) {
+  return verifyValueTypes(emitError, valueType);
+}
+
+LogicalResult QueueType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                ArrayRef<Type> componentTypes) {
+  return verifyValueTypes(emitError, componentTypes);
+}
+
+LogicalResult BarrierType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                  Type keyType, ArrayRef<Type> componentTypes) {
+  if (!keyType.isSignlessInteger(64) && !isa<StringType>(keyType))
+    return emitError() << "a barrier's keys are i64 or !dfops.string, not "
+                       << keyType;
+  if (failed(verifyValueTypes(emitError, componentTypes)))
+    return failure();
+  for (Type type : componentTypes)
+    if (!asTensorType(type).hasStaticShape())
+      return emitError() << "a barrier's components need static shapes, unlike "
+                         << type;
+  return success();
+}
+
+LogicalResult PromiseType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                  ArrayRef<Type> resultTypes) {
+  for (Type type : resultTypes)
+    if (!isValueType(type) && !isHandleType(type))
+      return emitError() << "a promise carries values and handles, not "
+                         << type;
+  return success();
+}

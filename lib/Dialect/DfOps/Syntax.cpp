@@ -1,0 +1,197 @@
+//===- Syntax.cpp - Assembly formats that TableGen cannot state -----------===//
+
+#include "Syntax.h"
+
+#include "DfOps/Dialect/DfOps/DfOpsOps.h"
+
+#include "llvm/Support/Threading.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+ParseResult dfops::parseArrowTypes(OpAsmParser &parser,
+                                   SmallVectorImpl<Type> &types) {
+  if (parser.parseOptionalArrow())
+    return success();
+  if (parser.parseOptionalLParen())
+    return parser.parseTypeList(types);
+  if (succeeded(parser.parseOptionalRParen()))
+    return success();
+  return failure(parser.parseTypeList(types) || parser.parseRParen());
+}
+
+void dfops::printArrowTypes(OpAsmPrinter &printer, Operation *,
+                            TypeRange types) {
+  printer.printOptionalArrowTypeList(types);
+}
+
+ParseResult dfops::parseTaskResults(OpAsmParser &parser, Type &taskType) {
+  SmallVector<Type> types;
+  if (parseArrowTypes(parser, types))
+    return failure();
+  taskType = TaskType::get(parser.getContext(), types);
+  return success();
+}
+
+void dfops::printTaskResults(OpAsmPrinter &printer, Operation *,
+                             Type taskType) {
+  printer.printOptionalArrowTypeList(cast<TaskType>(taskType).getResultTypes());
+}
+
+ParseResult dfops::parseErrorCodes(OpAsmParser &parser, ArrayAttr &codes) {
+  if (succeeded(parser.parseOptionalKeyword("any")))
+    return success();
+  SmallVector<Attribute> list;
+  auto parseCode = [&]() -> ParseResult {
+    SMLoc loc = parser.getCurrentLocation();
+    StringRef keyword;
+    std::optional<ErrorCode> code;
+    if (parser.parseOptionalKeyword(&keyword) ||
+        !(code = symbolizeErrorCode(keyword)))
+      return parser.emitError(
+          loc, "expected 'any' or an error code such as 'out_of_range'");
+    list.push_back(ErrorCodeAttr::get(parser.getContext(), *code));
+    return success();
+  };
+  if (parser.parseCommaSeparatedList(parseCode))
+    return failure();
+  codes = parser.getBuilder().getArrayAttr(list);
+  return success();
+}
+
+void dfops::printErrorCodes(OpAsmPrinter &printer, Operation *,
+                            ArrayAttr codes) {
+  if (!codes)
+    printer << "any";
+  else
+    llvm::interleaveComma(codes.getAsRange<ErrorCodeAttr>(), printer,
+                          [&](ErrorCodeAttr code) {
+                            printer << stringifyErrorCode(code.getValue());
+                          });
+}
+
+ParseResult dfops::parseStrings(OpAsmParser &parser, ArrayAttr &strings) {
+  std::string single;
+  if (parser.parseOptionalString(&single))
+    return parser.parseAttribute(strings);
+  strings = parser.getBuilder().getStrArrayAttr({single});
+  return success();
+}
+
+void dfops::printStrings(OpAsmPrinter &printer, Operation *op,
+                         ArrayAttr strings) {
+  printer << (isa<StringType>(op->getResult(0).getType()) ? strings[0]
+                                                          : strings);
+}
+
+/// Prints a body without its implicit terminator.
+static void printBody(OpAsmPrinter &printer, Region &body) {
+  Operation *yield = body.front().getTerminator();
+  printer << ' ';
+  printer.printRegion(body, /*printEntryBlockArgs=*/false,
+                      yield->getNumOperands() > 0 ||
+                          !yield->getAttrs().empty());
+}
+
+ParseResult MutexLockOp::parse(OpAsmParser &parser, OperationState &state) {
+  Builder &builder = parser.getBuilder();
+  OpAsmParser::UnresolvedOperand operand;
+  if (parser.parseOperand(operand) ||
+      parser.resolveOperand(operand, builder.getType<MutexType>(),
+                            state.operands))
+    return failure();
+  state.addTypes(builder.getType<LockType>());
+  Region *condition = state.addRegion();
+  // The timeout reads as well before the condition as after it.
+  auto parseTimeout = [&]() -> ParseResult {
+    if (state.operands.size() == 1 &&
+        succeeded(parser.parseOptionalKeyword("timeout")))
+      if (parser.parseOperand(operand) ||
+          parser.resolveOperand(operand, builder.getI64Type(), state.operands))
+        return failure();
+    return parser.parseOptionalAttrDict(state.attributes);
+  };
+  if (parseTimeout())
+    return failure();
+  if (parser.parseOptionalKeyword("when"))
+    return success();
+  if (parser.parseRegion(*condition))
+    return failure();
+  ensureTerminator(*condition, builder, state.location);
+  return parseTimeout();
+}
+
+void MutexLockOp::print(OpAsmPrinter &printer) {
+  printer << ' ' << getMutex();
+  if (getTimeout())
+    printer << " timeout " << getTimeout();
+  if (!getCondition().empty()) {
+    printer << " when";
+    printBody(printer, getCondition());
+  }
+  printer.printOptionalAttrDict((*this)->getAttrs());
+}
+
+ParseResult ParallelOp::parse(OpAsmParser &parser, OperationState &state) {
+  OpAsmParser::Argument index;
+  index.type = parser.getBuilder().getIndexType();
+  OpAsmParser::UnresolvedOperand count;
+  Region *body = state.addRegion();
+  if (parser.parseArgument(index) || parser.parseKeyword("in") ||
+      parser.parseOperand(count) ||
+      parser.resolveOperand(count, index.type, state.operands) ||
+      parser.parseRegion(*body, index))
+    return failure();
+  ensureTerminator(*body, parser.getBuilder(), state.location);
+  return parser.parseOptionalAttrDict(state.attributes);
+}
+
+void ParallelOp::print(OpAsmPrinter &printer) {
+  printer << ' ' << getBody().getArgument(0) << " in " << getCount();
+  printBody(printer, getBody());
+  printer.printOptionalAttrDict((*this)->getAttrs());
+}
+
+/// The type of an operand that is already defined. The parser cannot be asked,
+/// but names it in the diagnostic for a wrong guess, which is intercepted.
+static Type findTypeOf(OpAsmParser &parser,
+                       const OpAsmParser::UnresolvedOperand &operand) {
+  Type type = parser.getBuilder().getType<MutexType>();
+  uint64_t thread = llvm::get_threadid();
+  ScopedDiagnosticHandler handler(
+      parser.getContext(), [&](Diagnostic &mismatch) {
+        if (llvm::get_threadid() != thread)
+          return failure();
+        for (const DiagnosticArgument &argument : mismatch.getArguments())
+          if (argument.getKind() ==
+              DiagnosticArgument::DiagnosticArgumentKind::Type)
+            type = argument.getAsType();
+        return success();
+      });
+  SmallVector<Value> ignored;
+  (void)parser.resolveOperand(operand, type, ignored);
+  return type;
+}
+
+ParseResult ColocateWithOp::parse(OpAsmParser &parser, OperationState &state) {
+  OpAsmParser::UnresolvedOperand anchor;
+  Type type;
+  if (parser.parseOperand(anchor) ||
+      (succeeded(parser.parseOptionalColon()) && parser.parseType(type)))
+    return failure();
+  Region *body = state.addRegion();
+  if (parser.resolveOperand(anchor, type ? type : findTypeOf(parser, anchor),
+                            state.operands) ||
+      parseArrowTypes(parser, state.types) || parser.parseRegion(*body))
+    return failure();
+  ensureTerminator(*body, parser.getBuilder(), state.location);
+  return parser.parseOptionalAttrDict(state.attributes);
+}
+
+void ColocateWithOp::print(OpAsmPrinter &printer) {
+  // Always with the type, since a block may be printed before its dominator.
+  printer << ' ' << getAnchor() << " : " << getAnchor().getType();
+  printer.printOptionalArrowTypeList(getResultTypes());
+  printBody(printer, getBody());
+  printer.printOptionalAttrDict((*this)->getAttrs());
+}
