@@ -1,0 +1,59 @@
+//===- Placement.h - Which device things are on ---------------------------===//
+
+#ifndef DFOPS_ANALYSIS_PLACEMENT_H
+#define DFOPS_ANALYSIS_PLACEMENT_H
+
+#include "DfOps/Analysis/Origins.h"
+#include "DfOps/Analysis/Resources.h"
+#include "DfOps/Dialect/DfOps/Device.h"
+
+#include <map>
+
+namespace mlir::dfops {
+
+/// Devices, each with the op that is the reason for it. Empty means "unknown"
+/// for a value and "anywhere" for code.
+using DeviceSet = std::map<Device, Operation *>;
+
+/// One use of a resource, lock or temporary by code that must run on a device.
+struct PlacedUse {
+  OpOperand &operand;
+  const DeviceSet &resourceDevices;
+  const DeviceSet &codeDevices;
+  /// The calls that lead here, innermost first.
+  function_ref<SmallVector<Operation *>()> getCalls;
+};
+
+/// A resource is on the device that a handle names; else on that of the first
+/// `on` or `colocate_with` that declares it, directly or through calls; else on
+/// the default device, or the first of its `allowed_devices` if those exclude
+/// it.
+class Placement {
+public:
+  explicit Placement(Operation *module);
+
+  const ResourceTable &getResources() const { return resources; }
+  /// The device, and the op that decides it.
+  std::pair<Device, Operation *> getDevice(const Resource &resource) const;
+
+  /// Visits each use once for every distinct way in which calls can reach it.
+  void forEachPlacedUse(function_ref<void(const PlacedUse &)> visit);
+
+private:
+  class Walker;
+
+  Operation *module;
+  ResourceTable resources;
+  OriginAnalysis origins;
+  DenseMap<unsigned, std::pair<Device, Operation *>> placed;
+  bool hasPlacedCode;
+};
+
+/// The devices that a handle's `allowed_devices` lists; empty if it allows any.
+SmallVector<Device> getAllowedDevices(Operation *handle);
+/// The device that a verified op names.
+Device getVerifiedDevice(StringRef name);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_ANALYSIS_PLACEMENT_H

@@ -1,0 +1,173 @@
+//===- Placement.cpp - Which device things are on -------------------------===//
+
+#include "DfOps/Analysis/Placement.h"
+
+#include "mlir/Interfaces/CallInterfaces.h"
+
+#include <deque>
+#include <set>
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+Device dfops::getVerifiedDevice(StringRef name) {
+  return Device::parse(name).value_or(Device());
+}
+
+SmallVector<Device> dfops::getAllowedDevices(Operation *handle) {
+  auto variable = dyn_cast<VarHandleOp>(handle);
+  if (!variable || !variable.getAllowedDevicesAttr())
+    return {};
+  return llvm::map_to_vector(
+      variable.getAllowedDevicesAttr().getAsValueRange<StringAttr>(),
+      getVerifiedDevice);
+}
+
+/// Walks down from every function, into each callee once for each combination
+/// of the caller's device and the devices of the arguments.
+class Placement::Walker {
+public:
+  Walker(Placement &placement, function_ref<void(const PlacedUse &)> visit)
+      : placement(placement), visit(visit) {}
+
+  void run() {
+    placement.module->walk([&](FunctionOpInterface function) {
+      enqueue(
+          {function, {}, SmallVector<DeviceSet>(function.getNumArguments())});
+    });
+    for (size_t i = 0; i < frames.size();
+         ++i) { // NOLINT(modernize-loop-convert)
+      frame = &frames[i];
+      temporaries.clear();
+      walk(frame->function.getFunctionBody(), frame->code);
+    }
+  }
+
+private:
+  struct Frame {
+    FunctionOpInterface function;
+    DeviceSet code;
+    SmallVector<DeviceSet> arguments;
+    Operation *call = nullptr;
+    const Frame *caller = nullptr;
+  };
+
+  void enqueue(Frame next) {
+    std::vector<std::vector<Device>> key;
+    for (const DeviceSet &devices : llvm::concat<const DeviceSet>(
+             ArrayRef(next.code), ArrayRef(next.arguments)))
+      llvm::append_range(key.emplace_back(), llvm::make_first_range(devices));
+    if (seen.emplace(next.function, std::move(key)).second)
+      frames.push_back(std::move(next));
+  }
+
+  DeviceSet getDevices(Value value) {
+    DeviceSet devices;
+    if (!isHandleType(value.getType()) &&
+        !isa<LockType, TempType>(value.getType()))
+      return devices;
+    for (Value source : placement.origins.get(value).sources) {
+      if (auto argument = dyn_cast<BlockArgument>(source))
+        devices.merge(DeviceSet(frame->arguments[argument.getArgNumber()]));
+      else if (isa<TempType>(source.getType()))
+        devices.merge(temporaries.lookup(source));
+      else
+        devices.insert(placement.getDevice(
+            placement.resources.lookup(source.getDefiningOp())));
+    }
+    return devices;
+  }
+
+  static DeviceSet withReason(DeviceSet devices, Operation *reason) {
+    for (Operation *&op : llvm::make_second_range(devices))
+      op = reason;
+    return devices;
+  }
+
+  void walk(Region &region, const DeviceSet &code) {
+    for (Operation &op : region.getOps()) {
+      visitOp(&op, code);
+      if (auto on = dyn_cast<OnOp>(op))
+        walk(on.getBody(), {{getVerifiedDevice(on.getDevice()), on}});
+      else if (auto colocate = dyn_cast<ColocateWithOp>(op))
+        walk(colocate.getBody(),
+             withReason(getDevices(colocate.getAnchor()), colocate));
+      else if (!isa<FunctionOpInterface>(op))
+        for (Region &nested : op.getRegions())
+          walk(nested, code);
+    }
+  }
+
+  void visitOp(Operation *op, const DeviceSet &code) {
+    if (isa<HandleOpInterface>(op)) {
+      if (code.size() == 1)
+        placement.placed.try_emplace(placement.resources.lookup(op).number,
+                                     code.begin()->first, op);
+    } else if (isa<TemporaryVariableOp>(op)) {
+      temporaries[op->getResult(0)] =
+          withReason(code.empty() ? DeviceSet{{Device(), op}} : code, op);
+    } else if (auto call = dyn_cast<CallOpInterface>(op)) {
+      if (auto callee = dyn_cast_or_null<FunctionOpInterface>(
+              call.resolveCallableInTable(&symbols)))
+        enqueue({callee, code,
+                 llvm::map_to_vector(
+                     call.getArgOperands(),
+                     [&](Value argument) { return getDevices(argument); }),
+                 op, frame});
+    } else if (visit && !code.empty() && !isa<ColocateWithOp>(op) &&
+               (op->hasTrait<ActsOnResource>() ||
+                isa<LinearUseOpInterface>(op))) {
+      for (OpOperand &operand : op->getOpOperands())
+        if (DeviceSet devices = getDevices(operand.get()); !devices.empty())
+          visit({operand, devices, code, [&] { return getCalls(); }});
+    }
+  }
+
+  SmallVector<Operation *> getCalls() const {
+    SmallVector<Operation *> calls;
+    for (const Frame *callee = frame; callee->caller; callee = callee->caller)
+      calls.push_back(callee->call);
+    return calls;
+  }
+
+  Placement &placement;
+  function_ref<void(const PlacedUse &)> visit;
+  SymbolTableCollection symbols;
+  std::deque<Frame> frames;
+  std::set<std::pair<Operation *, std::vector<std::vector<Device>>>> seen;
+  Frame *frame = nullptr;
+  DenseMap<Value, DeviceSet> temporaries;
+};
+
+Placement::Placement(Operation *module)
+    : module(module), resources(module), origins(module) {
+  for (const Resource &resource : resources.getResources())
+    for (HandleOpInterface handle : resource.handles)
+      if (std::optional<StringRef> name = handle.getDevice())
+        placed.try_emplace(resource.number, getVerifiedDevice(*name), handle);
+  hasPlacedCode = module
+                      ->walk([](Operation *op) {
+                        return isa<OnOp, ColocateWithOp>(op)
+                                   ? WalkResult::interrupt()
+                                   : WalkResult::advance();
+                      })
+                      .wasInterrupted();
+  // The walk places the resources that are declared in placed code.
+  forEachPlacedUse(nullptr);
+}
+
+std::pair<Device, Operation *>
+Placement::getDevice(const Resource &resource) const {
+  if (auto entry = placed.find(resource.number); entry != placed.end())
+    return entry->second;
+  for (HandleOpInterface handle : resource.handles)
+    if (SmallVector<Device> allowed = getAllowedDevices(handle);
+        !allowed.empty() && !llvm::is_contained(allowed, Device()))
+      return {allowed.front(), handle};
+  return {Device(), resource.handles.front()};
+}
+
+void Placement::forEachPlacedUse(function_ref<void(const PlacedUse &)> visit) {
+  if (hasPlacedCode)
+    Walker(*this, visit).run();
+}

@@ -1,0 +1,26 @@
+//===- Check.cpp - The check pipeline -------------------------------------===//
+
+#include "DfOps/Transforms/Passes.h"
+
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+void dfops::buildCheckPipeline(OpPassManager &manager) {
+  manager.addPass(createCheckHandlesPass());
+  manager.addPass(createCheckSingleConsumerPass());
+  manager.addPass(createCheckColocationPass());
+}
+
+WarningsAsErrors::WarningsAsErrors(MLIRContext *context, bool &sawWarning)
+    : handler(context, [&sawWarning](Diagnostic &warning) {
+        if (warning.getSeverity() != DiagnosticSeverity::Warning)
+          return failure();
+        sawWarning = true;
+        InFlightDiagnostic error =
+            emitError(warning.getLocation(), warning.str());
+        for (Diagnostic &note : warning.getNotes())
+          error.attachNote(note.getLocation()) << note.str();
+        return success();
+      }) {}
