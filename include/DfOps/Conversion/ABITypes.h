@@ -1,0 +1,17 @@
+//===- ABITypes.h - Types as the runtime's ABI states them ----------------===//
+
+#ifndef DFOPS_CONVERSION_ABITYPES_H
+#define DFOPS_CONVERSION_ABITYPES_H
+
+#include "DfOps/Runtime/ABI.h"
+
+#include "mlir/IR/Types.h"
+
+namespace mlir::dfops {
+
+/// The type must be a value type. Signless integers count as signed.
+DfOpsDType getDType(Type valueType);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_CONVERSION_ABITYPES_H

@@ -1,0 +1,24 @@
+//===- Passes.h - The steps of the lowering -------------------------------===//
+
+#ifndef DFOPS_CONVERSION_PASSES_H
+#define DFOPS_CONVERSION_PASSES_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::dfops {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "DfOps/Conversion/Passes.h.inc"
+
+/// `--dfops-lower-to-llvm`: checks a program and lowers it to the LLVM dialect.
+/// Its public functions on values become the entry points of `dfops_module`.
+void buildLowerToLLVMPipeline(OpPassManager &manager);
+
+/// The same, for a program that has just passed `buildCheckPipeline`.
+void buildLoweringOfCheckedProgram(OpPassManager &manager);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_CONVERSION_PASSES_H

@@ -1,0 +1,80 @@
+//===- Passes.td - The steps of the lowering ------------------------------===//
+
+#ifndef DFOPS_CONVERSION_PASSES_TD
+#define DFOPS_CONVERSION_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+class DfOps_LoweringPass<string name> : Pass<name, "::mlir::ModuleOp"> {
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::index::IndexDialect",
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::dfops::rt::RtDialect", "::mlir::func::FuncDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
+    "::mlir::ub::UBDialect"
+  ];
+}
+
+def CheckLowerablePass : Pass<"dfops-check-lowerable", "::mlir::ModuleOp"> {
+  let summary = "Refuse, at its source line, what the back end cannot compile";
+}
+
+def ElementwiseToLinalgPass : DfOps_LoweringPass<"dfops-elementwise-to-linalg"> {
+  let summary = "Turn element-wise ops on tensors into linalg";
+  let description = [{
+    Unlike upstream's pass, it keeps a select with a scalar condition, whose
+    operands may differ in shape.
+  }];
+}
+
+def GuardUndefinedPass : DfOps_LoweringPass<"dfops-guard-undefined"> {
+  let summary = "Assert what upstream ops leave undefined";
+  let description = [{
+    Bad indices, shapes that disagree, integer division by zero and a loop step
+    below one become `cf.assert`, and so `invalid_argument`.
+  }];
+}
+
+def ConvertToRuntimePass : DfOps_LoweringPass<"dfops-convert-to-runtime"> {
+  let summary = "Turn DfOps ops into inline fast paths and runtime calls";
+  let description = [{
+    Outlines task bodies, makes loops poll for cancellation, and records the
+    resources and entry points in attributes of the module.
+  }];
+}
+
+def InsertCleanupsPass : DfOps_LoweringPass<"dfops-insert-cleanups"> {
+  let summary = "Release the linear values that an error leaves behind";
+}
+
+def EraseTypesPass : DfOps_LoweringPass<"dfops-erase-types"> {
+  let summary = "Replace DfOps types with pointers, and drop signedness";
+}
+
+def PlaceBuffersPass : DfOps_LoweringPass<"dfops-place-buffers"> {
+  let summary = "Put each buffer on the stack or in a counted runtime tensor";
+}
+
+def OrderLoopsPass : DfOps_LoweringPass<"dfops-order-loops"> {
+  let summary = "Make the innermost loop of a reduction the contiguous one";
+  let description = "This is what lets LLVM vectorise a matrix product.";
+}
+
+def LowerErrorsPass : DfOps_LoweringPass<"dfops-lower-errors"> {
+  let summary = "Turn checks into branches, and make functions return a status";
+}
+
+def CountReferencesPass : DfOps_LoweringPass<"dfops-count-references"> {
+  let summary = "Release each buffer and object after its last use";
+  let description = [{
+    Upstream's deallocation rejects loops of branches, and copies a buffer that a
+    function returns but does not own. With reference counts neither is needed.
+  }];
+}
+
+def ConvertToLLVMPass : DfOps_LoweringPass<"dfops-convert-to-llvm"> {
+  let summary = "Finish the lowering, and emit the `dfops_module` descriptor";
+}
+
+#endif // DFOPS_CONVERSION_PASSES_TD

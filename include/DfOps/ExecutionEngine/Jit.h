@@ -1,0 +1,39 @@
+//===- Jit.h - Compiling a program for this process -----------------------===//
+
+#ifndef DFOPS_EXECUTIONENGINE_JIT_H
+#define DFOPS_EXECUTIONENGINE_JIT_H
+
+#include "DfOps/Runtime/ABI.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+#include <memory>
+
+namespace llvm::orc {
+class LLJIT;
+} // namespace llvm::orc
+
+namespace mlir::dfops {
+
+/// Native code for the host CPU. It must outlive the sessions that load it.
+class Jit {
+public:
+  /// Compiles the output of `buildLowerToLLVMPipeline`. On failure, emits a
+  /// diagnostic and returns null.
+  static std::unique_ptr<Jit> create(ModuleOp lowered);
+  ~Jit();
+
+  const DfOpsModule &getModule() const { return *module; }
+  /// The entry point of that name, or null.
+  const DfOpsFunction *lookup(StringRef name) const;
+
+private:
+  Jit(std::unique_ptr<llvm::orc::LLJIT> engine, const DfOpsModule *module);
+
+  std::unique_ptr<llvm::orc::LLJIT> engine;
+  const DfOpsModule *module;
+};
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_EXECUTIONENGINE_JIT_H

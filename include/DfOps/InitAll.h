@@ -1,0 +1,22 @@
+//===- InitAll.h - Registration -------------------------------------------===//
+
+#ifndef DFOPS_INITALL_H
+#define DFOPS_INITALL_H
+
+namespace mlir {
+class DialectRegistry;
+} // namespace mlir
+
+namespace mlir::dfops {
+
+/// Adds DfOps, the upstream dialects that its programs and its lowering use,
+/// and their interface models.
+void registerDialects(DialectRegistry &registry);
+
+/// Registers each DfOps pass, and the pipelines `dfops-check` and
+/// `dfops-lower-to-llvm`.
+void registerPasses();
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_INITALL_H

@@ -1,0 +1,26 @@
+add_dfops_library(DfOpsConversion
+  ABITypes.cpp
+  CheckLowerable.cpp
+  CountReferences.cpp
+  EraseTypes.cpp
+  GuardUndefined.cpp
+  InsertCleanups.cpp
+  Linalg.cpp
+  LowerErrors.cpp
+  Pipeline.cpp
+  PlaceBuffers.cpp
+  RuntimeBuilder.cpp
+  ToLLVM/ConvertToLLVM.cpp
+  ToLLVM/ModuleBuilder.cpp
+  ToRuntime/Containers.cpp
+  ToRuntime/Control.cpp
+  ToRuntime/ConvertToRuntime.cpp
+  ToRuntime/Functions.cpp
+  ToRuntime/Handles.cpp
+  ToRuntime/Mutexes.cpp
+  ToRuntime/Objects.cpp
+  ToRuntime/Polls.cpp
+  ToRuntime/Scopes.cpp
+  ToRuntime/Values.cpp
+  ToRuntime/Variables.cpp
+  LINK DfOpsRtDialect DfOpsTransforms)

@@ -1,0 +1,186 @@
+//===- InsertCleanups.cpp - Release the linear values that an error leaves
+//behind -===//
+//
+// Each linear value has a stack slot that holds it from its definition to its
+// consumer, and null otherwise. Handlers release what is in the slots. LLVM
+// turns the slots into registers, so the path without errors pays nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#include "RuntimeBuilder.h"
+
+#include "DfOps/Analysis/Ownership.h"
+
+namespace mlir::dfops {
+#define GEN_PASS_DEF_INSERTCLEANUPSPASS
+#include "DfOps/Conversion/Passes.h.inc"
+} // namespace mlir::dfops
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+/// Gives each conditional edge that carries a linear value a block of its own,
+/// since the value moves only if that edge is taken.
+static void splitLinearEdges(BranchOpInterface branch) {
+  if (branch->getNumSuccessors() < 2)
+    return;
+  for (unsigned i = 0; i < branch->getNumSuccessors(); ++i) {
+    SuccessorOperands operands = branch.getSuccessorOperands(i);
+    SmallVector<Value> forwarded = operands.getForwardedOperands();
+    if (llvm::none_of(ValueRange(forwarded).getTypes(), isLinearType))
+      continue;
+    RuntimeBuilder builder(branch);
+    Block *edge = builder.createBlock(branch->getSuccessor(i));
+    cf::BranchOp::create(builder, branch->getSuccessor(i), forwarded);
+    operands.erase(0, forwarded.size());
+    branch->setSuccessor(edge, i);
+  }
+}
+
+namespace {
+
+class CleanupInserter {
+public:
+  CleanupInserter(func::FuncOp function, const Ownership &ownership)
+      : function(function), ownership(ownership) {}
+
+  void run() {
+    SmallVector<Value> owned = getOwnedValues(function.getBody());
+    if (owned.empty())
+      return;
+    SmallVector<OpOperand *> consumers;
+    SmallVector<std::pair<rt::TryOp, SmallVector<Value>>> handlers;
+    function.walk([&](Operation *op) {
+      for (OpOperand &use : op->getOpOperands())
+        if (isLinearType(use.get().getType()) && ownership.consumes(use))
+          consumers.push_back(&use);
+      if (auto tryOp = dyn_cast<rt::TryOp>(op))
+        handlers.emplace_back(tryOp, getValuesLostIn(tryOp.getBody()));
+    });
+
+    RuntimeBuilder builder(&function.front().front());
+    Value one = builder.constant(1);
+    null = builder.null(builder.getPointerType());
+    for (Value value : owned) {
+      slots[value] = LLVM::AllocaOp::create(builder, builder.getPointerType(),
+                                            builder.getPointerType(), one);
+      LLVM::StoreOp::create(builder, null, slots[value]);
+    }
+    auto onUnwind = rt::OnUnwindOp::create(builder);
+    builder.createBlock(&onUnwind.getBody());
+    releaseAll(builder, owned);
+    rt::YieldOp::create(builder, ValueRange());
+
+    for (Value value : owned) {
+      if (isa<BlockArgument>(value) &&
+          value.getParentBlock() == &function.front())
+        builder.setInsertionPointAfter(onUnwind);
+      else
+        builder.setInsertionPointAfterValue(value);
+      LLVM::StoreOp::create(builder,
+                            builder.retype(value, builder.getPointerType()),
+                            slots[value]);
+    }
+    for (OpOperand *use : consumers) {
+      builder.setInsertionPoint(use->getOwner());
+      forEachSlot(builder, use->get(), [&](Value slot) {
+        LLVM::StoreOp::create(builder, null, slot);
+      });
+      if (isa<rt::MoveOp>(use->getOwner()))
+        use->getOwner()->erase();
+    }
+    for (auto &[tryOp, lost] : handlers) {
+      builder.setInsertionPointToStart(&tryOp.getHandler().front());
+      releaseAll(builder, lost);
+    }
+  }
+
+private:
+  SmallVector<Value> getOwnedValues(Region &region) const {
+    SmallVector<Value> owned;
+    auto add = [&](ValueRange values) {
+      for (Value value : values)
+        if (isLinearType(value.getType()) &&
+            !value.getDefiningOp<arith::SelectOp>() &&
+            !ownership.isBorrowedArgument(value))
+          owned.push_back(value);
+    };
+    region.walk<WalkOrder::PreOrder>([&](Block *block) {
+      add(block->getArguments());
+      for (Operation &op : *block)
+        add(op.getResults());
+    });
+    return owned;
+  }
+
+  SmallVector<Value> getValuesLostIn(Region &body) const {
+    SmallVector<Value> lost = getCapturedLinearValues(body);
+    llvm::erase_if(lost, [&](Value value) {
+      return !ownership.isConsumedIn(value, body);
+    });
+    lost.append(getOwnedValues(body));
+    return lost;
+  }
+
+  /// Builds `body` for the slot of the value, or of each that a select may
+  /// pick, under the condition that it does.
+  void forEachSlot(RuntimeBuilder &builder, Value value,
+                   function_ref<void(Value slot)> body) {
+    auto select = value.getDefiningOp<arith::SelectOp>();
+    if (!select) {
+      if (Value slot = slots.lookup(value))
+        body(slot);
+      return;
+    }
+    auto branch = scf::IfOp::create(builder, select.getCondition(),
+                                    /*withElseRegion=*/true);
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPoint(branch.thenYield());
+    forEachSlot(builder, select.getTrueValue(), body);
+    builder.setInsertionPoint(branch.elseYield());
+    forEachSlot(builder, select.getFalseValue(), body);
+  }
+
+  void releaseAll(RuntimeBuilder &builder, ArrayRef<Value> values) {
+    // Tasks stop first: they may use the temporaries or await the mutexes.
+    releaseKind<TaskType>(builder, values, DFOPS_RUNTIME(dfopsTaskDrop));
+    releaseKind<LockType>(builder, values, DFOPS_RUNTIME(dfopsMutexUnlock));
+    releaseKind<TempType>(builder, values, DFOPS_RUNTIME(dfopsTemporaryDrop));
+  }
+
+  template <typename Kind>
+  void releaseKind(RuntimeBuilder &builder, ArrayRef<Value> values,
+                   const RuntimeFunction &release) {
+    for (Value value : llvm::reverse(values)) {
+      if (!isa<Kind>(value.getType()))
+        continue;
+      forEachSlot(builder, value, [&](Value slot) {
+        Value held =
+            LLVM::LoadOp::create(builder, builder.getPointerType(), slot);
+        builder.ifRarely(
+            LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::ne, held, null),
+            [&] {
+              LLVM::StoreOp::create(builder, null, slot);
+              builder.call(release, held);
+            });
+      });
+    }
+  }
+
+  func::FuncOp function;
+  const Ownership &ownership;
+  DenseMap<Value, Value> slots;
+  Value null;
+};
+
+struct InsertCleanupsPass
+    : dfops::impl::InsertCleanupsPassBase<InsertCleanupsPass> {
+  void runOnOperation() override {
+    getOperation().walk(splitLinearEdges);
+    Ownership ownership(getOperation());
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      CleanupInserter(function, ownership).run();
+  }
+};
+
+} // namespace

@@ -1,0 +1,147 @@
+//===- LowerErrors.cpp - Errors become branches and returned statuses -----===//
+//
+// This runs once all control flow is branches. So an error costs one branch
+// wherever it is, and reference counting sees its edges like any other.
+//
+//===----------------------------------------------------------------------===//
+
+#include "RuntimeBuilder.h"
+
+#include "mlir/Transforms/RegionUtils.h"
+
+namespace mlir::dfops {
+#define GEN_PASS_DEF_LOWERERRORSPASS
+#include "DfOps/Conversion/Passes.h.inc"
+} // namespace mlir::dfops
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+template <typename T, typename Range>
+static SmallVector<T> prepend(T first, Range rest) {
+  SmallVector<T> all = {first};
+  llvm::append_range(all, rest);
+  return all;
+}
+
+/// Adds the task as the first argument, and a status as the first result.
+static void addTaskAndStatus(func::FuncOp function) {
+  RuntimeBuilder builder(function);
+  Type statusType = builder.getI32Type();
+  Value task = function.front().insertArgument(0U, builder.getPointerType(),
+                                               function.getLoc());
+  function.removeArgAttrsAttr();
+  function.setType(
+      builder.getFunctionType(function.front().getArgumentTypes(),
+                              prepend(statusType, function.getResultTypes())));
+  function.walk([&](Operation *op) {
+    RuntimeBuilder inner(op);
+    if (isa<func::ReturnOp>(op)) {
+      op->insertOperands(0, inner.constant(DFOPS_OK, 32));
+    } else if (isa<rt::TaskOp>(op)) {
+      op->getResult(0).replaceAllUsesWith(task);
+      op->erase();
+    } else if (auto call = dyn_cast<func::CallOp>(op)) {
+      auto checked =
+          func::CallOp::create(inner, call.getCalleeAttr(),
+                               prepend(statusType, call.getResultTypes()),
+                               prepend(task, call.getOperands()));
+      rt::CheckOp::create(inner, checked.getResult(0));
+      call->replaceAllUsesWith(checked.getResults().drop_front());
+      call.erase();
+    }
+  });
+}
+
+/// Moves the region's blocks to before `next`, to which its yields now branch.
+static void inlineRegion(IRRewriter &rewriter, Region &region, Block *next) {
+  for (Block &block : region) {
+    if (auto yield = dyn_cast<rt::YieldOp>(block.getTerminator())) {
+      rewriter.setInsertionPoint(yield);
+      rewriter.replaceOpWithNewOp<cf::BranchOp>(yield, next, yield.getValues());
+    }
+  }
+  rewriter.inlineRegionBefore(region, next);
+}
+
+/// The block that returns the status that it is given.
+static Block *createUnwindBlock(IRRewriter &rewriter, func::FuncOp function) {
+  RuntimeBuilder builder(function);
+  Block *unwind = builder.createBlock(&function.getBody(), function.end(),
+                                      builder.getI32Type(), function.getLoc());
+  SmallVector<Value> results = {unwind->getArgument(0)};
+  for (Type type : function.getResultTypes().drop_front())
+    results.push_back(type.isIntOrIndexOrFloat()
+                          ? ub::PoisonOp::create(builder, type)
+                          : builder.null(type));
+  func::ReturnOp::create(builder, results);
+
+  function.walk([&](rt::OnUnwindOp cleanup) {
+    Block *exit = unwind->splitBlock(unwind->begin());
+    builder.setInsertionPointToEnd(unwind);
+    cf::BranchOp::create(builder, &cleanup.getBody().front());
+    inlineRegion(rewriter, cleanup.getBody(), exit);
+    cleanup.erase();
+    return WalkResult::interrupt();
+  });
+  return unwind;
+}
+
+static Block *findHandler(Operation *op, Block *unwind) {
+  for (Region *region = op->getParentRegion(); region;
+       region = region->getParentRegion())
+    if (auto tryOp = dyn_cast<rt::TryOp>(region->getParentOp());
+        tryOp && region == &tryOp.getBody())
+      return &tryOp.getHandler().front();
+  return unwind;
+}
+
+static void lowerErrors(func::FuncOp function) {
+  addTaskAndStatus(function);
+  IRRewriter rewriter(function.getContext());
+  Block *unwind = createUnwindBlock(rewriter, function);
+  SmallVector<std::pair<rt::CheckOp, Block *>> checks;
+  SmallVector<rt::TryOp> tries;
+  function.walk([&](Operation *op) {
+    if (auto check = dyn_cast<rt::CheckOp>(op))
+      checks.emplace_back(check, findHandler(op, unwind));
+    else if (auto tryOp = dyn_cast<rt::TryOp>(op))
+      tries.push_back(tryOp);
+  });
+
+  // Backwards, so that each split moves only a few ops.
+  for (rt::TryOp op : llvm::reverse(tries)) {
+    Block *next = op->getBlock()->splitBlock(op->getNextNode());
+    for (Value result : op.getResults())
+      result.replaceAllUsesWith(
+          next->addArgument(result.getType(), op.getLoc()));
+    RuntimeBuilder builder(op);
+    cf::BranchOp::create(builder, &op.getBody().front());
+    for (Region &region : op->getRegions())
+      inlineRegion(rewriter, region, next);
+    op.erase();
+  }
+  for (auto [check, handler] : llvm::reverse(checks)) {
+    Block *next = check->getBlock()->splitBlock(check->getNextNode());
+    RuntimeBuilder builder(check);
+    Value failed = arith::CmpIOp::create(builder, arith::CmpIPredicate::ne,
+                                         check.getStatus(),
+                                         builder.constant(DFOPS_OK, 32));
+    cf::CondBranchOp::create(builder, failed, handler, check.getStatus(), next,
+                             ValueRange())
+        .setWeights({1, 2000});
+    check.erase();
+  }
+  (void)eraseUnreachableBlocks(rewriter, function.getBody());
+}
+
+namespace {
+
+struct LowerErrorsPass : dfops::impl::LowerErrorsPassBase<LowerErrorsPass> {
+  void runOnOperation() override {
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      lowerErrors(function);
+  }
+};
+
+} // namespace

@@ -1,0 +1,69 @@
+//===- Pipeline.cpp - From DfOps to the LLVM dialect ----------------------===//
+
+#include "DfOps/Conversion/Passes.h"
+#include "DfOps/Transforms/Passes.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+static void addBufferization(OpPassManager &manager) {
+  manager.addPass(createLinalgGeneralizeNamedOpsPass());
+  manager.addPass(createCanonicalizerPass());
+  manager.addPass(createLinalgElementwiseOpFusionPass());
+  // No CSE here: merging `tensor.empty` ops would tie buffers together.
+  bufferization::OneShotBufferizePassOptions options;
+  options.bufferizeFunctionBoundaries = true;
+  options.functionBoundaryTypeConversion =
+      bufferization::LayoutMapOption::IdentityLayoutMap;
+  options.allowReturnAllocsFromLoops = true;
+  manager.addPass(bufferization::createOneShotBufferizePass(options));
+  manager.addPass(createCanonicalizerPass());
+  manager.addPass(createPlaceBuffersPass());
+}
+
+void dfops::buildLowerToLLVMPipeline(OpPassManager &manager) {
+  buildCheckPipeline(manager);
+  buildLoweringOfCheckedProgram(manager);
+}
+
+void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager) {
+  manager.addPass(createSymbolDCEPass());
+  manager.addPass(createCheckLowerablePass());
+  manager.addPass(createLowerAffinePass());
+  manager.addPass(createElementwiseToLinalgPass());
+  manager.addPass(createGuardUndefinedPass());
+  manager.addPass(createConvertToRuntimePass());
+  manager.addPass(createInsertCleanupsPass());
+  manager.addPass(createEraseTypesPass());
+  addBufferization(manager);
+
+  manager.addPass(createOrderLoopsPass());
+  manager.addPass(createConvertLinalgToLoopsPass());
+  manager.addPass(memref::createExpandStridedMetadataPass());
+  manager.addPass(createLowerAffinePass());
+  manager.addPass(arith::createArithExpandOpsPass());
+  manager.addPass(createSCFToControlFlowPass());
+  manager.addPass(createLowerErrorsPass());
+  manager.addPass(createCountReferencesPass());
+
+  // Intrinsics where LLVM has them. The helpers for the rest cannot fail, and
+  // so come after errors are lowered.
+  manager.addPass(createConvertMathToLLVMPass({/*approximateLog1p=*/false}));
+  manager.addPass(createConvertMathToLibmPass());
+  manager.addPass(createConvertMathToFuncs());
+  manager.addPass(dfops::createConvertToLLVMPass());
+  manager.addPass(createReconcileUnrealizedCastsPass());
+}

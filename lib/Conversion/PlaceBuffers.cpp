@@ -1,0 +1,111 @@
+//===- PlaceBuffers.cpp - Buffers go on the stack or into runtime tensors -===//
+
+#include "RuntimeBuilder.h"
+
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
+
+namespace mlir::dfops {
+#define GEN_PASS_DEF_PLACEBUFFERSPASS
+#include "DfOps/Conversion/Passes.h.inc"
+} // namespace mlir::dfops
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+/// Well inside the room that the runtime keeps below a task's stack limit.
+static constexpr int64_t kStackBytesPerFunction = 16 << 10;
+
+/// Whether the buffer is dead by the time that its allocation runs again, and
+/// nobody would rather keep it than copy it.
+static bool staysLocal(Value buffer) {
+  return llvm::all_of(buffer.getUsers(), [](Operation *user) {
+    if (isa<ViewLikeOpInterface>(user))
+      return staysLocal(user->getResult(0));
+    if (auto call = dyn_cast<rt::CallOp>(user))
+      return !call.getConsumesTensor();
+    return isa<memref::LoadOp, memref::StoreOp, memref::CopyOp, memref::DimOp,
+               linalg::LinalgOp, func::CallOp>(user);
+  });
+}
+
+/// The copy that fills the whole buffer right after its allocation, if any.
+static memref::CopyOp getInitializingCopy(memref::AllocOp alloc) {
+  auto copy = dyn_cast<memref::CopyOp>(alloc->getNextNode());
+  bool fills = copy && copy.getTarget() == alloc.getResult() &&
+               copy.getSource() != alloc.getResult() &&
+               copy.getSource().getType() == alloc.getType();
+  return fills ? copy : nullptr;
+}
+
+static Value allocateOnHeap(RuntimeBuilder &builder, memref::AllocOp alloc,
+                            int64_t elementSize) {
+  if (memref::CopyOp copy = getInitializingCopy(alloc)) {
+    // Bufferization copies whatever it cannot prove unshared; the runtime
+    // knows.
+    rt::CallOp thaw = builder.call(DFOPS_RUNTIME(dfopsThaw), copy.getSource(),
+                                   {}, builder.getObjectType());
+    thaw.setConsumesTensor(true);
+    copy.erase();
+    return thaw.getOutputs().front();
+  }
+  SmallVector<Value> dims = getValueOrCreateConstantIndexOp(
+      builder, alloc.getLoc(), alloc.getMixedSizes());
+  return builder
+      .call(DFOPS_RUNTIME(dfopsAllocate),
+            builder.constants({elementSize, alloc.getType().getRank()}), dims,
+            builder.getObjectType())
+      .getOutputs()
+      .front();
+}
+
+static void placeBuffers(func::FuncOp function) {
+  SmallVector<memref::AllocOp> allocs;
+  function.walk([&](memref::AllocOp alloc) { allocs.push_back(alloc); });
+  int64_t stackBytesLeft = kStackBytesPerFunction;
+  for (memref::AllocOp alloc : allocs) {
+    RuntimeBuilder builder(alloc);
+    MemRefType type = alloc.getType();
+    int64_t elementSize = dfopsElementSize(getDType(type.getElementType()));
+    Value memory;
+    if (type.hasStaticShape() &&
+        type.getNumElements() <= stackBytesLeft / elementSize &&
+        staysLocal(alloc)) {
+      int64_t bytes = type.getNumElements() * elementSize;
+      stackBytesLeft -= llvm::alignToPowerOf2(bytes + 1, 8);
+      RuntimeBuilder entry(&function.front().front());
+      memory = LLVM::AllocaOp::create(entry, entry.getPointerType(),
+                                      entry.getI8Type(), entry.constant(bytes),
+                                      bytes >= 256 ? 64 : 8);
+    } else {
+      memory = allocateOnHeap(builder, alloc, elementSize);
+    }
+    alloc.replaceAllUsesWith(
+        rt::ViewOp::create(builder, type, memory).getResult());
+    alloc.erase();
+  }
+}
+
+/// Upstream lowers a strided copy to a call into a library of its own.
+static void expandStridedCopy(memref::CopyOp copy) {
+  auto isContiguous = [](Type type) {
+    return cast<MemRefType>(type).getLayout().isIdentity();
+  };
+  if (llvm::all_of(copy->getOperandTypes(), isContiguous))
+    return;
+  RuntimeBuilder builder(copy);
+  linalg::CopyOp::create(builder, copy.getSource(), copy.getTarget());
+  copy.erase();
+}
+
+namespace {
+
+struct PlaceBuffersPass : dfops::impl::PlaceBuffersPassBase<PlaceBuffersPass> {
+  void runOnOperation() override {
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      placeBuffers(function);
+    getOperation().walk(expandStridedCopy);
+  }
+};
+
+} // namespace

@@ -1,0 +1,271 @@
+//===- ConvertToLLVM.cpp - The last step of the lowering ------------------===//
+
+#include "../RuntimeBuilder.h"
+#include "ModuleBuilder.h"
+
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
+#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
+#include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
+#include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
+#include "mlir/Conversion/LLVMCommon/Pattern.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
+#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+
+namespace mlir::dfops {
+#define GEN_PASS_DEF_CONVERTTOLLVMPASS
+#include "DfOps/Conversion/Passes.h.inc"
+} // namespace mlir::dfops
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+namespace {
+
+struct State {
+  explicit State(ModuleOp op) : module(op) {}
+
+  ModuleBuilder module;
+  /// Stack memory for the arrays and lent tensors of a call. The calls of a
+  /// function share it, to keep its frame small.
+  DenseMap<Operation *, Value> scratch;
+};
+
+size_t getScratchBytes(rt::CallOp call) {
+  size_t bytes =
+      (call.getValues().size() + call.getOutputs().size()) * sizeof(DfOpsValue);
+  for (Type type : call.getOperandTypes())
+    if (auto memref = dyn_cast<MemRefType>(type))
+      bytes += sizeof(DfOpsTensor) + memref.getRank() * sizeof(int64_t);
+  return bytes;
+}
+
+void allocateScratch(func::FuncOp function, State &state) {
+  SmallVector<rt::CallOp> calls;
+  function.walk([&](rt::CallOp call) { calls.push_back(call); });
+  if (calls.empty())
+    return;
+  RuntimeBuilder builder(&function.front().front());
+  size_t bytes =
+      *llvm::max_element(llvm::map_to_vector(calls, getScratchBytes));
+  Value memory = LLVM::AllocaOp::create(
+      builder, builder.getPointerType(), builder.getI8Type(),
+      createWord(builder, int64_t(bytes)), alignof(DfOpsValue));
+  for (rt::CallOp call : calls)
+    state.scratch[call] = memory;
+}
+
+/// Converts one op of the runtime dialect to the values that `build` returns.
+template <typename Op>
+struct RtPattern : ConvertOpToLLVMPattern<Op> {
+  RtPattern(const LLVMTypeConverter &converter, State &state)
+      : ConvertOpToLLVMPattern<Op>(converter), state(state) {}
+
+  LogicalResult
+  matchAndRewrite(Op op, typename Op::Adaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const final {
+    ImplicitLocOpBuilder builder(op.getLoc(), rewriter);
+    rewriter.replaceOp(op, build(builder, op, adaptor));
+    return success();
+  }
+
+  virtual SmallVector<Value> build(ImplicitLocOpBuilder &builder, Op op,
+                                   typename Op::Adaptor adaptor) const = 0;
+
+  State &state;
+};
+
+struct CallPattern : RtPattern<rt::CallOp> {
+  using RtPattern::RtPattern;
+
+  SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::CallOp op,
+                           OpAdaptor adaptor) const override {
+    size_t used = 0;
+    auto reserve = [&](size_t bytes) {
+      return offsetBytes(builder, state.scratch.at(op),
+                         std::exchange(used, used + bytes));
+    };
+    auto lendIfMemRef = [&](Value original, Value converted) {
+      auto type = dyn_cast<MemRefType>(original.getType());
+      return type ? lend(builder, type, MemRefDescriptor(converted),
+                         reserve(sizeof(DfOpsTensor) +
+                                 type.getRank() * sizeof(int64_t)))
+                  : converted;
+    };
+
+    SmallVector<Value> arguments;
+    for (auto [original, converted] :
+         llvm::zip_equal(op.getArguments(), adaptor.getArguments())) {
+      Value argument = lendIfMemRef(original, converted);
+      bool isNarrow =
+          argument.getType().isInteger() && !argument.getType().isInteger(64);
+      arguments.push_back(
+          isNarrow
+              ? LLVM::SExtOp::create(builder, builder.getI64Type(), argument)
+              : argument);
+    }
+    if (op.getTakesValues()) {
+      Value array = arguments.emplace_back(
+          reserve(op.getValues().size() * sizeof(DfOpsValue)));
+      for (auto [i, original, converted] :
+           llvm::enumerate(op.getValues(), adaptor.getValues()))
+        storeValue(builder, array, i, lendIfMemRef(original, converted));
+    }
+    if (op.getTakesResults())
+      arguments.push_back(reserve(op.getOutputs().size() * sizeof(DfOpsValue)));
+
+    Value returned = state.module.call(
+        builder, op.getCallee(),
+        op.getReturned() ? op.getReturned().getType() : Type(), arguments);
+    if (!returned)
+      return {};
+    SmallVector<Value> results = {returned};
+    for (auto [i, output] : llvm::enumerate(op.getOutputs())) {
+      Type type = getTypeConverter()->convertType(output.getType());
+      Value value = loadValue(builder, arguments.back(), i, type);
+      if (isa<LLVM::LLVMPointerType>(type)) {
+        Value ok = LLVM::ICmpOp::create(
+            builder, LLVM::ICmpPredicate::eq, returned,
+            LLVM::ZeroOp::create(builder, returned.getType()));
+        value = LLVM::SelectOp::create(builder, ok, value,
+                                       LLVM::ZeroOp::create(builder, type));
+      }
+      results.push_back(value);
+    }
+    return results;
+  }
+
+  /// Fills in a `DfOpsTensor`, with its dimensions after it.
+  static Value lend(ImplicitLocOpBuilder &builder, MemRefType type,
+                    MemRefDescriptor memref, Value header) {
+    Location loc = builder.getLoc();
+    auto set = [&](size_t offset, Value value) {
+      LLVM::StoreOp::create(builder, value,
+                            offsetBytes(builder, header, offset));
+    };
+    Value dims = offsetBytes(builder, header, sizeof(DfOpsTensor));
+    set(offsetof(DfOpsTensor, storage), memref.allocatedPtr(builder, loc));
+    set(offsetof(DfOpsTensor, data), memref.alignedPtr(builder, loc));
+    set(offsetof(DfOpsTensor, dims), dims);
+    set(offsetof(DfOpsTensor, rank), createWord(builder, type.getRank()));
+    set(offsetof(DfOpsTensor, elementSize),
+        createWord(builder, dfopsElementSize(getDType(type.getElementType()))));
+    for (auto [axis, size] : llvm::enumerate(type.getShape()))
+      storeValue(builder, dims, axis,
+                 ShapedType::isDynamic(size) ? memref.size(builder, loc, axis)
+                                             : createWord(builder, size));
+    return header;
+  }
+};
+
+/// A memref's "allocated" pointer is the counted object that keeps it alive.
+struct ViewPattern : RtPattern<rt::ViewOp> {
+  using RtPattern::RtPattern;
+
+  SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::ViewOp op,
+                           OpAdaptor adaptor) const override {
+    Location loc = op.getLoc();
+    auto type = cast<MemRefType>(op.getType());
+    Value source = adaptor.getSource();
+    auto get = [&](size_t offset) -> Value {
+      return LLVM::LoadOp::create(builder, source.getType(),
+                                  offsetBytes(builder, source, offset));
+    };
+    bool isTensor = isa<rt::ObjectType>(op.getSource().getType());
+    auto memref = MemRefDescriptor::poison(
+        builder, loc, getTypeConverter()->convertType(type));
+    memref.setAllocatedPtr(
+        builder, loc,
+        isTensor ? get(offsetof(DfOpsTensor, storage))
+                 : LLVM::ZeroOp::create(builder, source.getType()));
+    memref.setAlignedPtr(builder, loc,
+                         isTensor ? get(offsetof(DfOpsTensor, data)) : source);
+    memref.setConstantOffset(builder, loc, 0);
+    Value dims =
+        type.hasStaticShape() ? nullptr : get(offsetof(DfOpsTensor, dims));
+    Value stride = createWord(builder, 1);
+    for (int64_t axis = type.getRank() - 1; axis >= 0; --axis) {
+      Value size = type.isDynamicDim(axis)
+                       ? loadValue(builder, dims, axis, builder.getI64Type())
+                       : createWord(builder, type.getDimSize(axis));
+      memref.setSize(builder, loc, axis, size);
+      memref.setStride(builder, loc, axis, stride);
+      if (axis > 0)
+        stride = LLVM::MulOp::create(builder, stride, size);
+    }
+    return {memref};
+  }
+};
+
+template <typename Op>
+struct CountPattern : RtPattern<Op> {
+  using RtPattern<Op>::RtPattern;
+
+  SmallVector<Value> build(ImplicitLocOpBuilder &builder, Op op,
+                           typename Op::Adaptor adaptor) const override {
+    Value object = adaptor.getValue();
+    if (isa<MemRefType>(op.getValue().getType()))
+      object = MemRefDescriptor(object).allocatedPtr(builder, op.getLoc());
+    RuntimeFunction function = std::is_same_v<Op, rt::RetainOp>
+                                   ? DFOPS_RUNTIME(dfopsRetain)
+                                   : DFOPS_RUNTIME(dfopsRelease);
+    this->state.module.call(builder, function.name, nullptr, object);
+    return {};
+  }
+};
+
+struct TextPattern : RtPattern<rt::TextOp> {
+  using RtPattern::RtPattern;
+  SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::TextOp op,
+                           OpAdaptor) const override {
+    return {state.module.getText(builder, op.getText())};
+  }
+};
+
+struct BodyPattern : RtPattern<rt::BodyOp> {
+  using RtPattern::RtPattern;
+  SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::BodyOp op,
+                           OpAdaptor) const override {
+    return {state.module.getBody(builder, op.getFunctionAttr().getAttr())};
+  }
+};
+
+struct ConvertToLLVMPass
+    : dfops::impl::ConvertToLLVMPassBase<ConvertToLLVMPass> {
+  void runOnOperation() override {
+    MLIRContext *context = &getContext();
+    State state(getOperation());
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      allocateScratch(function, state);
+
+    LLVMTypeConverter converter(context);
+    converter.addConversion(
+        [&](rt::ObjectType) { return LLVM::LLVMPointerType::get(context); });
+    SymbolTableCollection symbols;
+    RewritePatternSet patterns(context);
+    patterns.add<CallPattern, ViewPattern, CountPattern<rt::RetainOp>,
+                 CountPattern<rt::ReleaseOp>, TextPattern, BodyPattern>(
+        converter, state);
+    arith::populateArithToLLVMConversionPatterns(converter, patterns);
+    cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
+    index::populateIndexToLLVMConversionPatterns(converter, patterns);
+    ub::populateUBToLLVMConversionPatterns(converter, patterns);
+    populateMathToLLVMConversionPatterns(converter, patterns);
+    populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns,
+                                                   &symbols);
+    populateFuncToLLVMConversionPatterns(converter, patterns, &symbols);
+
+    LLVMConversionTarget target(*context);
+    target.addLegalOp<ModuleOp>();
+    ConversionConfig config;
+    config.allowPatternRollback = false;
+    if (failed(applyFullConversion(getOperation(), target, std::move(patterns),
+                                   config)))
+      return signalPassFailure();
+    state.module.finish();
+  }
+};
+
+} // namespace

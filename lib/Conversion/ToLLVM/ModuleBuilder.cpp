@@ -1,0 +1,198 @@
+//===- ModuleBuilder.cpp - The globals and glue of a compiled module ------===//
+
+#include "ModuleBuilder.h"
+
+#include "../ModuleInfo.h"
+
+#include "DfOps/Runtime/ABI.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+static constexpr StringLiteral kTextPool = "dfops.text";
+
+static Type getPointerType(Builder &builder) {
+  return builder.getType<LLVM::LLVMPointerType>();
+}
+static std::string getBodyName(StringRef function) {
+  return (function + ".body").str();
+}
+
+static Value addressOf(ImplicitLocOpBuilder &builder, StringRef symbol) {
+  return LLVM::AddressOfOp::create(builder, getPointerType(builder), symbol);
+}
+
+Value dfops::createWord(ImplicitLocOpBuilder &builder, int64_t value) {
+  return LLVM::ConstantOp::create(builder, builder.getI64Type(), value);
+}
+
+Value dfops::offsetBytes(ImplicitLocOpBuilder &builder, Value base,
+                         size_t offset) {
+  if (offset == 0)
+    return base;
+  return LLVM::GEPOp::create(builder, base.getType(), builder.getI8Type(), base,
+                             ArrayRef<LLVM::GEPArg>{int32_t(offset)},
+                             LLVM::GEPNoWrapFlags::inbounds);
+}
+
+Value dfops::loadValue(ImplicitLocOpBuilder &builder, Value array, size_t index,
+                       Type type) {
+  Value address = offsetBytes(builder, array, index * sizeof(DfOpsValue));
+  if (type.isInteger(1))
+    return LLVM::TruncOp::create(
+        builder, type,
+        LLVM::LoadOp::create(builder, builder.getI8Type(), address));
+  return LLVM::LoadOp::create(builder, type, address);
+}
+
+void dfops::storeValue(ImplicitLocOpBuilder &builder, Value array, size_t index,
+                       Value value) {
+  if (value.getType().isInteger(1))
+    value = LLVM::ZExtOp::create(builder, builder.getI8Type(), value);
+  LLVM::StoreOp::create(
+      builder, value, offsetBytes(builder, array, index * sizeof(DfOpsValue)));
+}
+
+Value ModuleBuilder::getText(ImplicitLocOpBuilder &builder, StringRef text) {
+  auto [entry, isNew] = textOffsets.try_emplace(text, textPool.size());
+  if (isNew)
+    textPool.append(text).push_back('\0');
+  return offsetBytes(builder, addressOf(builder, kTextPool), entry->second);
+}
+
+Value ModuleBuilder::getBody(ImplicitLocOpBuilder &builder,
+                             StringAttr function) {
+  bodies.insert(function);
+  return addressOf(builder, getBodyName(function));
+}
+
+Value ModuleBuilder::call(ImplicitLocOpBuilder &builder, StringRef name,
+                          Type result, ValueRange arguments) {
+  auto type = LLVM::LLVMFunctionType::get(
+      result ? result : builder.getType<LLVM::LLVMVoidType>(),
+      llvm::to_vector(arguments.getTypes()));
+  runtimeFunctions[builder.getStringAttr(name)] = type;
+  auto call = LLVM::CallOp::create(builder, type, name, arguments);
+  return result ? call.getResult() : nullptr;
+}
+
+void ModuleBuilder::defineTable(
+    StringRef name, LLVM::Linkage linkage,
+    function_ref<Fields(ImplicitLocOpBuilder &)> buildFields) {
+  auto builder =
+      ImplicitLocOpBuilder::atBlockEnd(module.getLoc(), module.getBody());
+  auto global =
+      LLVM::GlobalOp::create(builder, builder.getI64Type(), /*isConstant=*/true,
+                             linkage, name, Attribute(), alignof(int64_t));
+  builder.createBlock(&global.getInitializerRegion());
+  Fields fields = buildFields(builder);
+  auto type = LLVM::LLVMStructType::getLiteral(
+      builder.getContext(), llvm::to_vector(ValueRange(fields).getTypes()));
+  global.setGlobalType(type);
+  Value table = LLVM::PoisonOp::create(builder, type);
+  for (auto [i, field] : llvm::enumerate(fields))
+    table = LLVM::InsertValueOp::create(builder, table, field,
+                                        ArrayRef<int64_t>{int64_t(i)});
+  LLVM::ReturnOp::create(builder, table);
+}
+
+Value ModuleBuilder::getTypeTable(ImplicitLocOpBuilder &builder,
+                                  ArrayAttr types) {
+  auto define = [&](Attribute key,
+                    function_ref<Fields(ImplicitLocOpBuilder &)> buildFields) {
+    auto [entry, isNew] = tableNames.try_emplace(
+        key, "dfops.types." + std::to_string(tableNames.size()));
+    std::string name = entry->second;
+    if (isNew)
+      defineTable(name, LLVM::Linkage::Private, buildFields);
+    return name;
+  };
+  return addressOf(
+      builder, define(types, [&](ImplicitLocOpBuilder &table) {
+        Fields fields;
+        for (auto encoded : types.getAsRange<DenseI64ArrayAttr>()) {
+          std::string dims = define(encoded, [&](ImplicitLocOpBuilder &inner) {
+            return llvm::map_to_vector(
+                encoded.asArrayRef().drop_front(2),
+                [&](int64_t dim) { return createWord(inner, dim); });
+          });
+          fields.append({createWord(table, encoded[0]),
+                         createWord(table, encoded[1]),
+                         addressOf(table, dims)});
+        }
+        return fields;
+      }));
+}
+
+void ModuleBuilder::appendField(ImplicitLocOpBuilder &builder, Attribute field,
+                                Fields &fields) {
+  if (auto integer = dyn_cast<IntegerAttr>(field))
+    fields.push_back(createWord(builder, integer.getInt()));
+  else if (auto text = dyn_cast<StringAttr>(field))
+    fields.push_back(getText(builder, text));
+  else if (auto function = dyn_cast<FlatSymbolRefAttr>(field))
+    fields.push_back(getBody(builder, function.getAttr()));
+  else
+    fields.append({createWord(builder, int64_t(cast<ArrayAttr>(field).size())),
+                   getTypeTable(builder, cast<ArrayAttr>(field))});
+}
+
+void ModuleBuilder::defineBody(LLVM::LLVMFuncOp function) {
+  ImplicitLocOpBuilder builder(function.getLoc(), function);
+  Type pointer = getPointerType(builder);
+  auto body = LLVM::LLVMFuncOp::create(
+      builder, getBodyName(function.getName()),
+      LLVM::LLVMFunctionType::get(builder.getI32Type(),
+                                  {pointer, pointer, pointer}),
+      LLVM::Linkage::Internal);
+  builder.setInsertionPointToStart(body.addEntryBlock(builder));
+  SmallVector<Value> arguments = {body.getArgument(0)};
+  for (auto [i, type] :
+       llvm::enumerate(function.getArgumentTypes().drop_front()))
+    arguments.push_back(loadValue(builder, body.getArgument(1), i, type));
+  Value status = LLVM::CallOp::create(builder, function, arguments).getResult();
+  if (auto results = dyn_cast<LLVM::LLVMStructType>(status.getType())) {
+    for (int64_t i = 1; i < int64_t(results.getBody().size()); ++i)
+      storeValue(builder, body.getArgument(2), i - 1,
+                 LLVM::ExtractValueOp::create(builder, status, ArrayRef(i)));
+    status =
+        LLVM::ExtractValueOp::create(builder, status, ArrayRef<int64_t>{0});
+  }
+  LLVM::ReturnOp::create(builder, status);
+}
+
+void ModuleBuilder::finish() {
+  defineTable(
+      "dfops_module", LLVM::Linkage::External,
+      [&](ImplicitLocOpBuilder &builder) {
+        Fields descriptor = {createWord(builder, DFOPS_ABI_VERSION)};
+        for (StringRef name : {kResourcesAttr, kEntryPointsAttr}) {
+          auto entries = cast_or_null<ArrayAttr>(module->removeAttr(name));
+          defineTable(name, LLVM::Linkage::Private,
+                      [&](ImplicitLocOpBuilder &table) {
+                        Fields fields;
+                        for (Attribute entry : entries ? entries.getValue()
+                                                       : ArrayRef<Attribute>())
+                          for (Attribute field : cast<ArrayAttr>(entry))
+                            appendField(table, field, fields);
+                        return fields;
+                      });
+          descriptor.append(
+              {createWord(builder, entries ? int64_t(entries.size()) : 0),
+               addressOf(builder, name)});
+        }
+        return descriptor;
+      });
+
+  SymbolTable symbols(module);
+  for (StringAttr name : bodies)
+    defineBody(symbols.lookup<LLVM::LLVMFuncOp>(name));
+  auto builder =
+      ImplicitLocOpBuilder::atBlockBegin(module.getLoc(), module.getBody());
+  LLVM::GlobalOp::create(
+      builder, LLVM::LLVMArrayType::get(builder.getI8Type(), textPool.size()),
+      /*isConstant=*/true, LLVM::Linkage::Private, kTextPool,
+      builder.getStringAttr(textPool));
+  for (auto [name, type] : runtimeFunctions)
+    LLVM::LLVMFuncOp::create(builder, name, type).setNoUnwind(true);
+}

@@ -1,0 +1,105 @@
+//===- Containers.cpp - Lowering the ops on barriers and queues -----------===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+/// Replaces an op whose result is what the function returns for its operand.
+static void lowerQuery(RuntimeBuilder &builder, Operation *op,
+                       const RuntimeFunction &function) {
+  Value answer = builder.call(function, op->getOperand(0)).getReturned();
+  Type type = op->getResult(0).getType();
+  replace(op,
+          type.isIndex()
+              ? arith::IndexCastOp::create(builder, type, answer).getResult()
+              : arith::TruncIOp::create(builder, type, answer).getResult());
+}
+
+static void lower(RuntimeBuilder &builder, BarrierInsertManyOp op) {
+  builder.call(DFOPS_RUNTIME(dfopsBarrierInsertMany),
+               {op.getBarrier(), builder.constant(int64_t(op.getComponent())),
+                builder.lend(op.getKeys()), builder.lend(op.getValues())});
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, BarrierTakeManyOp op) {
+  replace(op,
+          builder.callForValues(DFOPS_RUNTIME(dfopsBarrierTakeMany),
+                                {op.getBarrier(), op.getCount(),
+                                 builder.constant(op.getAllowSmallBatch()),
+                                 builder.constant(op.getWaitForIncomplete()),
+                                 builder.deadline(op)},
+                                op.getResultTypes()));
+}
+
+static void lower(RuntimeBuilder &builder, BarrierCloseOp op) {
+  builder.call(
+      DFOPS_RUNTIME(dfopsBarrierClose),
+      {op.getBarrier(), builder.constant(op.getCancelPendingEnqueues())});
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, BarrierReadySizeOp op) {
+  lowerQuery(builder, op, DFOPS_RUNTIME(dfopsBarrierReadySize));
+}
+static void lower(RuntimeBuilder &builder, BarrierIncompleteSizeOp op) {
+  lowerQuery(builder, op, DFOPS_RUNTIME(dfopsBarrierIncompleteSize));
+}
+static void lower(RuntimeBuilder &builder, QueueSizeOp op) {
+  lowerQuery(builder, op, DFOPS_RUNTIME(dfopsQueueSize));
+}
+static void lower(RuntimeBuilder &builder, QueueIsClosedOp op) {
+  lowerQuery(builder, op, DFOPS_RUNTIME(dfopsQueueIsClosed));
+}
+
+static void lower(RuntimeBuilder &builder, EnqueueOp op) {
+  // The queue copies tensors of static shape, and keeps the others.
+  auto values = llvm::map_to_vector(op.getValues(), [&](Value value) {
+    bool isCopied = !hasRankZero(value.getType()) &&
+                    asTensorType(value.getType()).hasStaticShape();
+    return isCopied ? value : builder.toPortable(value);
+  });
+  builder.call(DFOPS_RUNTIME(dfopsQueueEnqueue),
+               {op.getQueue(), builder.deadline(op)}, values);
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, EnqueueManyOp op) {
+  auto batches = llvm::map_to_vector(
+      op.getValues(), [&](Value batch) { return builder.lend(batch); });
+  builder.call(DFOPS_RUNTIME(dfopsQueueEnqueueMany),
+               {op.getQueue(), builder.deadline(op)}, batches);
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, DequeueOp op) {
+  replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsQueueDequeue),
+                                    {op.getQueue(), builder.deadline(op)},
+                                    op.getResultTypes()));
+}
+
+template <typename Op>
+  requires llvm::is_one_of<Op, DequeueManyOp, DequeueUpToOp>::value
+static void lower(RuntimeBuilder &builder, Op op) {
+  Value allowSmallBatch = builder.constant(std::is_same_v<Op, DequeueUpToOp>);
+  replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsQueueDequeueMany),
+                                    {op.getQueue(), op.getCount(),
+                                     allowSmallBatch, builder.deadline(op)},
+                                    op.getResultTypes()));
+}
+
+static void lower(RuntimeBuilder &builder, QueueCloseOp op) {
+  builder.call(DFOPS_RUNTIME(dfopsQueueClose),
+               {op.getQueue(), builder.constant(op.getCancelPendingEnqueues()),
+                builder.deadline(op)});
+  replace(op);
+}
+
+bool dfops::lowerContainerOp(Operation *op) {
+  return lowerIfOneOf<BarrierInsertManyOp, BarrierTakeManyOp, BarrierCloseOp,
+                      BarrierReadySizeOp, BarrierIncompleteSizeOp, EnqueueOp,
+                      EnqueueManyOp, DequeueOp, DequeueManyOp, DequeueUpToOp,
+                      QueueCloseOp, QueueSizeOp, QueueIsClosedOp>(
+      op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
+}

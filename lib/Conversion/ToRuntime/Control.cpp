@@ -1,0 +1,76 @@
+//===- Control.cpp - Lowering joins, promises and raises ------------------===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+std::string dfops::getOwnership(TypeRange types) {
+  std::string ownership;
+  for (Type type : types)
+    ownership += char(TypeSwitch<Type, DfOpsOwnership>(type)
+                          .Case([](LockType) { return DFOPS_OWNS_LOCK; })
+                          .Case([](TaskType) { return DFOPS_OWNS_TASK; })
+                          .Case([](TempType) { return DFOPS_OWNS_TEMPORARY; })
+                          .Default(isObject(getPortableType(type))
+                                       ? DFOPS_OWNS_REFERENCE
+                                       : DFOPS_OWNS_NOTHING));
+  return ownership;
+}
+
+void dfops::replaceUnreachable(RuntimeBuilder &builder, Operation *op) {
+  replace(
+      op, llvm::map_to_vector(op->getResultTypes(), [&](Type type) -> Value {
+        if (isDense(type))
+          return builder.fromObject(builder.null(builder.getObjectType()),
+                                    type);
+        return type.isIntOrIndexOrFloat() ? ub::PoisonOp::create(builder, type)
+                                          : builder.null(type);
+      }));
+}
+
+static void lower(RuntimeBuilder &builder, RaiseOp op) {
+  static_assert(int(ErrorCode::Cancelled) == DFOPS_CANCELLED &&
+                int(ErrorCode::Unauthenticated) == DFOPS_UNAUTHENTICATED);
+  builder.raise(DfOpsStatus(op.getCode()), op.getMessage());
+  replaceUnreachable(builder, op);
+}
+
+static void lower(RuntimeBuilder &builder, cf::AssertOp op) {
+  builder.ifRarely(
+      arith::XOrIOp::create(builder, op.getArg(), builder.constant(-1, 1)),
+      [&] { builder.raise(DFOPS_INVALID_ARGUMENT, op.getMsg()); });
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, JoinOp op) {
+  Value deadline = builder.deadline(op);
+  rt::MoveOp::create(builder, op.getTask());
+  replace(op,
+          builder.callForValues(DFOPS_RUNTIME(dfopsJoin),
+                                {op.getTask(), deadline}, op.getResultTypes()));
+}
+
+static void lower(RuntimeBuilder &builder, PromiseOp op) {
+  Value contents = builder.text(getOwnership(op.getType().getResultTypes()));
+  replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsPromiseCreate), contents,
+                                    op.getType()));
+}
+
+static void lower(RuntimeBuilder &builder, FulfillOp op) {
+  builder.call(DFOPS_RUNTIME(dfopsPromiseFulfill), op.getPromise(),
+               builder.toPortable(op.getValues()));
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, AwaitOp op) {
+  replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsPromiseAwait),
+                                    {op.getPromise(), builder.deadline(op)},
+                                    op.getResultTypes()));
+}
+
+bool dfops::lowerControlOp(Operation *op) {
+  return lowerIfOneOf<RaiseOp, cf::AssertOp, JoinOp, PromiseOp, FulfillOp,
+                      AwaitOp>(
+      op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
+}

@@ -1,0 +1,74 @@
+//===- ConvertToRuntime.cpp - DfOps ops to inline code and runtime calls --===//
+//
+// Ops are replaced one by one, with values of their original types, which a
+// later pass erases all at once. That keeps linear values recognisable in
+// between, and needs none of the bookkeeping of a dialect conversion.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+
+namespace mlir::dfops {
+#define GEN_PASS_DEF_CONVERTTORUNTIMEPASS
+#include "DfOps/Conversion/Passes.h.inc"
+} // namespace mlir::dfops
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+SmallVector<Value> dfops::inlineBody(Region &body, Operation *op) {
+  Operation *yield = body.front().getTerminator();
+  SmallVector<Value> yielded = yield->getOperands();
+  yield->erase();
+  op->getBlock()->getOperations().splice(op->getIterator(),
+                                         body.front().getOperations());
+  return yielded;
+}
+
+/// All CPU devices are this process, so placement leaves no trace.
+static void expandRegionOp(Operation *op) {
+  if (isa<OnOp, ColocateWithOp>(op))
+    return replace(op, inlineBody(op->getRegion(0), op));
+  auto section = dyn_cast<CriticalSectionOp>(op);
+  if (!section)
+    return;
+  RuntimeBuilder builder(op);
+  Value lock =
+      MutexLockOp::create(builder, section.getMutex(), section.getTimeout(),
+                          section.getTimeoutMsAttr());
+  SmallVector<Value> results = inlineBody(section.getBody(), op);
+  ConsumeMutexLockOp::create(builder, lock);
+  replace(op, results);
+}
+
+namespace {
+
+struct ConvertToRuntimePass
+    : dfops::impl::ConvertToRuntimePassBase<ConvertToRuntimePass> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    lowerHandles(module);
+    module.walk(expandRegionOp);
+    lowerScopesAndTasks(module);
+    lowerFunctionBoundaries(module);
+    module.walk(insertPolls);
+
+    SmallVector<Operation *> ops;
+    module.walk([&](Operation *op) {
+      if (isa<cf::AssertOp>(op) ||
+          (isa<DfOpsDialect>(op->getDialect()) && !isa<YieldOp>(op)))
+        ops.push_back(op);
+    });
+    for (Operation *op : ops) {
+      if (!lowerVariableOp(op) && !lowerMutexOp(op) && !lowerContainerOp(op) &&
+          !lowerControlOp(op) && !lowerValueOp(op)) {
+        op->emitOpError("has no lowering");
+        return signalPassFailure();
+      }
+    }
+    if (failed(lowerObjectOps(module)))
+      signalPassFailure();
+  }
+};
+
+} // namespace

@@ -1,0 +1,72 @@
+//===- Handles.cpp - Handles are loads from the task's table --------------===//
+
+#include "../ModuleInfo.h"
+#include "Lowering.h"
+
+#include "DfOps/Analysis/Resources.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+static Attribute describeResource(const Resource &resource,
+                                  const ResourceTable &table) {
+  Builder builder(resource.getType().getContext());
+  DfOpsResourceKind kind =
+      TypeSwitch<Type, DfOpsResourceKind>(resource.getType())
+          .Case([](VarType) { return DFOPS_VARIABLE; })
+          .Case([](BarrierType) { return DFOPS_BARRIER; })
+          .Case([](QueueType) { return DFOPS_QUEUE; })
+          .Default(DFOPS_MUTEX);
+  SmallVector<Attribute> types;
+  resource.getType().walkImmediateSubElements(
+      [](Attribute) {},
+      [&](Type type) {
+        types.push_back(builder.getDenseI64ArrayAttr(encodeType(type)));
+      });
+  auto queue = dyn_cast<QueueOp>(*resource.handles.front());
+  const Resource *guard = table.getGuard(resource);
+  return builder.getArrayAttr(
+      {builder.getI64IntegerAttr(kind),
+       builder.getStringAttr(resource.container),
+       builder.getStringAttr(resource.name),
+       builder.getI64IntegerAttr(resource.indexed), builder.getArrayAttr(types),
+       builder.getI64IntegerAttr(queue ? int64_t(queue.getCapacity())
+                                       : DFOPS_UNKNOWN_SIZE),
+       builder.getI64IntegerAttr(guard ? int64_t(guard->number) : -1)});
+}
+
+static void lowerHandle(HandleOpInterface op, unsigned number) {
+  RuntimeBuilder builder(op);
+  // Invariant, so that LLVM hoists them out of loops.
+  auto loadPointer = [&](Value base, size_t offset) {
+    auto load = LLVM::LoadOp::create(builder, builder.getPointerType(),
+                                     builder.fieldAddress(base, offset));
+    load.setInvariant(true);
+    return load;
+  };
+  Value handle =
+      loadPointer(loadPointer(builder.task(), offsetof(DfOpsTask, resources)),
+                  number * sizeof(void *));
+  if (Value index = op.getIndex())
+    handle = builder
+                 .callForValues(DFOPS_RUNTIME(dfopsFamilyMember),
+                                {handle, index}, handle.getType())
+                 .front();
+  replace(op, builder.retype(handle, op->getResult(0).getType()));
+}
+
+void dfops::lowerHandles(ModuleOp module) {
+  ResourceTable table(module);
+  auto describe = [&](const Resource &resource) {
+    return describeResource(resource, table);
+  };
+  module->setAttr(
+      kResourcesAttr,
+      ArrayAttr::get(module.getContext(),
+                     llvm::map_to_vector(table.getResources(), describe)));
+  for (const Resource &resource : table.getResources())
+    for (HandleOpInterface handle : resource.handles)
+      lowerHandle(handle, resource.number);
+}

@@ -1,0 +1,64 @@
+//===- Lowering.h - The parts of the conversion to runtime calls ----------===//
+
+#ifndef DFOPS_LIB_CONVERSION_TORUNTIME_LOWERING_H
+#define DFOPS_LIB_CONVERSION_TORUNTIME_LOWERING_H
+
+#include "../RuntimeBuilder.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::dfops {
+
+/// Replaces the op's results, which keep their types, and erases it.
+inline void replace(Operation *op, ValueRange results = {}) {
+  op->replaceAllUsesWith(results);
+  op->erase();
+}
+
+/// Calls `lower(builder, op)` with the op's own type, if that is among `Ops`.
+template <typename... Ops, typename Lower>
+bool lowerIfOneOf(Operation *op, Lower lower) {
+  return TypeSwitch<Operation *, bool>(op)
+      .template Case<Ops...>([&](auto typed) {
+        RuntimeBuilder builder(op);
+        lower(builder, typed);
+        return true;
+      })
+      .Default(false);
+}
+
+/// Replaces an op that never returns, whose results nothing will see.
+void replaceUnreachable(RuntimeBuilder &builder, Operation *op);
+
+/// A string of `DfOpsOwnership` for portable values that are given away.
+std::string getOwnership(TypeRange types);
+
+/// Moves a body without its terminator to before `op`. Returns what it yields.
+SmallVector<Value> inlineBody(Region &body, Operation *op);
+
+/// Makes every loop and caller see cancellation, and callers a full stack.
+void insertPolls(func::FuncOp function);
+
+/// Makes all results portable, adds an entry point for each public function on
+/// values, and gives functions names that cannot clash with C symbols.
+void lowerFunctionBoundaries(ModuleOp module);
+
+/// Lowers handles to loads from the task's table, which it describes.
+void lowerHandles(ModuleOp module);
+
+/// Lowers `try`, `spawn` and `parallel`; task bodies become functions.
+void lowerScopesAndTasks(ModuleOp module);
+
+/// Lowers upstream ops on strings and on tensors of unknown rank.
+LogicalResult lowerObjectOps(ModuleOp module);
+
+// Each of these lowers the op if it is of its family, and says whether it was.
+bool lowerVariableOp(Operation *op);
+bool lowerMutexOp(Operation *op);
+bool lowerContainerOp(Operation *op);
+bool lowerControlOp(Operation *op);
+bool lowerValueOp(Operation *op);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_LIB_CONVERSION_TORUNTIME_LOWERING_H

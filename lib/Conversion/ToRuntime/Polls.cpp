@@ -1,0 +1,132 @@
+//===- Polls.cpp - Seeing cancellation and a full stack -------------------===//
+
+#include "Lowering.h"
+
+#include "mlir/Analysis/TopologicalSortUtils.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+/// A poll keeps a loop from being vectorised, so pure inner loops run this many
+/// rounds between two.
+static constexpr int64_t kRoundsPerPoll = 4096;
+
+static void poll(Block *block) {
+  RuntimeBuilder builder(&block->front());
+  Value address =
+      builder.fieldAddress(builder.task(), offsetof(DfOpsTask, cancelled));
+  rt::CheckOp::create(builder,
+                      builder.loadAtomic(builder.getI32Type(), address,
+                                         LLVM::AtomicOrdering::monotonic));
+}
+
+static void checkStack(func::FuncOp function) {
+  RuntimeBuilder builder(&function.front().front());
+  builder.setLoc(function.getLoc());
+  Type word = builder.getI64Type();
+  Value probe =
+      LLVM::AllocaOp::create(builder, builder.getPointerType(),
+                             builder.getI8Type(), builder.constant(1));
+  Value depth = LLVM::PtrToIntOp::create(builder, word, probe);
+  Value limit = LLVM::LoadOp::create(
+      builder, word,
+      builder.fieldAddress(builder.task(), offsetof(DfOpsTask, stackLimit)));
+  builder.ifRarely(
+      arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, depth, limit),
+      [&] {
+        builder.raise(DFOPS_RESOURCE_EXHAUSTED,
+                      "calls are nested too deeply for the task's stack");
+      });
+}
+
+/// Whether each round is a few instructions with no effect on shared state.
+static bool isPureInnerLoop(scf::ForOp loop) {
+  return !loop.getBody()
+              ->walk([](Operation *op) {
+                bool isHeavy = isa<LoopLikeOpInterface, CallOpInterface,
+                                   linalg::LinalgOp, rt::CallOp>(op) ||
+                               isa<DfOpsDialect>(op->getDialect());
+                return isHeavy ? WalkResult::interrupt()
+                               : WalkResult::advance();
+              })
+              .wasInterrupted();
+}
+
+/// Runs the loop in strips, from a new loop around it. Returns that one's body.
+static Block *stripMine(scf::ForOp loop, int64_t stripLength) {
+  RuntimeBuilder builder(loop);
+  Value end = loop.getUpperBound();
+  Value length = arith::ConstantOp::create(
+      builder, builder.getIntegerAttr(end.getType(), stripLength));
+  SmallVector<Value> initial = {loop.getLowerBound()};
+  llvm::append_range(initial, loop.getInitArgs());
+  auto less = loop.getUnsignedCmp() ? arith::CmpIPredicate::ult
+                                    : arith::CmpIPredicate::slt;
+  auto outer = scf::WhileOp::create(
+      builder, ValueRange(initial).getTypes(), initial,
+      [&](OpBuilder &inner, Location loc, ValueRange state) {
+        scf::ConditionOp::create(
+            inner, loc,
+            arith::CmpIOp::create(inner, loc, less, state.front(), end), state);
+      },
+      nullptr);
+  loop->replaceAllUsesWith(outer.getResults().drop_front());
+
+  Block *body = outer.getAfterBody();
+  builder.setInsertionPointToEnd(body);
+  Value start = body->getArgument(0);
+  Value isLast =
+      arith::CmpIOp::create(builder, arith::CmpIPredicate::ule,
+                            arith::SubIOp::create(builder, end, start), length);
+  SmallVector<Value> next = {arith::SelectOp::create(
+      builder, isLast, end, arith::AddIOp::create(builder, start, length))};
+  llvm::append_range(next, loop.getResults());
+  loop->moveBefore(scf::YieldOp::create(builder, next));
+  loop.setLowerBound(start);
+  loop.setUpperBound(next.front());
+  loop.getInitArgsMutable().assign(body->getArguments().drop_front());
+  return body;
+}
+
+static void pollFor(scf::ForOp loop) {
+  std::optional<int64_t> step = getConstantIntValue(loop.getStep());
+  Type type = loop.getStep().getType();
+  if (!isPureInnerLoop(loop) || !step || *step < 1 || *step > kRoundsPerPoll)
+    return poll(loop.getBody());
+  std::optional<APInt> rounds = loop.getStaticTripCount();
+  bool isShort = (rounds && rounds->ule(kRoundsPerPoll)) ||
+                 (!type.isIndex() && type.getIntOrFloatBitWidth() < 32);
+  if (!isShort)
+    poll(stripMine(loop, *step * kRoundsPerPoll));
+}
+
+/// Every cycle of branches has an edge that goes back in any order of blocks.
+static void pollBranchLoops(Region &region) {
+  if (region.empty() || region.hasOneBlock())
+    return;
+  DenseSet<Block *> seen, polled;
+  for (Block *block : getBlocksSortedByDominance(region)) {
+    seen.insert(block);
+    for (Block *successor : block->getSuccessors())
+      if (seen.contains(successor) && polled.insert(successor).second)
+        poll(successor);
+  }
+}
+
+void dfops::insertPolls(func::FuncOp function) {
+  bool makesCalls = false;
+  function.walk([&](Operation *op) {
+    makesCalls |= isa<func::CallOp>(op);
+    for (Region &region : op->getRegions())
+      pollBranchLoops(region);
+    if (auto loop = dyn_cast<scf::ForOp>(op))
+      pollFor(loop);
+    else if (isa<scf::WhileOp, scf::ParallelOp, scf::ForallOp>(op))
+      poll(&op->getRegion(0).front());
+  });
+  if (!makesCalls)
+    return;
+  // Recursion is a loop too.
+  poll(&function.front());
+  checkStack(function);
+}

@@ -1,0 +1,258 @@
+//===- Variables.cpp - Lowering the ops on variables ----------------------===//
+//
+// A scalar is accessed inline, by one atomic instruction after a test of its
+// `initialized` flag. Anything else is a call.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using LLVM::AtomicOrdering;
+
+static_assert(int(Combiner::Update) == DFOPS_COMBINE_UPDATE &&
+              int(Combiner::Max) == DFOPS_COMBINE_MAX);
+
+static bool holdsScalar(Value variable) {
+  Type type = getStoredType(variable.getType());
+  return hasRankZero(type) && !isObject(type);
+}
+
+namespace {
+
+/// The inline cell of a scalar variable.
+class Cell {
+public:
+  Cell(RuntimeBuilder &builder, Value variable)
+      : builder(builder), variable(variable),
+        element(getElementTypeOrSelf(getStoredType(variable.getType()))),
+        machineType(isa<FloatType>(element)
+                        ? element
+                        : builder.getIntegerType(
+                              8 * dfopsElementSize(getDType(element)))),
+        address(builder.fieldAddress(variable, offsetof(DfOpsVariable, bits))) {
+  }
+
+  Value load() {
+    require(DFOPS_FAILED_PRECONDITION);
+    return fromMachine(
+        builder.loadAtomic(machineType, address, AtomicOrdering::seq_cst));
+  }
+
+  void store(Value value, AtomicOrdering ordering) {
+    Value bits = toMachine(value);
+    Value unlikely = LLVM::ExpectOp::create(builder, isUninitialized(),
+                                            builder.constant(0, 1));
+    auto branch = scf::IfOp::create(builder, unlikely, /*withElseRegion=*/true);
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPoint(branch.thenYield());
+    builder.call(DFOPS_RUNTIME(dfopsVariableInitialize), variable, bits);
+    builder.setInsertionPoint(branch.elseYield());
+    builder.storeAtomic(bits, address, ordering);
+  }
+
+  Value fetchAndUpdate(Combiner combiner, Value value) {
+    using Op = LLVM::AtomicBinOp;
+    require(DFOPS_NOT_FOUND);
+    bool isAdd = combiner == Combiner::Add;
+    Op op = isa<FloatType>(element) ? (isAdd ? Op::fadd : Op::fsub)
+                                    : (isAdd ? Op::add : Op::sub);
+    return fromMachine(LLVM::AtomicRMWOp::create(
+        builder, op, address, toMachine(value), AtomicOrdering::seq_cst));
+  }
+
+  Value countUpTo(Value limitValue) {
+    require(DFOPS_NOT_FOUND);
+    Value limit = toMachine(limitValue);
+    bool isUnsigned = element.isUnsignedInteger();
+    Value first =
+        builder.loadAtomic(machineType, address, AtomicOrdering::seq_cst);
+    auto loop = scf::WhileOp::create(
+        builder, machineType, first, nullptr,
+        [](OpBuilder &inner, Location loc, ValueRange seen) {
+          scf::YieldOp::create(inner, loc, seen);
+        });
+    builder.setInsertionPointToStart(loop.getBeforeBody());
+    Value expected = loop.getBeforeArguments().front();
+    auto atLeast =
+        isUnsigned ? arith::CmpIPredicate::uge : arith::CmpIPredicate::sge;
+    builder.ifRarely(
+        arith::CmpIOp::create(builder, atLeast, expected, limit), [&] {
+          bool widens = isUnsigned && !machineType.isInteger(64);
+          builder.call(
+              DFOPS_RUNTIME(dfopsVariableAtLimit),
+              {variable, widens ? arith::ExtUIOp::create(
+                                      builder, builder.getI64Type(), limit)
+                                : limit});
+        });
+    Value next = arith::AddIOp::create(
+        builder, expected,
+        builder.constant(1, machineType.getIntOrFloatBitWidth()));
+    auto [seen, swapped] = builder.compareAndSwap(address, expected, next);
+    scf::ConditionOp::create(
+        builder,
+        arith::XOrIOp::create(builder, swapped, builder.constant(-1, 1)), seen);
+    builder.setInsertionPointAfter(loop);
+    return fromMachine(loop.getResult(0));
+  }
+
+private:
+  Value isUninitialized() {
+    Value flag = builder.loadAtomic(
+        builder.getI32Type(),
+        builder.fieldAddress(variable, offsetof(DfOpsVariable, initialized)),
+        AtomicOrdering::seq_cst);
+    return arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, flag,
+                                 builder.constant(0, 32));
+  }
+
+  void require(DfOpsStatus code) {
+    builder.ifRarely(isUninitialized(), [&] {
+      builder.call(DFOPS_RUNTIME(dfopsVariableRequire),
+                   {variable, builder.constant(code)});
+    });
+  }
+
+  Value toMachine(Value value) {
+    value = builder.toPortable(value);
+    if (element.isIndex())
+      return arith::IndexCastOp::create(builder, machineType, value);
+    return element.isInteger(1)
+               ? arith::ExtUIOp::create(builder, machineType, value)
+               : builder.retype(value, machineType);
+  }
+
+  Value fromMachine(Value bits) {
+    if (element.isIndex())
+      return arith::IndexCastOp::create(builder, element, bits);
+    return element.isInteger(1)
+               ? arith::TruncIOp::create(builder, element, bits)
+               : builder.retype(bits, element);
+  }
+
+  RuntimeBuilder &builder;
+  Value variable;
+  Type element, machineType;
+  Value address;
+};
+
+} // namespace
+
+static Value read(RuntimeBuilder &builder, Value variable) {
+  Type type = getStoredType(variable.getType());
+  if (holdsScalar(variable))
+    return builder.fromPortable(Cell(builder, variable).load(), type);
+  return builder.callForValues(DFOPS_RUNTIME(dfopsVariableRead), variable, type)
+      .front();
+}
+
+/// A sequentially consistent store costs a fence on x86, which an unlock right
+/// after it supplies anyway.
+static AtomicOrdering getStoreOrdering(AssignOp op) {
+  Operation *next = op->getNextNode();
+  while (next && isPure(next))
+    next = next->getNextNode();
+  return isa_and_nonnull<ConsumeMutexLockOp>(next) ? AtomicOrdering::release
+                                                   : AtomicOrdering::seq_cst;
+}
+
+static void lower(RuntimeBuilder &builder, ReadOp op) {
+  replace(op, read(builder, op.getVariable()));
+}
+
+static void lower(RuntimeBuilder &builder, AssignOp op) {
+  if (holdsScalar(op.getVariable()))
+    Cell(builder, op.getVariable()).store(op.getValue(), getStoreOrdering(op));
+  else
+    builder.call(DFOPS_RUNTIME(dfopsVariableAssign),
+                 {op.getVariable(), builder.freeze(op.getValue()),
+                  builder.constant(op.getValidateShape())});
+  replace(op);
+}
+
+static void lowerUpdate(RuntimeBuilder &builder, Operation *op,
+                        Combiner combiner) {
+  Value variable = op->getOperand(0), value = op->getOperand(1);
+  if (holdsScalar(variable))
+    Cell(builder, variable).fetchAndUpdate(combiner, value);
+  else
+    builder.call(
+        DFOPS_RUNTIME(dfopsVariableUpdate),
+        {variable, builder.constant(int64_t(combiner)), builder.lend(value)});
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, AssignAddOp op) {
+  lowerUpdate(builder, op, Combiner::Add);
+}
+static void lower(RuntimeBuilder &builder, AssignSubOp op) {
+  lowerUpdate(builder, op, Combiner::Sub);
+}
+
+static void lower(RuntimeBuilder &builder, FetchAddOp op) {
+  replace(op, Cell(builder, op.getVariable())
+                  .fetchAndUpdate(Combiner::Add, op.getValue()));
+}
+
+static void lower(RuntimeBuilder &builder, CountUpToOp op) {
+  if (holdsScalar(op.getVariable()))
+    return replace(op,
+                   Cell(builder, op.getVariable()).countUpTo(op.getLimit()));
+  replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsVariableCountUpTo),
+                                    {op.getVariable(), op.getLimit()},
+                                    op.getType()));
+}
+
+static void lower(RuntimeBuilder &builder, IsInitializedOp op) {
+  Value flag =
+      builder.call(DFOPS_RUNTIME(dfopsVariableIsInitialized), op.getVariable())
+          .getReturned();
+  replace(op, arith::TruncIOp::create(builder, op.getType(), flag).getResult());
+}
+
+static void lower(RuntimeBuilder &builder, DestroyOp op) {
+  builder.call(DFOPS_RUNTIME(dfopsVariableDestroy),
+               {op.getVariable(), builder.constant(op.getIgnoreLookupError())});
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, GatherOp op) {
+  rt::CallOp call =
+      builder.call(DFOPS_RUNTIME(dfopsVariableGather),
+                   {op.getVariable(), builder.lend(op.getIndices())}, {},
+                   builder.getObjectType());
+  replace(op, builder.fromObject(call.getOutputs().front(), op.getType()));
+}
+
+static void lower(RuntimeBuilder &builder, ScatterOp op) {
+  builder.call(DFOPS_RUNTIME(dfopsVariableScatter),
+               {op.getVariable(), builder.constant(int64_t(op.getCombiner())),
+                builder.lend(op.getIndices()), builder.lend(op.getUpdates())});
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, TemporaryVariableOp op) {
+  SmallVector<Value> type =
+      builder.constants(encodeType(op.getType().getValueType()));
+  replace(op, builder
+                  .call(DFOPS_RUNTIME(dfopsTemporaryCreate),
+                        {builder.text(op.getVarName()), type[0], type[1]},
+                        ArrayRef(type).drop_front(2), op.getType())
+                  .getOutputs());
+}
+
+static void lower(RuntimeBuilder &builder, DestroyTemporaryVariableOp op) {
+  Value value = read(builder, op.getVariable());
+  rt::MoveOp::create(builder, op.getVariable());
+  builder.call(DFOPS_RUNTIME(dfopsTemporaryDrop), op.getVariable());
+  replace(op, value);
+}
+
+bool dfops::lowerVariableOp(Operation *op) {
+  return lowerIfOneOf<ReadOp, AssignOp, AssignAddOp, AssignSubOp, FetchAddOp,
+                      CountUpToOp, IsInitializedOp, DestroyOp, GatherOp,
+                      ScatterOp, TemporaryVariableOp,
+                      DestroyTemporaryVariableOp>(
+      op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
+}

@@ -1,0 +1,3 @@
+add_dfops_library(DfOpsExecutionEngine
+  Jit.cpp
+  LINK DfOpsConversion DfOpsRuntime)

@@ -1,0 +1,1 @@
+add_dfops_library(DfOpsImport Tmp.cpp LINK DfOpsDialect)

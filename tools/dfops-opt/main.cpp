@@ -1,0 +1,8 @@
+//===- main.cpp - The entry point of dfops-opt ----------------------------===//
+
+#include "../Common/Tool.h"
+
+int main(int argc, char **argv) {
+  return mlir::dfops::runOnLargeStack(
+      [&] { return mlir::dfops::optMain(argc, argv); });
+}
