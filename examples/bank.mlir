@@ -2,7 +2,7 @@
 // mutex of its own, so transfers between different accounts run at once. The
 // results are the total, which no transfer changes, and the number of transfers.
 //
-// RUN: dfops-run %s | FileCheck %s
+// It prints:
 // CHECK: 10000 : i64
 // CHECK-NEXT: 40000 : i64
 

@@ -4,7 +4,7 @@
 // temporary and updates the shared weights, until its budget of steps runs out.
 // The results are the first loss, the last loss and the weights.
 //
-// RUN: dfops-run %s | FileCheck %s
+// It prints:
 // CHECK: 38.0 : f32
 // CHECK-NEXT: {{0.0|[0-9.]+e-(09|1[0-9])}} : f32
 // CHECK-NEXT: [{{2.0|1.9999}}{{[0-9]*}}, -{{3.0|2.9999}}{{[0-9]*}}] : tensor<2xf32>

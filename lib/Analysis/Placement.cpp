@@ -35,8 +35,7 @@ public:
       enqueue(
           {function, {}, SmallVector<DeviceSet>(function.getNumArguments())});
     });
-    for (size_t i = 0; i < frames.size();
-         ++i) { // NOLINT(modernize-loop-convert)
+    for (size_t i = 0; i < frames.size(); ++i) {
       frame = &frames[i];
       temporaries.clear();
       walk(frame->function.getFunctionBody(), frame->code);

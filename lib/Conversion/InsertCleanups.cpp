@@ -1,5 +1,5 @@
 //===- InsertCleanups.cpp - Release the linear values that an error leaves
-//behind -===//
+// behind -===//
 //
 // Each linear value has a stack slot that holds it from its definition to its
 // consumer, and null otherwise. Handlers release what is in the slots. LLVM

@@ -20,7 +20,6 @@ static uintptr_t addressOf(Task &task) {
 
 Task *Mutex::getHolder() {
   uintptr_t holder = word().load() & ~(kMustWake | kInTransit);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return static_cast<Task *>(reinterpret_cast<DfOpsTask *>(holder));
 }
 

@@ -121,24 +121,30 @@ private:
                ValueRange targets = {}, Value heir = nullptr) {
     for (Value value : llvm::make_filter_range(values, isLinear))
       paths.splitOnSelects(value);
+    // Recorded at the end, or one path's consumer would explain another's fault.
+    SmallVector<Value> consumed;
     for (Path &path : paths) {
       llvm::SmallDenseMap<Value, Value> successors;
       for (auto [i, operand] : llvm::enumerate(values)) {
         if (!isLinear(operand))
           continue;
         Value value = path.resolve(operand);
+        if (successors.contains(value))
+          diagnostics.recordConsumer(value, consumer);
         if (repeated && !repeated->isAncestor(value.getParentRegion()))
           diagnostics.reportConsumeInRepeatedRegion(consumer, value,
                                                     repeated->getParentOp());
         else if (!path.held.erase(value))
           diagnostics.reportUseAfterConsume(consumer, value, /*consumes=*/true);
-        diagnostics.recordConsumer(value, consumer);
+        consumed.push_back(value);
         successors[value] = i < targets.size()               ? targets[i]
                             : isa<TaskType>(value.getType()) ? heir
                                                              : nullptr;
       }
       updateLoans(path, successors, consumer);
     }
+    for (Value value : consumed)
+      diagnostics.recordConsumer(value, consumer);
   }
 
   void updateLoans(Path &path,

@@ -1,0 +1,180 @@
+//===- Control.cpp - Calls, branches and loops ----------------------------===//
+
+#include "../Importer.h"
+#include "../NodeBuilder.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using namespace mlir::dfops::graph;
+
+static StringRef getFunctionName(NodeBuilder &b, StringRef attr) {
+  return b.getAttr(attr, tf::AttrValue::kFunc).func().name();
+}
+
+/// Builds the function that an attribute names at the end of `block`.
+static Values inlineInto(NodeBuilder &b, Block &block, StringRef attr,
+                         ValueRange arguments) {
+  StringRef name = getFunctionName(b, attr);
+  b.setInsertionPointToEnd(&block);
+  FailureOr<Values> results =
+      b.isRefused() ? FailureOr<Values>()
+                    : b.importer.inlineFunction(b, name, arguments);
+  if (failed(results))
+    b.markRefused();
+  return results.value_or(Values());
+}
+
+/// A scalar is true unless it is zero, and any other tensor unless it is empty.
+static Value toCondition(NodeBuilder &b, Value value) {
+  if (!isValueType(value.getType()) || isa<StringType>(getElementType(value))) {
+    b.refuse() << "cannot have a condition of type " << value.getType();
+    return b.number(0, b.getI1Type());
+  }
+  auto ofScalar = [&] {
+    return b.castScalar(b.withRank(value, 0), b.getI1Type());
+  };
+  auto ofTensor = [&] { return b.castScalar(b.getSize(value), b.getI1Type()); };
+  if (hasRank(value))
+    return getRank(value) == 0 ? ofScalar() : ofTensor();
+  return scf::IfOp::create(
+             b, b.equal(tensor::RankOp::create(b, value), 0),
+             [&](OpBuilder &, Location) {
+               scf::YieldOp::create(b, ofScalar());
+             },
+             [&](OpBuilder &, Location) {
+               scf::YieldOp::create(b, ofTensor());
+             })
+      .getResult(0);
+}
+
+static SmallVector<Type> joinAll(NodeBuilder &b, TypeRange lhs, TypeRange rhs) {
+  SmallVector<Type> joined;
+  for (auto [one, other] : llvm::zip(lhs, rhs))
+    joined.push_back(joinTypes(one, other));
+  if (lhs.size() != rhs.size() || llvm::is_contained(joined, nullptr))
+    b.refuse() << "cannot have both (" << lhs << ") and (" << rhs
+               << ") as its results";
+  return joined;
+}
+
+static Values convertAll(NodeBuilder &b, ValueRange values, TypeRange types) {
+  Values converted;
+  for (auto [value, type] : llvm::zip_equal(values, types))
+    converted.push_back(b.convert(value, type));
+  return converted;
+}
+
+static void convertCall(NodeBuilder &b) {
+  StringRef name = b.importer.library.findFunctionDef(b.node.getOp())
+                       ? b.node.getOp()
+                       : getFunctionName(b, "f");
+  FailureOr<Values> results = b.isRefused()
+                                  ? FailureOr<Values>()
+                                  : b.importer.callFunction(b, name, b.inputs);
+  if (failed(results))
+    return b.markRefused();
+  b.results = *results;
+}
+
+static void convertIf(NodeBuilder &b) {
+  Value condition = toCondition(b, b.input(0));
+  ValueRange arguments = ArrayRef(b.inputs).drop_front();
+  // The branches come first, since they decide the result types.
+  auto draft = scf::IfOp::create(b, TypeRange(), condition,
+                                 /*addThenBlock=*/true, /*addElseBlock=*/true);
+  Values results[] = {
+      inlineInto(b, *draft.thenBlock(), "then_branch", arguments),
+      inlineInto(b, *draft.elseBlock(), "else_branch", arguments)};
+  SmallVector<Type> types = joinAll(b, ValueRange(results[0]).getTypes(),
+                                    ValueRange(results[1]).getTypes());
+  if (b.isRefused())
+    return;
+  b.setInsertionPointAfter(draft);
+  auto branch = scf::IfOp::create(b, types, condition, /*addThenBlock=*/false,
+                                  /*addElseBlock=*/false);
+  for (unsigned i : {0, 1}) {
+    branch->getRegion(i).takeBody(draft->getRegion(i));
+    b.setInsertionPointToEnd(&branch->getRegion(i).front());
+    scf::YieldOp::create(b, convertAll(b, results[i], types));
+  }
+  draft.erase();
+  b.setInsertionPointAfter(branch);
+  b.results = branch.getResults();
+}
+
+/// Builds the loop with the types that its values start with. If a round
+/// changes one, it widens the type and builds the loop again.
+static void convertWhile(NodeBuilder &b) {
+  StringRef bodyName = getFunctionName(b, "body");
+  if (b.isRefused())
+    return;
+  const Graph &body = b.importer.library.getFunction(bodyName);
+  if (body.results.size() != b.inputs.size() ||
+      body.arguments.size() != b.inputs.size())
+    return void(b.refuse() << "has " << b.inputs.size()
+                           << " inputs, unlike the signature of its body");
+  // What the body only passes on is not carried, so that constants stay
+  // visible.
+  auto carried =
+      llvm::filter_to_vector(llvm::seq(b.inputs.size()), [&](size_t i) {
+        return skipIdentities(body.results[i]).node != body.arguments[i];
+      });
+  auto pick = [&](ValueRange all) {
+    return llvm::map_to_vector(carried, [&](size_t i) { return all[i]; });
+  };
+  auto withCarried = [&](ValueRange values) {
+    Values all = b.inputs;
+    for (auto [i, value] : llvm::zip_equal(carried, values))
+      all[i] = value;
+    return all;
+  };
+
+  Values initial = pick(b.inputs);
+  SmallVector<Type> types(ValueRange(initial).getTypes());
+  while (true) {
+    auto loop = scf::WhileOp::create(b, types, convertAll(b, initial, types),
+                                     nullptr, nullptr);
+    Values next = inlineInto(b, *loop.getAfterBody(), "body",
+                             withCarried(loop.getAfterArguments()));
+    if (b.isRefused())
+      return;
+    next = pick(next);
+    SmallVector<Type> widened = joinAll(b, types, ValueRange(next).getTypes());
+    if (b.isRefused())
+      return;
+    if (widened != types) {
+      types = widened;
+      b.setInsertionPointAfter(loop);
+      loop.erase();
+      continue;
+    }
+    scf::YieldOp::create(b, convertAll(b, next, types));
+    Values condition = inlineInto(b, *loop.getBeforeBody(), "cond",
+                                  withCarried(loop.getBeforeArguments()));
+    if (condition.size() != 1)
+      return void(b.refuse() << "needs a condition with one result");
+    scf::ConditionOp::create(b, toCondition(b, condition.front()),
+                             loop.getBeforeArguments());
+    b.setInsertionPointAfter(loop);
+    b.results = withCarried(loop.getResults());
+    return;
+  }
+}
+
+static void convertAssert(NodeBuilder &b) {
+  std::string message = "assertion failed";
+  for (Value datum : llvm::drop_begin(b.inputs))
+    if (auto text = datum.getDefiningOp<StringConstantOp>();
+        text && text.getValues().size() == 1)
+      message +=
+          (": " + cast<StringAttr>(text.getValues()[0]).getValue()).str();
+  b.require(b.withRank(b.input(0), 0), message);
+}
+
+void graph::addControlOps(OpTable &table) {
+  table["PartitionedCall"] =
+      table["StatefulPartitionedCall"] = {"a*", convertCall};
+  table["If"] = table["StatelessIf"] = {"ta*", convertIf};
+  table["While"] = table["StatelessWhile"] = {"a*", convertWhile};
+  table["Assert"] = {"bt*", convertAssert};
+}

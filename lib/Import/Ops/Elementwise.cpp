@@ -1,0 +1,271 @@
+//===- Elementwise.cpp - Maths on each element ----------------------------===//
+
+#include "../NodeBuilder.h"
+#include "../Scalar.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using namespace mlir::dfops::graph;
+using S = Scalar;
+
+namespace {
+
+enum class Gives : uint8_t { SameType, Bool };
+
+/// An op that applies `formula` to its broadcast inputs.
+template <typename... Scalars>
+OpInfo pointwise(unsigned dtypes, S (*formula)(Scalars...),
+                 Gives gives = Gives::SameType) {
+  auto convert = [=](NodeBuilder &b) {
+    Type element = getElementType(b.input(0)),
+         result = gives == Gives::Bool ? b.getI1Type() : element;
+    b.setResult(b.map(b.inputs, result, [&](ValueRange values) {
+      auto next = values.begin();
+      std::tuple arguments{Scalars{&b, *next++}.to(getWorkingType(element))...};
+      return std::apply(formula, arguments).to(result).value;
+    }));
+  };
+  return {StringRef("TTT", sizeof...(Scalars)), convert, dtypes};
+}
+
+template <typename Op>
+S apply(S x) {
+  return x.apply<Op>();
+}
+S exp(S x) { return x.apply<math::ExpOp>(); }
+S isZero(S x) { return equal(x, x.like(0)); }
+S isNegative(S x) { return x < x.like(0); }
+S isPositive(S x) { return x > x.like(0); }
+S abs(S x) {
+  return x.isFloat() ? x.apply<math::AbsFOp>() : where(isNegative(x), -x, x);
+}
+
+/// Whether truncating division rounded up.
+S needsFlooring(S remainder, S divisor) {
+  return (!isZero(remainder)) & (isNegative(remainder) ^ isNegative(divisor));
+}
+
+S floorDiv(S x, S y) {
+  if (x.isFloat())
+    return (x / y).apply<math::FloorOp>();
+  S quotient = x / y;
+  return where(needsFlooring(x % y, y), quotient - x.like(1), quotient);
+}
+
+S floorMod(S x, S y) {
+  S remainder = x % y;
+  return where(needsFlooring(remainder, y), remainder + y, remainder);
+}
+
+S power(S x, S y) {
+  if (x.isFloat())
+    return x.apply<math::PowFOp>(y);
+  x.builder->require((!isNegative(y)).value,
+                     "integers cannot be raised to a negative power");
+  return x.apply<math::IPowIOp>(y);
+}
+
+S elu(S x) { return where(isNegative(x), x.apply<math::ExpM1Op>(), x); }
+S selu(S x) {
+  return x.like(1.0507009873554805) *
+         where(isNegative(x),
+               x.like(1.6732632423543772) * x.apply<math::ExpM1Op>(), x);
+}
+
+void convertLeakyRelu(NodeBuilder &b) {
+  double alpha = b.getFloat("alpha", 0.2F);
+  b.setResult(
+      b.map(b.inputs, getElementType(b.input(0)), [&](ValueRange values) {
+        S x{&b, values[0]};
+        return where(isPositive(x), x, x * x.like(alpha)).value;
+      }));
+}
+
+void convertCast(NodeBuilder &b) {
+  Type type = b.getDType("DstT");
+  if (isa<StringType>(type) || b.getBool("Truncate"))
+    return void(b.refuse() << "supports neither strings nor 'Truncate'");
+  if (type == getElementType(b.input(0)))
+    return b.setResult(b.input(0));
+  b.setResult(b.map(b.inputs, type, [&](ValueRange values) {
+    return b.castScalar(values[0], type);
+  }));
+}
+
+void convertAddN(NodeBuilder &b) {
+  Value sum = b.input(0);
+  for (Value term : llvm::drop_begin(b.inputs)) {
+    b.requireSameShape(b.getShape(b.input(0)), b.getShape(term),
+                       "the inputs' shapes disagree");
+    sum = b.map({sum, term}, getElementType(sum), [&](ValueRange values) {
+      return (S{&b, values[0]} + S{&b, values[1]}).value;
+    });
+  }
+  b.setResult(sum);
+}
+
+void convertSelectV2(NodeBuilder &b) {
+  b.setResult(
+      b.map(b.inputs, getElementType(b.input(1)), [&](ValueRange values) {
+        return b.select(values[0], values[1], values[2]);
+      }));
+}
+
+/// The condition is a scalar, has the values' shape, or chooses whole rows.
+void convertSelect(NodeBuilder &b) {
+  Value condition = b.getShape(b.input(0)), shape = b.getShape(b.input(1));
+  b.requireSameShape(shape, b.getShape(b.input(2)),
+                     "the values' shapes disagree");
+  Value rank = b.getLength(condition);
+  b.require(
+      b.either(b.less(rank, b.index(2)), b.equal(rank, b.getLength(shape))),
+      "the condition does not have the values' shape");
+  Value leading =
+      b.generate(rank, b.getIndexType(), shape,
+                 [&](ValueRange axis) { return b.extract(shape, axis); });
+  b.requireSameShape(condition, leading,
+                     "the condition does not have the values' shape");
+  Value ones =
+      b.fill(b.max(b.sub(b.getLength(shape), rank), b.index(0)), b.index(1));
+  b.inputs[0] = b.reshapeTo(b.input(0), b.concatVectors({condition, ones}));
+  convertSelectV2(b);
+}
+
+void convertBiasAdd(NodeBuilder &b) {
+  if (b.getString("data_format") == "NCHW")
+    return void(b.refuse() << "supports only the data format NHWC");
+  RankedView view = RankedView::ofAxis(b, b.input(0), -1);
+  Value bias = b.withRank(b.input(1), 1);
+  Dims dims = b.getDims(view.get());
+  b.require(dims.empty() ? b.number(0, b.getI1Type())
+                         : b.equal(dims.back(), b.getLength(bias)),
+            "the bias does not have the size of the last dimension");
+  b.setResult(view.restoreAround(
+      b.map({view.get(), bias}, getElementType(bias),
+            [&](ValueRange values) {
+              return (S{&b, values[0]} + S{&b, values[1]}).value;
+            }),
+      1));
+}
+
+void convertAsString(NodeBuilder &b) {
+  if (b.getInt("width", -1) != -1 || b.getInt("precision", -1) != -1 ||
+      !b.getString("fill").empty() || b.getBool("scientific") ||
+      b.getBool("shortest"))
+    return void(b.refuse() << "supports only the default format");
+  b.setResult(ToStringOp::create(b, b.input(0)));
+}
+
+} // namespace
+
+void graph::addElementwiseOps(OpTable &table) {
+  table["Add"] = table["AddV2"] =
+      pointwise(kNumber, +[](S x, S y) { return x + y; });
+  table["Sub"] = pointwise(kNumber, +[](S x, S y) { return x - y; });
+  table["Mul"] = pointwise(kNumber, +[](S x, S y) { return x * y; });
+  table["Div"] = table["RealDiv"] =
+      pointwise(kNumber, +[](S x, S y) { return x / y; });
+  table["TruncateDiv"] = pointwise(kInteger, +[](S x, S y) { return x / y; });
+  table["DivNoNan"] = pointwise(
+      kFloat, +[](S x, S y) { return where(isZero(y), y.like(0), x / y); });
+  table["Mod"] = table["TruncateMod"] =
+      pointwise(kNumber, +[](S x, S y) { return x % y; });
+  table["FloorDiv"] = pointwise(kNumber, floorDiv);
+  table["FloorMod"] = pointwise(kNumber, floorMod);
+  table["Pow"] = pointwise(kNumber, power);
+  table["Maximum"] = pointwise(kNumber, maximum);
+  table["Minimum"] = pointwise(kNumber, minimum);
+  table["SquaredDifference"] =
+      pointwise(kNumber, +[](S x, S y) { return (x - y) * (x - y); });
+  table["ClipByValue"] = pointwise(
+      kNumber,
+      +[](S x, S low, S high) { return maximum(minimum(x, high), low); });
+  table["BitwiseAnd"] = pointwise(kInteger, +[](S x, S y) { return x & y; });
+  table["BitwiseOr"] = pointwise(kInteger, +[](S x, S y) { return x | y; });
+  table["BitwiseXor"] = pointwise(kInteger, +[](S x, S y) { return x ^ y; });
+
+  table["Neg"] = pointwise(kNumber, +[](S x) { return -x; });
+  table["Abs"] = pointwise(kNumber, +[](S x) { return abs(x); });
+  table["Square"] = pointwise(kNumber, +[](S x) { return x * x; });
+  table["Sign"] = pointwise(
+      kNumber, +[](S x) {
+        return where(isPositive(x), x.like(1),
+                     where(isNegative(x), x.like(-1), x));
+      });
+  table["Reciprocal"] = pointwise(kFloat, +[](S x) { return x.like(1) / x; });
+  table["Sqrt"] = pointwise(kFloat, apply<math::SqrtOp>);
+  table["Rsqrt"] = pointwise(kFloat, apply<math::RsqrtOp>);
+  table["Exp"] = pointwise(kFloat, apply<math::ExpOp>);
+  table["Expm1"] = pointwise(kFloat, apply<math::ExpM1Op>);
+  table["Log"] = pointwise(kFloat, apply<math::LogOp>);
+  table["Log1p"] = pointwise(kFloat, apply<math::Log1pOp>);
+  table["Sin"] = pointwise(kFloat, apply<math::SinOp>);
+  table["Cos"] = pointwise(kFloat, apply<math::CosOp>);
+  table["Tan"] = pointwise(kFloat, apply<math::TanOp>);
+  table["Erf"] = pointwise(kFloat, apply<math::ErfOp>);
+  table["Erfc"] = pointwise(kFloat, apply<math::ErfcOp>);
+  table["Floor"] = pointwise(kFloat, apply<math::FloorOp>);
+  table["Ceil"] = pointwise(kFloat, apply<math::CeilOp>);
+  table["Round"] = table["Rint"] = pointwise(
+      kNumber,
+      +[](S x) { return x.isFloat() ? x.apply<math::RoundEvenOp>() : x; });
+
+  table["Tanh"] = pointwise(kFloat, apply<math::TanhOp>);
+  table["Sigmoid"] =
+      pointwise(kFloat, +[](S x) { return x.like(1) / (x.like(1) + exp(-x)); });
+  table["Relu"] =
+      pointwise(kNumber, +[](S x) { return maximum(x, x.like(0)); });
+  table["Relu6"] = pointwise(
+      kNumber, +[](S x) { return minimum(maximum(x, x.like(0)), x.like(6)); });
+  table["LeakyRelu"] = {"T", convertLeakyRelu, kFloat};
+  table["Elu"] = pointwise(kFloat, elu);
+  table["Selu"] = pointwise(kFloat, selu);
+  table["Softplus"] = pointwise(
+      kFloat, +[](S x) {
+        return maximum(x, x.like(0)) + exp(-abs(x)).apply<math::Log1pOp>();
+      });
+  table["Softsign"] =
+      pointwise(kFloat, +[](S x) { return x / (abs(x) + x.like(1)); });
+  table["ReluGrad"] = pointwise(
+      kNumber, +[](S gradient, S x) {
+        return gradient * isPositive(x).to(x.getType());
+      });
+  table["SigmoidGrad"] = pointwise(
+      kFloat, +[](S y, S gradient) { return gradient * y * (y.like(1) - y); });
+  table["TanhGrad"] = pointwise(
+      kFloat, +[](S y, S gradient) { return gradient * (y.like(1) - y * y); });
+  table["SqrtGrad"] = pointwise(
+      kFloat, +[](S y, S gradient) { return gradient * y.like(0.5) / y; });
+
+  table["Less"] =
+      pointwise(kNumber, +[](S x, S y) { return x < y; }, Gives::Bool);
+  table["LessEqual"] =
+      pointwise(kNumber, +[](S x, S y) { return x <= y; }, Gives::Bool);
+  table["Greater"] =
+      pointwise(kNumber, +[](S x, S y) { return x > y; }, Gives::Bool);
+  table["GreaterEqual"] =
+      pointwise(kNumber, +[](S x, S y) { return x >= y; }, Gives::Bool);
+  table["Equal"] = pointwise(
+      kNumber | kBool, +[](S x, S y) { return equal(x, y); }, Gives::Bool);
+  table["NotEqual"] = pointwise(
+      kNumber | kBool, +[](S x, S y) { return !equal(x, y); }, Gives::Bool);
+  table["IsNan"] =
+      pointwise(kFloat, +[](S x) { return !equal(x, x); }, Gives::Bool);
+  table["IsInf"] = pointwise(
+      kFloat, +[](S x) { return equal(abs(x), x.like(INFINITY)); },
+      Gives::Bool);
+  table["IsFinite"] = pointwise(
+      kFloat, +[](S x) { return abs(x) < x.like(INFINITY); }, Gives::Bool);
+  table["LogicalAnd"] = pointwise(kBool, +[](S x, S y) { return x & y; });
+  table["LogicalOr"] = pointwise(kBool, +[](S x, S y) { return x | y; });
+  table["LogicalNot"] = pointwise(kBool, +[](S x) { return !x; });
+
+  table["Cast"] = {"T", convertCast, kNumber | kBool};
+  table["AddN"] = {"TT*", convertAddN, kNumber};
+  table["Select"] = {"bTT", convertSelect};
+  table["SelectV2"] = {"bTT", convertSelectV2};
+  table["BiasAdd"] = {"TT", convertBiasAdd, kNumber};
+  table["AsString"] = {"T", convertAsString, kInteger | kBool};
+}

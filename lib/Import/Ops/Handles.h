@@ -1,0 +1,32 @@
+//===- Handles.h - What the nodes that name resources share ---------------===//
+
+#ifndef DFOPS_LIB_IMPORT_OPS_HANDLES_H
+#define DFOPS_LIB_IMPORT_OPS_HANDLES_H
+
+#include "../Importer.h"
+#include "../NodeBuilder.h"
+
+namespace mlir::dfops::graph {
+
+/// Builds a handle op with the node's name, container and device.
+template <typename Op>
+Op createHandle(NodeBuilder &b, Type type) {
+  std::string name = b.importer.resources.getName(b.node);
+  StringRef container = b.getString("container");
+  if (StringRef(name).contains('\0') || container.contains('\0'))
+    b.refuse() << "has a null character in its name";
+  typename Op::Properties properties = {};
+  properties.shared_name = b.getStringAttr(name);
+  if (!container.empty())
+    properties.container = b.getStringAttr(container);
+  if (std::optional<Device> device =
+          Device::parse(b.importer.resources.getDevice(b.node)))
+    properties.device = b.getStringAttr(device->str());
+  auto op = Op::create(b, TypeRange(type), ValueRange(), properties);
+  b.setResult(op);
+  return op;
+}
+
+} // namespace mlir::dfops::graph
+
+#endif // DFOPS_LIB_IMPORT_OPS_HANDLES_H

@@ -1,0 +1,345 @@
+//===- Reductions.cpp - Reductions and matrix products --------------------===//
+
+#include "../NodeBuilder.h"
+#include "../Scalar.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/ADT/SmallBitVector.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using namespace mlir::dfops::graph;
+using utils::IteratorType;
+
+namespace {
+
+enum class Reduction : uint8_t { Sum, Mean, Product, Max, Min };
+
+/// One reduction over one element type.
+struct Reducer {
+  Type getAccumulatorType() const {
+    // TensorFlow averages integers without overflow.
+    if (kind == Reduction::Mean && isa<IntegerType>(element))
+      return element.isUnsignedInteger() ? b.getIntegerType(64, false)
+                                         : b.getI64Type();
+    return getWorkingType(element);
+  }
+
+  Value getInitial() const {
+    Type type = getAccumulatorType();
+    bool isMax = kind == Reduction::Max;
+    if (!isMax && kind != Reduction::Min)
+      return b.number(kind == Reduction::Product, type);
+    if (isa<FloatType>(type))
+      return b.number(isMax ? -INFINITY : INFINITY, type);
+    unsigned width = type.getIntOrFloatBitWidth();
+    APInt least = type.isUnsignedInteger() || width == 1
+                      ? APInt::getZero(width)
+                      : APInt::getSignedMinValue(width);
+    return b.withSignedness(
+        arith::ConstantOp::create(b, b.getIntegerAttr(b.getIntegerType(width),
+                                                      isMax ? least : ~least)),
+        type);
+  }
+
+  Value accumulate(Value soFar, Value item) const {
+    Scalar total{&b, soFar}, next = Scalar{&b, item}.to(soFar.getType());
+    switch (kind) {
+    case Reduction::Max:
+      return maximum(total, next).value;
+    case Reduction::Min:
+      return minimum(total, next).value;
+    case Reduction::Product:
+      return (total * next).value;
+    default:
+      // TensorFlow fixes no order either, and a fixed one cannot be vectorised.
+      return total.isFloat()
+                 ? arith::AddFOp::create(b, soFar, next.value,
+                                         arith::FastMathFlags::reassoc)
+                 : (total + next).value;
+    }
+  }
+
+  /// From accumulators, each of `count` items, to results.
+  Value finish(Value totals, Value count) const {
+    if (kind != Reduction::Mean && getElementType(totals) == element)
+      return totals;
+    return b.map(totals, element, [&](ValueRange item) {
+      Scalar total{&b, item[0]};
+      if (kind == Reduction::Mean)
+        total =
+            total /
+            Scalar{&b, total.isFloat() ? count : b.max(count, b.index(1))}.to(
+                total.getType());
+      return total.to(element).value;
+    });
+  }
+
+  Value reduceRanked(Value value, const llvm::SmallBitVector &isReduced,
+                     bool keepDims) const {
+    Dims dims = b.getDims(value), kept, withOnes, reduced;
+    SmallVector<AffineExpr> resultIndices;
+    SmallVector<IteratorType> iterators;
+    for (auto [axis, dim] : llvm::enumerate(dims)) {
+      (isReduced[axis] ? reduced : kept).push_back(dim);
+      withOnes.push_back(isReduced[axis] ? b.index(1) : dim);
+      iterators.push_back(isReduced[axis] ? IteratorType::reduction
+                                          : IteratorType::parallel);
+      if (!isReduced[axis])
+        resultIndices.push_back(b.getAffineDimExpr(axis));
+    }
+    if (reduced.empty())
+      return value;
+    Value totals = getInitial();
+    if (std::optional<Dims> items = hasVisibleElements(value) &&
+                                            element.isSignlessInteger() &&
+                                            !element.isInteger(1)
+                                        ? b.getIndices(value)
+                                        : std::nullopt) {
+      // Shape arithmetic, which should fold.
+      for (Value item : *items)
+        totals = accumulate(totals, item);
+    } else {
+      Type type = b.getTypeOf(kept, totals.getType());
+      AffineMap maps[] = {
+          b.getMultiDimIdentityMap(dims.size()),
+          AffineMap::get(dims.size(), 0, resultIndices, b.getContext())};
+      totals = b.convert(
+          b.generic(
+              value, b.convert(b.fill(kept, totals), asTensorType(type)), maps,
+              iterators,
+              [&](ValueRange items) { return accumulate(items[1], items[0]); }),
+          type);
+    }
+    Value result = finish(totals, b.product(reduced));
+    return keepDims ? b.reshape(result, withOnes) : result;
+  }
+
+  /// For a rank or axes that are known only at run time.
+  Value reduceFlat(Value value, Value axes, bool keepDims) const {
+    Value shape = b.getShape(value), rank = b.getLength(shape),
+          flat = b.flatten(value);
+    axes = b.flatten(axes);
+    Value isReduced =
+        b.loop(b.getLength(axes), b.fill(rank, b.number(0, b.getI1Type())),
+               [&](Value i, ValueRange marks) -> Values {
+                 Value axis = b.toIndex(b.extract(axes, i));
+                 axis = b.select(b.isNegative(axis), b.add(axis, rank), axis);
+                 b.require(b.isBelow(axis, rank), "an axis is out of range");
+                 b.require((!Scalar{&b, b.extract(marks[0], axis)}).value,
+                           "an axis is given twice");
+                 return {tensor::InsertOp::create(b, b.number(1, b.getI1Type()),
+                                                  marks[0], axis)};
+               })[0];
+    auto getShapeOf = [&](bool ofResult) {
+      return b.map({isReduced, shape}, b.getIndexType(), [&](ValueRange axis) {
+        return ofResult ? b.select(axis[0], b.index(1), axis[1])
+                        : b.select(axis[0], axis[1], b.index(1));
+      });
+    };
+    Value withOnes = getShapeOf(/*ofResult=*/true);
+    Value totals = b.loop(
+        b.getLength(flat), b.fill(b.getShapeSize(withOnes), getInitial()),
+        [&](Value i, ValueRange soFar) -> Values {
+          Value target = b.getBroadcastSource(i, withOnes, shape);
+          return {tensor::InsertOp::create(
+              b, accumulate(b.extract(soFar[0], target), b.extract(flat, i)),
+              soFar[0], target)};
+        })[0];
+    Value result =
+        finish(totals, b.getShapeSize(getShapeOf(/*ofResult=*/false)));
+    return b.reshapeTo(
+        result, keepDims ? withOnes : b.filter(rank, [&](Value axis) {
+          return std::pair((!Scalar{&b, b.extract(isReduced, axis)}).value,
+                           b.extract(shape, axis));
+        }));
+  }
+
+  NodeBuilder &b;
+  Reduction kind;
+  Type element;
+};
+
+/// Whether the axes are `range(0, rank(x))`, which is how Python says "all".
+bool reducesAllAxes(const Node &node) {
+  const Node &range = *node.inputs[1].node;
+  if (range.getOp() != "Range" || range.inputs.size() != 3)
+    return false;
+  auto isConstant = [](const Node &constant, int number) {
+    const tf::AttrValue *value =
+        constant.getOp() == "Const" && !constant.isArgument()
+            ? constant.findAttr("value")
+            : nullptr;
+    return value && value->tensor().int_val_size() == 1 &&
+           value->tensor().int_val(0) == number;
+  };
+  const Node &rank = *range.inputs[1].node;
+  return rank.getOp() == "Rank" && rank.inputs.size() == 1 &&
+         rank.inputs[0].node == node.inputs[0].node &&
+         rank.inputs[0].index == node.inputs[0].index &&
+         isConstant(*range.inputs[0].node, 0) &&
+         isConstant(*range.inputs[2].node, 1);
+}
+
+OpInfo reduction(Reduction kind, unsigned dtypes) {
+  auto convert = [=](NodeBuilder &b) {
+    Value value = b.input(0);
+    Reducer reducer{b, kind, getElementType(value)};
+    bool keepDims = b.getBool("keep_dims");
+    if (!hasRank(value) && !keepDims && reducesAllAxes(b.node))
+      return b.setResult(reducer.reduceRanked(
+          b.flatten(value), llvm::SmallBitVector(1, true), false));
+    std::optional<Dims> given = b.getIndices(b.input(1));
+    auto axes =
+        given ? getConstantIntValues(getAsOpFoldResult(*given)) : std::nullopt;
+    if (!hasRank(value) || !axes)
+      return b.setResult(reducer.reduceFlat(value, b.input(1), keepDims));
+    llvm::SmallBitVector isReduced(getRank(value));
+    for (int64_t givenAxis : *axes) {
+      std::optional<int64_t> axis = b.normalizeAxis(givenAxis, getRank(value));
+      if (!axis || isReduced[*axis])
+        return b.failNode("an axis is given twice", reducer.element);
+      isReduced.set(*axis);
+    }
+    b.setResult(reducer.reduceRanked(value, isReduced, keepDims));
+  };
+  return {"Ti", convert, dtypes};
+}
+
+Value reduceLastAxis(NodeBuilder &b, Reduction kind, Value value) {
+  llvm::SmallBitVector isReduced(getRank(value));
+  isReduced.set(getRank(value) - 1);
+  return Reducer{b, kind, getElementType(value)}.reduceRanked(
+      value, isReduced, /*keepDims=*/true);
+}
+
+void softmax(NodeBuilder &b, bool takeLog) {
+  RankedView view = RankedView::ofAxis(b, b.input(0), -1);
+  Type element = getElementType(b.input(0)), working = getWorkingType(element);
+  if (getRank(view.get()) == 0)
+    return b.failNode("the input needs at least one dimension", element);
+  auto map = [&](ValueRange operands, Type type,
+                 function_ref<Scalar(Scalar, Scalar)> formula) {
+    return b.map(operands, type, [&](ValueRange items) {
+      return formula(Scalar{&b, items.front()}.to(working),
+                     Scalar{&b, items.back()}.to(working))
+          .to(type)
+          .value;
+    });
+  };
+  Value shifted =
+      map({view.get(), reduceLastAxis(b, Reduction::Max, view.get())}, working,
+          [](Scalar x, Scalar top) { return x - top; });
+  Value powers = map(shifted, working,
+                     [](Scalar x, Scalar) { return x.apply<math::ExpOp>(); });
+  Value totals = reduceLastAxis(b, Reduction::Sum, powers);
+  b.setResult(view.restoreAround(
+      map({takeLog ? shifted : powers, totals}, element,
+          [&](Scalar x, Scalar total) {
+            return takeLog ? x - total.apply<math::LogOp>() : x / total;
+          }),
+      1));
+}
+
+/// The first position of the greatest or least element.
+void argExtreme(NodeBuilder &b, bool isMax) {
+  int64_t givenAxis = b.getConstantAxis(b.input(1));
+  Type type = b.getIndexDType("output_type", 64);
+  RankedView view = RankedView::ofAxis(b, b.input(0), givenAxis);
+  Dims dims = b.getDims(view.get());
+  std::optional<int64_t> axis =
+      b.normalizeAxis(givenAxis, int64_t(dims.size()));
+  if (!axis)
+    return b.failNode("there is no such axis", type);
+  Value length = dims[*axis];
+  b.require(b.less(b.index(0), length), "the axis is empty");
+  dims.erase(dims.begin() + *axis);
+  b.setResult(view.restoreAround(
+      b.generate(dims, type, b.input(0),
+                 [&](ValueRange at) {
+                   auto itemAt = [&](Value position) {
+                     Dims indices = at;
+                     indices.insert(indices.begin() + *axis, position);
+                     return Scalar{&b, b.extract(view.get(), indices)};
+                   };
+                   return b.castScalar(
+                       b.loop(
+                           length, b.index(0),
+                           [&](Value i, ValueRange best) -> Values {
+                             Scalar item = itemAt(i), leader = itemAt(best[0]);
+                             return {b.select(
+                                 (isMax ? item > leader : item < leader).value,
+                                 i, best[0])};
+                           })[0],
+                       type);
+                 }),
+      0));
+}
+
+void convertBiasAddGrad(NodeBuilder &b) {
+  if (b.getString("data_format") == "NCHW")
+    return void(b.refuse() << "supports only the data format NHWC");
+  Value rows = RankedView::ofAxis(b, b.input(0), -1).get();
+  if (getRank(rows) == 0)
+    return b.failNode("the input needs at least one dimension",
+                      getElementType(rows));
+  llvm::SmallBitVector isReduced(getRank(rows), true);
+  isReduced.reset(getRank(rows) - 1);
+  b.setResult(Reducer{b, Reduction::Sum, getElementType(rows)}.reduceRanked(
+      rows, isReduced, /*keepDims=*/false));
+}
+
+void convertMatMul(NodeBuilder &b) {
+  bool flipLhs = b.getBool("transpose_a"), flipRhs = b.getBool("transpose_b");
+  Value lhs = b.withRank(b.input(0), 2), rhs = b.withRank(b.input(1), 2);
+  Dims left = b.getDims(lhs), right = b.getDims(rhs),
+       dims = {left[flipLhs], right[!flipRhs]};
+  Reducer reducer{b, Reduction::Sum, getElementType(lhs)};
+  constexpr StringLiteral kProblem =
+      "the inner dimensions of the matrices differ";
+  Value agree = b.equal(left[!flipLhs], right[flipRhs]);
+  if (getConstantIntValue(agree) == 0)
+    return b.setResult(b.fail(kProblem, b.getTypeOf(dims, reducer.element)));
+  b.require(agree, kProblem);
+
+  auto indexBy = [&](unsigned row, unsigned column, bool flip) {
+    return AffineMap::getMultiDimMapWithTargets(
+        3, {flip ? column : row, flip ? row : column}, b.getContext());
+  };
+  Value zeros = b.fill(dims, reducer.getInitial());
+  Value totals = b.generic(
+      {lhs, rhs}, zeros,
+      {indexBy(0, 2, flipLhs), indexBy(2, 1, flipRhs), indexBy(0, 1, false)},
+      {IteratorType::parallel, IteratorType::parallel, IteratorType::reduction},
+      [&](ValueRange items) {
+        Type type = items[2].getType();
+        return reducer.accumulate(items[2], (Scalar{&b, items[0]}.to(type) *
+                                             Scalar{&b, items[1]}.to(type))
+                                                .value);
+      });
+  b.setResult(reducer.finish(totals, nullptr));
+}
+
+} // namespace
+
+void graph::addReductionOps(OpTable &table) {
+  table["Sum"] = reduction(Reduction::Sum, kNumber);
+  table["Mean"] = reduction(Reduction::Mean, kNumber);
+  table["Prod"] = reduction(Reduction::Product, kNumber);
+  table["Max"] = reduction(Reduction::Max, kNumber);
+  table["Min"] = reduction(Reduction::Min, kNumber);
+  table["Any"] = reduction(Reduction::Max, kBool);
+  table["All"] = reduction(Reduction::Min, kBool);
+  table["ArgMax"] = {"Ti",
+                     [](NodeBuilder &b) { argExtreme(b, /*isMax=*/true); },
+                     kNumber | kBool};
+  table["ArgMin"] = {"Ti",
+                     [](NodeBuilder &b) { argExtreme(b, /*isMax=*/false); },
+                     kNumber | kBool};
+  table["Softmax"] = {
+      "T", [](NodeBuilder &b) { softmax(b, /*takeLog=*/false); }, kFloat};
+  table["LogSoftmax"] = {
+      "T", [](NodeBuilder &b) { softmax(b, /*takeLog=*/true); }, kFloat};
+  table["BiasAddGrad"] = {"T", convertBiasAddGrad, kNumber};
+  table["MatMul"] = {"TT", convertMatMul, kNumber};
+}

@@ -1,0 +1,217 @@
+//===- Shapes.cpp - Ops that make tensors or change only their shapes -----===//
+
+#include "../NodeBuilder.h"
+#include "../Scalar.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using namespace mlir::dfops::graph;
+
+static Value fillShape(NodeBuilder &b, Value shape, Value scalar) {
+  if (std::optional<Dims> dims = b.getIndices(shape))
+    return b.fill(*dims, scalar);
+  return b.reshapeTo(b.fill(b.getShapeSize(shape), scalar), shape);
+}
+
+static void convertStringConst(NodeBuilder &b, const tf::TensorProto &tensor,
+                               Type type) {
+  SmallVector<StringRef> strings(tensor.string_val().begin(),
+                                 tensor.string_val().end());
+  strings.resize(asTensorType(type).getNumElements(),
+                 strings.empty() ? "" : StringRef(strings.back()));
+  b.setResult(StringConstantOp::create(b, type, b.getStrArrayAttr(strings)));
+}
+
+static void convertConst(NodeBuilder &b) {
+  constexpr uint64_t kMostElements = 1 << 28, kLargestSplat = 64;
+  const tf::TensorProto &tensor =
+      b.getAttr("value", tf::AttrValue::kTensor).tensor();
+  Type element = b.convertDType(tensor.dtype()),
+       type = getValueType(tensor.tensor_shape(), element);
+  b.expectDType("dtype", element);
+  TensorType shaped = asTensorType(type);
+  if (!shaped.hasStaticShape())
+    return void(b.refuse() << "needs a shape that is fully known");
+  uint64_t count = 1;
+  for (uint64_t dim : shaped.getShape())
+    count = llvm::SaturatingMultiply(count, dim);
+  if (count > kMostElements)
+    b.refuse() << "of type " << type << " exceeds the limit of "
+               << kMostElements << " elements";
+  if (isa<StringType>(element) && !tensor.tensor_content().empty())
+    b.refuse() << "needs its strings in 'string_val'";
+  if (b.isRefused())
+    return;
+  if (isa<StringType>(element))
+    return convertStringConst(b, tensor, type);
+
+  Type signless = isa<IntegerType>(element)
+                      ? b.getIntegerType(element.getIntOrFloatBitWidth())
+                      : element;
+  DenseElementsAttr numbers =
+      convertNumbers(tensor, cast<RankedTensorType>(shaped.clone(signless)),
+                     [&] { return b.refuse(); });
+  if (!numbers)
+    return;
+  if (type != element && (!numbers.isSplat() || count <= kLargestSplat))
+    return b.setResult(
+        b.withSignedness(arith::ConstantOp::create(b, numbers), element));
+  Value scalar = b.withSignedness(
+      arith::ConstantOp::create(
+          b, cast<TypedAttr>(numbers.getSplatValue<Attribute>())),
+      element);
+  b.setResult(
+      b.fill(llvm::map_to_vector(shaped.getShape(),
+                                 [&](int64_t dim) { return b.index(dim); }),
+             scalar));
+}
+
+static Value castVector(NodeBuilder &b, Value vector, Type type) {
+  return b.map(vector, type,
+               [&](ValueRange item) { return b.castScalar(item[0], type); });
+}
+
+static void convertShape(NodeBuilder &b) {
+  Type type = b.getIndexDType("out_type", 32);
+  for (Value input : b.inputs)
+    b.results.push_back(castVector(b, b.getShape(input), type));
+}
+
+static void convertRange(NodeBuilder &b) {
+  Scalar start{&b, b.withRank(b.input(0), 0)},
+      limit{&b, b.withRank(b.input(1), 0)},
+      delta{&b, b.withRank(b.input(2), 0)};
+  Scalar zero = delta.like(0);
+  b.require((((delta > zero) & (start <= limit)) |
+             ((delta < zero) & (start >= limit)))
+                .value,
+            "the step is zero, or leads away from the limit");
+  Value count;
+  if (start.isFloat()) {
+    count = b.toIndex(((limit - start) / delta)
+                          .apply<math::AbsFOp>()
+                          .apply<math::CeilOp>()
+                          .value);
+  } else {
+    Value span = b.sub(b.toIndex(maximum(start, limit).value),
+                       b.toIndex(minimum(start, limit).value)),
+          step = b.toIndex(delta.value);
+    step = b.max(step, b.sub(b.index(0), step));
+    count = b.select(b.equal(span, 0), span,
+                     b.add(b.div(b.sub(span, b.index(1)), step), b.index(1)));
+  }
+  b.setResult(b.generate(count, start.getType(), {}, [&](ValueRange i) {
+    return (start + Scalar{&b, i[0]}.to(start.getType()) * delta).value;
+  }));
+}
+
+static void convertReshape(NodeBuilder &b) {
+  Value given = hasRank(b.input(1)) && getRank(b.input(1)) == 0
+                    ? b.flatten(b.input(1))
+                    : b.withRank(b.input(1), 1);
+  std::optional<Dims> items = b.getIndices(given);
+  given = items ? b.makeVector(*items, b.getIndexType())
+                : castVector(b, given, b.getIndexType());
+  auto replaceUnknown = [&](Value size) {
+    return b.map(given, b.getIndexType(), [&](ValueRange item) {
+      return b.select(b.equal(item[0], -1), size, item[0]);
+    });
+  };
+  // Two unknown sizes would each be the quotient, and so fail the size check.
+  Value known = b.getShapeSize(b.toShape(replaceUnknown(b.index(1))));
+  b.setResult(b.reshapeTo(b.input(0), b.toShape(replaceUnknown(b.div(
+                                          b.getSize(b.input(0)), known)))));
+}
+
+static void convertSqueeze(NodeBuilder &b) {
+  Value shape = b.getShape(b.input(0)), rank = b.getLength(shape);
+  Dims axes;
+  for (int64_t axis : b.getList("squeeze_dims").i()) {
+    axes.push_back(axis < 0 ? b.add(rank, b.index(axis)) : b.index(axis));
+    b.require(b.isBelow(axes.back(), rank),
+              "axis " + Twine(axis) + " is out of range");
+    b.require(b.equal(b.extract(shape, axes.back()), 1),
+              "axis " + Twine(axis) + " does not have size 1");
+  }
+  b.setResult(b.reshapeTo(b.input(0), b.filter(rank, [&](Value i) {
+    Value size = b.extract(shape, i);
+    Value keep = axes.empty()
+                     ? b.compare(arith::CmpIPredicate::ne, size, b.index(1))
+                     : b.number(1, b.getI1Type());
+    for (Value axis : axes)
+      keep = b.both(keep, b.compare(arith::CmpIPredicate::ne, i, axis));
+    return std::pair(keep, size);
+  })));
+}
+
+/// The axes over which each operand of a broadcast op was stretched.
+static void convertBroadcastGradientArgs(NodeBuilder &b) {
+  Values shapes = {b.toShape(b.input(0)), b.toShape(b.input(1))};
+  Value rank = b.max(b.getLength(shapes[0]), b.getLength(shapes[1]));
+  for (Value &shape : shapes)
+    shape = b.concatVectors(
+        {b.fill(b.sub(rank, b.getLength(shape)), b.index(1)), shape});
+  for (Value shape : shapes) {
+    Value axes = b.filter(rank, [&](Value i) {
+      return std::pair(b.equal(b.extract(shape, i), 1), i);
+    });
+    b.results.push_back(castVector(b, axes, getElementType(b.input(0))));
+  }
+}
+
+static void convertEnsureShape(NodeBuilder &b) {
+  Type type = getValueType(b.getAttr("shape", tf::AttrValue::kShape).shape(),
+                           getElementType(b.input(0)));
+  Value checked = b.convert(b.input(0), type);
+  b.setResult(joinTypes(b.input(0).getType(), type) == type ? b.input(0)
+                                                            : checked);
+}
+
+void graph::addShapeOps(OpTable &table) {
+  auto forward = [](NodeBuilder &b) { b.results = b.inputs; };
+  auto fillLike = [](double number) {
+    return [=](NodeBuilder &b) {
+      b.setResult(fillShape(b, b.getShape(b.input(0)),
+                            b.number(number, getElementType(b.input(0)))));
+    };
+  };
+  table["Const"] = {"", convertConst};
+  table["NoOp"] = {"", forward};
+  table["Identity"] = table["StopGradient"] = table["PreventGradient"] =
+      table["Snapshot"] = {"a", forward};
+  table["IdentityN"] = {"a*", forward};
+  table["PlaceholderWithDefault"] = {"T", forward};
+  table["EnsureShape"] = {"T", convertEnsureShape};
+  table["Shape"] = {"T", convertShape};
+  table["ShapeN"] = {"T*", convertShape};
+  table["Size"] = {"T", [](NodeBuilder &b) {
+                     b.setResult(b.castScalar(b.getSize(b.input(0)),
+                                              b.getIndexDType("out_type", 32)));
+                   }};
+  table["Rank"] = {"T", [](NodeBuilder &b) {
+                     b.setResult(b.castScalar(
+                         b.getLength(b.getShape(b.input(0))), b.getI32Type()));
+                   }};
+  table["Fill"] = {"iT", [](NodeBuilder &b) {
+                     Value shape = b.toShape(b.input(0));
+                     b.setResult(
+                         fillShape(b, shape, b.withRank(b.input(1), 0)));
+                   }};
+  table["ZerosLike"] = {"T", fillLike(0)};
+  table["OnesLike"] = {"T", fillLike(1), kNumber | kBool};
+  table["Range"] = {"TTT", convertRange, kNumber};
+  table["Reshape"] = {"Ti", convertReshape};
+  table["ExpandDims"] = {
+      "Ti", [](NodeBuilder &b) {
+        b.setResult(b.expandDims(b.input(0), b.getConstantAxis(b.input(1))));
+      }};
+  table["Squeeze"] = {"T", convertSqueeze};
+  table["BroadcastTo"] = {
+      "Ti", [](NodeBuilder &b) {
+        b.setResult(b.broadcastTo(b.input(0), b.toShape(b.input(1))));
+      }};
+  table["BroadcastGradientArgs"] = {
+      "ii", convertBroadcastGradientArgs, kInteger, 0, {"r0", "r1"}};
+}

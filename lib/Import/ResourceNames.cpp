@@ -1,0 +1,128 @@
+//===- ResourceNames.cpp - The identity, type and device of handle nodes --===//
+
+#include "ResourceNames.h"
+
+#include "OpTable.h"
+#include "TensorBuilder.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using namespace mlir::dfops::graph;
+
+/// The name that TensorFlow 2 gives a resource that nothing else may find.
+static constexpr StringLiteral kAnonymous =
+    "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+
+static const tf::AttrValue &getAttr(const tf::NodeDef &def, const char *name) {
+  auto entry = def.attr().find(name);
+  return entry == def.attr().end() ? tf::AttrValue::default_instance()
+                                   : entry->second;
+}
+
+static StringRef getSharedName(const tf::NodeDef &def) {
+  StringRef name = getAttr(def, "shared_name").s();
+  if (name.empty() && def.op() == "VariableV2")
+    return def.name();
+  return name == kAnonymous ? "" : name;
+}
+
+static bool isHandle(const tf::NodeDef &def) {
+  return llvm::is_contained(
+      {"VarHandleOp", "VariableV2", "MutexV2", "Barrier", "FIFOQueueV2"},
+      StringRef(def.op()));
+}
+
+/// A job or task alone chooses nothing within one process.
+static bool namesDevice(StringRef device) {
+  return !device.empty() && !Device::parse((device + "/cpu").str());
+}
+
+ResourceNames::Identity ResourceNames::getIdentity(const tf::NodeDef &def) {
+  StringRef name = getSharedName(def),
+            container = getAttr(def, "container").s();
+  if (name.empty())
+    return {def.op(), "/unshared", def.name()};
+  return {def.op(), container.empty() ? "localhost" : container.str(),
+          name.str()};
+}
+
+ResourceNames::ResourceNames(const tf::GraphDef &file, MLIRContext *context)
+    : context(context) {
+  survey(file.node());
+  for (const tf::FunctionDef &function : file.library().function())
+    survey(function.node_def());
+}
+
+void ResourceNames::survey(const Nodes &nodes) {
+  llvm::StringMap<const tf::NodeDef *> byName;
+  for (const tf::NodeDef &def : nodes) {
+    byName[def.name()] = &def;
+    if (namesDevice(def.device()))
+      devices[&def] = def.device();
+  }
+  auto getFirstInput = [&](const tf::NodeDef &def) {
+    return def.input_size()
+               ? byName.lookup(StringRef(def.input(0)).split(':').first)
+               : nullptr;
+  };
+  auto widen = [&](const tf::NodeDef &handle,
+                   const tf::TensorShapeProto &shape) {
+    // One element type for all, since handles that disagree on it are refused.
+    Type type = getValueType(shape, Float32Type::get(context)),
+         &stored = storedTypes[getIdentity(handle)];
+    stored = stored ? joinTypes(stored, type) : type;
+  };
+
+  for (const tf::NodeDef &def : nodes) {
+    for (StringRef group : getAttr(def, "_class").list().s())
+      if (const tf::NodeDef *anchor =
+              group.consume_front("loc:@") ? byName.lookup(group) : nullptr;
+          devices.contains(anchor))
+        devices.try_emplace(&def, devices.lookup(anchor));
+    if (const tf::NodeDef *handle = getFirstInput(def);
+        handle && isHandle(*handle) && devices.contains(&def))
+      devices.try_emplace(handle, devices.lookup(&def));
+
+    if (isHandle(def))
+      sharedNames.emplace(getSharedName(def));
+    if (def.op() == "VarHandleOp")
+      resourceVariableNames.emplace(getSharedName(def));
+    if (def.op() == "VarHandleOp" || def.op() == "VariableV2" ||
+        def.op() == "TemporaryVariable")
+      widen(def, getAttr(def, "shape").shape());
+    if (const tf::AttrValue &validates = getAttr(def, "validate_shape");
+        def.op() != "Assign" || !validates.has_b() || validates.b())
+      continue;
+    // This op may give its ref any shape.
+    const tf::NodeDef *root = &def;
+    for (int hops = 0;
+         root && root->input_size() &&
+         !StringRef(root->input(0)).starts_with("^") && hops < nodes.size();
+         ++hops)
+      root = getFirstInput(*root);
+    tf::TensorShapeProto anyShape;
+    anyShape.set_unknown_rank(true);
+    if (root)
+      widen(*root, anyShape);
+  }
+}
+
+std::string ResourceNames::getName(const Node &handle) const {
+  StringRef shared = getSharedName(*handle.def);
+  // A ref variable is another kind of resource than a resource variable.
+  if (handle.getOp() == "VariableV2" && resourceVariableNames.contains(shared))
+    return (shared + " (ref)").str();
+  if (!shared.empty())
+    return shared.str();
+  return sharedNames.contains(handle.name) ? handle.name + " (unshared)"
+                                           : handle.name;
+}
+
+Type ResourceNames::getStoredType(const Node &handle, Type declared) const {
+  return withElementType(storedTypes.at(getIdentity(*handle.def)),
+                         getElementTypeOrSelf(declared));
+}
+
+StringRef ResourceNames::getDevice(const Node &node) const {
+  return devices.lookup(node.def);
+}

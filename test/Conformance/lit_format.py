@@ -1,0 +1,23 @@
+"""Makes each case a lit test."""
+
+import argparse
+from pathlib import Path
+
+import lit.formats
+import lit.Test
+
+import run
+
+
+class ConformanceCase(lit.formats.FileBasedTest):
+    def execute(self, test, lit_config):
+        tools = Path(test.config.dfops_build) / "bin"
+        direct = (tools / "dfops-run-leak-checked", [])
+        through_ir = (Path(__file__).with_name("ir_runner.py"), [f"--tools={tools}"])
+        for runner, arguments in (direct, through_ir):
+            options = argparse.Namespace(
+                runner=str(runner), runner_arg=arguments, repeat=1, timeout=120
+            )
+            if report := run.run_case(Path(test.getSourcePath()), options):
+                return lit.Test.Result(lit.Test.FAIL, report)
+        return lit.Test.Result(lit.Test.PASS, "")

@@ -1,0 +1,1 @@
+# Marks this folder as a suite of its own, which the build configures.

@@ -1,0 +1,75 @@
+//===- SessionTest.cpp - Loading modules and running tasks ----------------===//
+
+#include "Harness.h"
+
+#include <atomic>
+
+using namespace dfops::test;
+using testing::HasSubstr;
+
+namespace {
+
+TEST(SessionTest, RefusesAResourceOfAnotherType) {
+  constexpr DfOpsType kF32 = {DFOPS_F32, 0, nullptr};
+  DfOpsResource clashing = resource(DFOPS_VARIABLE, "v", &kF32, 1);
+  DfOpsModule module = {DFOPS_ABI_VERSION, 1, &clashing, 0, nullptr};
+  Program program({resource(DFOPS_VARIABLE, "v", &kI64, 1)});
+  DfOpsInstance *instance = nullptr;
+  EXPECT_EQ(dfopsSessionLoad(program.session, &module, &instance,
+                             Program::record, &program.message),
+            DFOPS_INVALID_ARGUMENT);
+  EXPECT_THAT(program.message, HasSubstr("variable \"v\" already exists"));
+}
+
+TEST(SessionTest, RefusesAnotherABIVersion) {
+  DfOpsModule module = {DFOPS_ABI_VERSION + 1, 0, nullptr, 0, nullptr};
+  Program program({});
+  DfOpsInstance *instance = nullptr;
+  EXPECT_EQ(dfopsSessionLoad(program.session, &module, &instance,
+                             Program::record, &program.message),
+            DFOPS_FAILED_PRECONDITION);
+}
+
+TEST(SessionTest, ParallelStartsEveryIndexThoughAllOthersWait) {
+  constexpr int64_t kCount = 300;
+  Program program({});
+  std::atomic<int64_t> numDone = 0;
+  auto body = [&](DfOpsTask *task) {
+    DfOpsValue value;
+    dfopsPromiseCreate(task, kSite, "", &value);
+    auto *promise = static_cast<DfOpsObject *>(value.pointer);
+    DfOpsStatus status =
+        parallel(task, kCount, [&](DfOpsTask *worker, int64_t index) {
+          DfOpsStatus outcome =
+              index + 1 == kCount
+                  ? dfopsPromiseFulfill(worker, kSite, promise, &value)
+                  : dfopsPromiseAwait(worker, kSite, promise, kNever, &value);
+          ++numDone;
+          return outcome;
+        });
+    dfopsRelease(promise);
+    return status;
+  };
+  EXPECT_EQ(program.run(body), DFOPS_OK) << program.message;
+  EXPECT_EQ(numDone, kCount);
+}
+
+TEST(SessionTest, FirstErrorWinsOverTheCancellationsThatItCauses) {
+  Program program({resource(DFOPS_QUEUE, "q", &kI64, 1)});
+  auto work = [](DfOpsTask *task, int64_t index) {
+    DfOpsValue never;
+    if (index != 5)
+      return dfopsQueueDequeue(task, kSite, handle<DfOpsQueue>(task), kNever,
+                               &never);
+    dfopsRaise(task, kSite, DFOPS_DATA_LOSS, "the cause");
+    return DFOPS_DATA_LOSS;
+  };
+  for (int round = 0; round < 200; ++round) {
+    ASSERT_EQ(
+        program.run([&](DfOpsTask *task) { return parallel(task, 8, work); }),
+        DFOPS_DATA_LOSS);
+    ASSERT_EQ(program.message, "the cause");
+  }
+}
+
+} // namespace
