@@ -1,6 +1,7 @@
 add_dfops_library(DfOpsConversion
   ABITypes.cpp
   CheckLowerable.cpp
+  ColdCode.cpp
   CountReferences.cpp
   EraseTypes.cpp
   GuardUndefined.cpp

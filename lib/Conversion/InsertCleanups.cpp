@@ -19,6 +19,9 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
+/// In registers, every slot needs a phi with an operand for every fallible op.
+static constexpr size_t kMostSlotsInRegisters = 16;
+
 /// Gives each conditional edge that carries a linear value a block of its own,
 /// since the value moves only if that edge is taken.
 static void splitLinearEdges(BranchOpInterface branch) {
@@ -155,13 +158,13 @@ private:
       if (!isa<Kind>(value.getType()))
         continue;
       forEachSlot(builder, value, [&](Value slot) {
-        Value held =
-            LLVM::LoadOp::create(builder, builder.getPointerType(), slot);
+        auto held = LLVM::LoadOp::create(builder, builder.getPointerType(), slot);
+        held.setVolatile_(slots.size() > kMostSlotsInRegisters);
         builder.ifRarely(
             LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::ne, held, null),
             [&] {
               LLVM::StoreOp::create(builder, null, slot);
-              builder.call(release, held);
+              builder.call(release, held.getResult());
             });
       });
     }

@@ -51,6 +51,7 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager) {
   addBufferization(manager);
 
   manager.addPass(createOrderLoopsPass());
+  manager.addPass(createOutlineKernelsPass());
   manager.addPass(createConvertLinalgToLoopsPass());
   manager.addPass(memref::createExpandStridedMetadataPass());
   manager.addPass(createLowerAffinePass());
@@ -62,8 +63,8 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager) {
   // Intrinsics where LLVM has them. The helpers for the rest cannot fail, and
   // so come after errors are lowered.
   manager.addPass(createConvertMathToLLVMPass({/*approximateLog1p=*/false}));
-  manager.addPass(createConvertMathToLibmPass());
   manager.addPass(createConvertMathToFuncs());
+  manager.addPass(createConvertMathToLibmPass());
   manager.addPass(dfops::createConvertToLLVMPass());
   manager.addPass(createReconcileUnrealizedCastsPass());
 }

@@ -4,11 +4,11 @@ Each input is a constant or comes from a variable that hides some or all of its 
 code for static shapes, dynamic shapes and unknown ranks all runs. Some shapes are wrong on purpose.
 """
 
+import inspect
 import random
 
 import numpy as np
 import tensorflow as tf
-from tensorflow.python.framework import op_def_registry
 
 from scenarios.dsl import Var, f32, f64, family, i32, i64, raw
 
@@ -17,9 +17,9 @@ SIGNED = [f32, f64, i32, i64]
 NUMBERS = [*SIGNED, tf.int8, tf.int16, tf.uint8, tf.uint32, tf.uint64, tf.float16]
 MOVABLE = [*SIGNED, tf.bool, tf.uint8, tf.string]
 UNARY = {
-    "Abs Neg Square Sign Relu Relu6 Round ZerosLike OnesLike": SIGNED,
+    "Abs Neg Square Sign Relu Relu6 ZerosLike OnesLike": SIGNED,
     "Sqrt Rsqrt Exp Expm1 Log Log1p Sin Cos Erf Erfc Floor Ceil Rint Reciprocal": FLOATS,
-    "Tanh Sigmoid IsNan IsInf IsFinite": FLOATS,
+    "Round Tanh Sigmoid IsNan IsInf IsFinite": FLOATS,
     "Elu Selu Softplus Softsign LeakyRelu Softmax LogSoftmax Tan": [f32, f64],
     "Shape Size Rank Squeeze": MOVABLE,
     "AsString": [i32, i64, tf.bool],
@@ -35,8 +35,8 @@ REDUCTIONS = {"Sum Mean Prod Max Min": SIGNED, "All Any": [tf.bool]}
 
 
 def call(op, *inputs, **attrs):
-    names = [argument.name for argument in op_def_registry.get(op).input_arg]
-    return getattr(raw, op)(**dict(zip(names, inputs)), **attrs)
+    function = getattr(raw, op)
+    return function(**dict(zip(inspect.signature(function).parameters, inputs)), **attrs)
 
 
 class Generator:
@@ -131,6 +131,17 @@ class Generator:
         left = self.tensor(dtype, [k, m] if a else [m, k])
         right = self.tensor(dtype, self.perhaps_wrong([n, k] if b else [k, n]))
         return call("MatMul", left, right, transpose_a=a, transpose_b=b)
+
+    def batch_matmul(self):
+        batch, (m, k, n) = self.shape()[:2], self.shape(3)
+        left = self.tensor(f32, [*self.broadcastable(batch), k, m])
+        right = self.tensor(f32, [*self.broadcastable(batch), k, n])
+        return call("BatchMatMulV2", left, right, adj_x=True)
+
+    def stitch(self):
+        order, row = self.rng.sample(range(3), 3), self.shape()[:2]
+        indices = [self.hide(order[0], i32), self.hide(order[1:], i32)]
+        return call("DynamicStitch", indices, [self.tensor(f32, row), self.tensor(f32, [2, *row])])
 
     def bias(self):
         shape = self.shape(2)
@@ -228,7 +239,8 @@ class Generator:
         kinds = [self.unary] * 3 + [self.binary] * 4 + [self.reduce, self.strided_slice] * 2
         kinds += [self.cast, self.select, self.add_n, self.arg_extreme, self.matmul, self.bias]
         kinds += [self.reshape, self.expand, self.concat, self.pack, self.split, self.per_axis]
-        kinds += [self.gather, self.make, self.range, self.gradient]
+        kinds += [self.gather, self.make, self.range, self.gradient, self.batch_matmul]
+        kinds += [self.stitch]
         steps = []
         while len(steps) < 12:
             try:

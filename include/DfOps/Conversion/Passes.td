@@ -61,6 +61,10 @@ def OrderLoopsPass : DfOps_LoweringPass<"dfops-order-loops"> {
   let description = "This is what lets LLVM vectorise a matrix product.";
 }
 
+def OutlineKernelsPass : DfOps_LoweringPass<"dfops-outline-kernels"> {
+  let summary = "Move linalg ops out of unoptimised functions, and share equal ones";
+}
+
 def LowerErrorsPass : DfOps_LoweringPass<"dfops-lower-errors"> {
   let summary = "Turn checks into branches, and make functions return a status";
 }

@@ -237,8 +237,12 @@ struct ConvertToLLVMPass
   void runOnOperation() override {
     MLIRContext *context = &getContext();
     State state(getOperation());
-    for (auto function : getOperation().getOps<func::FuncOp>())
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      if (function.isExternal())
+        continue;
+      function->setAttr("llvm.linkage", LLVM::LinkageAttr::get(context, LLVM::Linkage::Internal));
       allocateScratch(function, state);
+    }
 
     LLVMTypeConverter converter(context);
     converter.addConversion(

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../ColdCode.h"
 #include "Lowering.h"
 
 namespace mlir::dfops {
@@ -49,7 +50,10 @@ struct ConvertToRuntimePass
     ModuleOp module = getOperation();
     lowerHandles(module);
     module.walk(expandRegionOp);
-    lowerScopesAndTasks(module);
+    bool isLarge = splitLargeProgram(module);
+ lowerScopesAndTasks(module);
+ if (isLarge)
+ markColdFunctions(module);
     lowerFunctionBoundaries(module);
     module.walk(insertPolls);
 

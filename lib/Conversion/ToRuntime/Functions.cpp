@@ -82,9 +82,7 @@ static void renameFunctions(ModuleOp module) {
                                              "." + name);
     renamed[function.getSymNameAttr()] = symbol;
     function.setSymNameAttr(symbol.getAttr());
-    function->setAttr(
-        "llvm.linkage",
-        LLVM::LinkageAttr::get(module.getContext(), LLVM::Linkage::Internal));
+    
   }
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](FlatSymbolRefAttr old) {

@@ -122,12 +122,8 @@ void convertSelect(NodeBuilder &b) {
   b.require(
       b.either(b.less(rank, b.index(2)), b.equal(rank, b.getLength(shape))),
       "the condition does not have the values' shape");
-  Value leading =
-      b.generate(rank, b.getIndexType(), shape,
-                 [&](ValueRange axis) { return b.extract(shape, axis); });
-  b.requireSameShape(condition, leading,
-                     "the condition does not have the values' shape");
-  Value ones =
+  b.requireSameShape(condition, b.sliceVector(shape, b.index(0), rank), "the condition does not have the values' shape");
+Value ones =
       b.fill(b.max(b.sub(b.getLength(shape), rank), b.index(0)), b.index(1));
   b.inputs[0] = b.reshapeTo(b.input(0), b.concatVectors({condition, ones}));
   convertSelectV2(b);
@@ -208,9 +204,7 @@ void graph::addElementwiseOps(OpTable &table) {
   table["Erfc"] = pointwise(kFloat, apply<math::ErfcOp>);
   table["Floor"] = pointwise(kFloat, apply<math::FloorOp>);
   table["Ceil"] = pointwise(kFloat, apply<math::CeilOp>);
-  table["Round"] = table["Rint"] = pointwise(
-      kNumber,
-      +[](S x) { return x.isFloat() ? x.apply<math::RoundEvenOp>() : x; });
+  table["Round"] = table["Rint"] = pointwise(kFloat, apply<math::RoundEvenOp>);
 
   table["Tanh"] = pointwise(kFloat, apply<math::TanhOp>);
   table["Sigmoid"] =

@@ -1,0 +1,100 @@
+"""Times dfops-run, from start to exit, on generated graphs of growing size.
+
+Usage: large_graphs.py RUNNER [NODES]...
+"""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+FLOAT = "type: DT_FLOAT"
+
+
+class Graph:
+    """A text GraphDef with a variable that holds four floats."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        shape = "dim { size: 4 }"
+        tensor = f"tensor {{ dtype: DT_FLOAT tensor_shape {{ {shape} }} float_val: [1, 2, 3, 4] }}"
+        self.vector = self.add("Const", value=tensor)
+        self.scalar = self.add("Const", value="tensor { dtype: DT_FLOAT float_val: 1 }")
+        self.variable = self.add("VarHandleOp", dtype=FLOAT, shape=f"shape {{ {shape} }}")
+        self.ready = self.add("AssignVariableOp", self.variable, self.vector)
+
+    def add(self, op: str, *inputs: str, **attrs: str) -> str:
+        name = f"n{len(self.lines)}"
+        fields = [f'input: "{edge}"' for edge in inputs]
+        fields += [f'attr {{ key: "{key}" value {{ {value} }} }}' for key, value in attrs.items()]
+        self.lines.append(f'node {{ name: "{name}" op: "{op}" {" ".join(fields)} }}')
+        return name
+
+    def read(self, *after: str) -> str:
+        return self.add("ReadVariableOp", self.variable, *(f"^{node}" for node in after))
+
+
+def maths(graph: Graph, size: int) -> str:
+    """Element-wise ops, each on the one before and a random recent one."""
+    rng, values = random.Random(0), [graph.read(graph.ready)]
+    while len(graph.lines) < size:
+        op = rng.choice(["AddV2", "Sub", "Mul", "Maximum", "Minimum"])
+        values.append(graph.add(op, values[-1], rng.choice(values[-20:])))
+    return values[-1]
+
+
+def updates(graph: Graph, size: int) -> str:
+    """A chain of reads and updates of one variable."""
+    last = graph.ready
+    while len(graph.lines) < size:
+        change = graph.add("Minimum", graph.read(last), graph.vector)
+        last = graph.add("AssignAddVariableOp", graph.variable, change)
+    return graph.read(last)
+
+
+def sections(graph: Graph, size: int) -> str:
+    """Unordered critical sections, each of which becomes a task."""
+    mutex, releases = graph.add("MutexV2"), []
+    while len(graph.lines) < size:
+        lock = graph.add("MutexLock", mutex, f"^{graph.ready}")
+        total = graph.add("AddV2", graph.read(lock), graph.vector)
+        write = graph.add("AssignVariableOp", graph.variable, total)
+        releases.append(graph.add("ConsumeMutexLock", lock, f"^{write}"))
+    return graph.read(*releases)
+
+
+def queue(graph: Graph, size: int) -> str:
+    """A scalar that goes through a queue again and again."""
+    types = f"list {{ {FLOAT} }}"
+    shapes = "list { shape {} }"
+    handle = graph.add("FIFOQueueV2", component_types=types, shapes=shapes, capacity="i: 1")
+    value = graph.scalar
+    while len(graph.lines) < size:
+        sent = graph.add("QueueEnqueueV2", handle, graph.add("AddV2", value, graph.scalar))
+        value = graph.add("QueueDequeueV2", handle, f"^{sent}", component_types=types)
+    return value
+
+
+SHAPES: list[Callable[[Graph, int], str]] = [maths, updates, sections, queue]
+
+
+def main() -> None:
+    sizes = [int(size) for size in sys.argv[2:]] or [10_000, 100_000]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "graph.pbtxt"
+        for shape in SHAPES:
+            for size in sizes:
+                graph = Graph()
+                result = shape(graph, size)
+                path.write_text("\n".join(graph.lines))
+                start = time.perf_counter()
+                subprocess.check_output([sys.argv[1], path, f"--step={result}:0"])
+                seconds = time.perf_counter() - start
+                print(f"{shape.__name__:10}{size:8} nodes {seconds:7.2f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+//===- ColdCode.h - Code that is not worth optimising ---------------------===//
+//
+// LLVM's optimiser takes milliseconds for each op of a graph, and more than linear
+// time on a long function. Most of a large program runs once for each step, so it
+// is cut into functions of bounded size that are compiled quickly, and its loops
+// and tensor maths move into functions of their own that are compiled well.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DFOPS_LIB_CONVERSION_COLDCODE_H
+#define DFOPS_LIB_CONVERSION_COLDCODE_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace mlir::dfops {
+
+inline void markCold(func::FuncOp function) {
+  // The conversion to the LLVM dialect hands these on.
+  function->setAttr("optimize_none", UnitAttr::get(function.getContext()));
+  function.setNoInline(true);
+}
+
+inline bool isCold(func::FuncOp function) { return function->hasAttr("optimize_none"); }
+
+/// Does nothing to a small program. Returns whether this one is large.
+bool splitLargeProgram(ModuleOp module);
+
+/// Marks the functions that have no loop and are not called from one.
+void markColdFunctions(ModuleOp module);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_LIB_CONVERSION_COLDCODE_H
