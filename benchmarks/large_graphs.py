@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 FLOAT = "type: DT_FLOAT"
+SHAPE = "dim { size: 4 }"
 
 
 class Graph:
@@ -19,11 +20,9 @@ class Graph:
 
     def __init__(self) -> None:
         self.lines: list[str] = []
-        shape = "dim { size: 4 }"
-        tensor = f"tensor {{ dtype: DT_FLOAT tensor_shape {{ {shape} }} float_val: [1, 2, 3, 4] }}"
-        self.vector = self.add("Const", value=tensor)
+        self.vector = self.constant(4)
         self.scalar = self.add("Const", value="tensor { dtype: DT_FLOAT float_val: 1 }")
-        self.variable = self.add("VarHandleOp", dtype=FLOAT, shape=f"shape {{ {shape} }}")
+        self.variable = self.add("VarHandleOp", dtype=FLOAT, shape=f"shape {{ {SHAPE} }}")
         self.ready = self.add("AssignVariableOp", self.variable, self.vector)
 
     def add(self, op: str, *inputs: str, **attrs: str) -> str:
@@ -32,6 +31,10 @@ class Graph:
         fields += [f'attr {{ key: "{key}" value {{ {value} }} }}' for key, value in attrs.items()]
         self.lines.append(f'node {{ name: "{name}" op: "{op}" {" ".join(fields)} }}')
         return name
+
+    def constant(self, last: int) -> str:
+        fields = f"dtype: DT_FLOAT tensor_shape {{ {SHAPE} }} float_val: [1, 2, 3, {last}]"
+        return self.add("Const", value=f"tensor {{ {fields} }}")
 
     def read(self, *after: str) -> str:
         return self.add("ReadVariableOp", self.variable, *(f"^{node}" for node in after))
@@ -53,6 +56,14 @@ def updates(graph: Graph, size: int) -> str:
         change = graph.add("Minimum", graph.read(last), graph.vector)
         last = graph.add("AssignAddVariableOp", graph.variable, change)
     return graph.read(last)
+
+
+def constants(graph: Graph, size: int) -> str:
+    """A sum of constants that all differ."""
+    total = graph.read(graph.ready)
+    while len(graph.lines) < size:
+        total = graph.add("AddV2", total, graph.constant(len(graph.lines)))
+    return total
 
 
 def sections(graph: Graph, size: int) -> str:
@@ -78,22 +89,22 @@ def queue(graph: Graph, size: int) -> str:
     return value
 
 
-SHAPES: list[Callable[[Graph, int], str]] = [maths, updates, sections, queue]
+KINDS: list[Callable[[Graph, int], str]] = [maths, updates, constants, sections, queue]
 
 
 def main() -> None:
     sizes = [int(size) for size in sys.argv[2:]] or [10_000, 100_000]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "graph.pbtxt"
-        for shape in SHAPES:
+        for kind in KINDS:
             for size in sizes:
                 graph = Graph()
-                result = shape(graph, size)
+                result = kind(graph, size)
                 path.write_text("\n".join(graph.lines))
                 start = time.perf_counter()
                 subprocess.check_output([sys.argv[1], path, f"--step={result}:0"])
                 seconds = time.perf_counter() - start
-                print(f"{shape.__name__:10}{size:8} nodes {seconds:7.2f} s", flush=True)
+                print(f"{kind.__name__:10}{size:8} nodes {seconds:7.2f} s", flush=True)
 
 
 if __name__ == "__main__":

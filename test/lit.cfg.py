@@ -15,6 +15,7 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions += [
     ("%python", sys.executable),
+    ("%exit", f"{sys.executable} {config.test_source_root}/Inputs/status.py"),
     ("%root", config.dfops_source),
     ("%mlir_include", config.mlir_include),
     ("%run", f"{sys.executable} {config.test_source_root}/Inputs/run_checked.py"),

@@ -2,6 +2,7 @@ add_dfops_library(DfOpsConversion
   ABITypes.cpp
   CheckLowerable.cpp
   ColdCode.cpp
+  Constants.cpp
   CountReferences.cpp
   EraseTypes.cpp
   GuardUndefined.cpp

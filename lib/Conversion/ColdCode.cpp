@@ -19,7 +19,8 @@ using namespace mlir::dfops;
 
 static constexpr size_t kLargeProgramOps = 2000;
 static constexpr size_t kOpsPerPiece = 250;
-/// A kernel with this many iterations takes longer to optimise than to run often.
+/// A kernel with this many iterations takes longer to optimise than to run
+/// often.
 static constexpr int64_t kTinyKernelIterations = 1024;
 
 static size_t countOps(Operation *root) {
@@ -28,25 +29,32 @@ static size_t countOps(Operation *root) {
   return count;
 }
 
-static bool isLoop(Operation *op) { return isa<LoopLikeOpInterface, ParallelOp>(op); }
+static bool isLoop(Operation *op) {
+  return isa<LoopLikeOpInterface, ParallelOp>(op);
+}
 
 /// Values that are cheaper to make again than to pass.
 static bool isRemade(Value value) {
   Operation *op = value.getDefiningOp();
-  return op && op->getNumOperands() == 0 && op->getNumRegions() == 0 && isPure(op);
+  return op && op->getNumOperands() == 0 && op->getNumRegions() == 0 &&
+         isPure(op);
 }
 
-/// Moves consecutive ops into a new function, which is in no module yet, and puts
-/// a call without a callee in their place.
-static std::pair<func::FuncOp, func::CallOp> outline(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake) {
+/// Moves consecutive ops into a new function, which is in no module yet, and
+/// puts a call without a callee in their place.
+static std::pair<func::FuncOp, func::CallOp>
+outline(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake) {
   RuntimeBuilder outside(ops.back()->getNextNode());
   outside.setLoc(ops.front()->getLoc());
-  auto function = func::FuncOp::create(outside.getLoc(), "", outside.getFunctionType({}, {}));
+  auto function = func::FuncOp::create(outside.getLoc(), "",
+                                       outside.getFunctionType({}, {}));
   function.setPrivate();
   Block *body = function.addEntryBlock();
   for (Operation *op : ops)
     op->moveBefore(body, body->end());
-  auto isOutside = [&](OpOperand &use) { return !function->isAncestor(use.getOwner()); };
+  auto isOutside = [&](OpOperand &use) {
+    return !function->isAncestor(use.getOwner());
+  };
 
   auto inside = OpBuilder::atBlockBegin(body);
   SmallVector<Value> arguments, results;
@@ -60,7 +68,8 @@ static std::pair<func::FuncOp, func::CallOp> outline(ArrayRef<Operation *> ops, 
         if (!captured.contains(value) && remake(value))
           inside.clone(*value.getDefiningOp(), captured);
         else if (!captured.contains(value))
-          captured.map(arguments.emplace_back(value), body->addArgument(value.getType(), value.getLoc()));
+          captured.map(arguments.emplace_back(value),
+                       body->addArgument(value.getType(), value.getLoc()));
         use.set(captured.lookup(value));
       }
     });
@@ -75,7 +84,8 @@ static std::pair<func::FuncOp, func::CallOp> outline(ArrayRef<Operation *> ops, 
   }
   inside.setInsertionPointToEnd(body);
   func::ReturnOp::create(inside, ops.back()->getLoc(), results);
-  function.setType(inside.getFunctionType(body->getArgumentTypes(), ValueRange(results).getTypes()));
+  function.setType(inside.getFunctionType(body->getArgumentTypes(),
+                                          ValueRange(results).getTypes()));
   auto call = func::CallOp::create(outside, function, arguments);
   for (auto [result, returned] : llvm::zip_equal(results, call.getResults()))
     result.replaceUsesWithIf(returned, isOutside);
@@ -98,23 +108,33 @@ public:
     SmallVector<Block *> blocks;
     function.walk([&](Block *block) { blocks.push_back(block); });
     for (Operation *loop : loops)
-      moveToFunction(loop).setNoInline(true);
+      moveToFunction(loop);
     for (Block *block : blocks)
-      if (!isa<linalg::LinalgDialect, tensor::TensorDialect>(block->getParentOp()->getDialect()))
+      if (!isa<linalg::LinalgDialect, tensor::TensorDialect>(
+              block->getParentOp()->getDialect()))
         split(*block);
   }
 
 private:
   /// Whether a call in the op's place would own its linear values as it does.
   bool mayMove(Operation *op) const {
-    auto isSelected = [](Value value) { return isLinearType(value.getType()) && value.getDefiningOp<arith::SelectOp>(); };
-    if (llvm::any_of(op->getOperands(), isSelected) || llvm::any_of(op->getResults(), isSelected))
+    auto isSelected = [](Value value) {
+      return isLinearType(value.getType()) &&
+             value.getDefiningOp<arith::SelectOp>();
+    };
+    if (llvm::any_of(op->getOperands(), isSelected) ||
+        llvm::any_of(op->getResults(), isSelected))
       return false;
     for (Region &region : op->getRegions())
       for (Value value : getCapturedLinearValues(region))
-        if (isSelected(value) || (!isa<SpawnOp>(op) && (!isa<TempType>(value.getType()) || ownership.isConsumedIn(value, region))))
+        if (isSelected(value) ||
+            (!isa<SpawnOp>(op) && (!isa<TempType>(value.getType()) ||
+                                   ownership.isConsumedIn(value, region))))
           return false;
-    return !op->walk([&](RethrowOp rethrow) { return WalkResult(success(op->isAncestor(rethrow.getCatcher()))); }).wasInterrupted();
+    return !op->walk([&](RethrowOp rethrow) {
+                return WalkResult(
+                    success(op->isAncestor(rethrow.getCatcher())));
+              }).wasInterrupted();
   }
 
   func::FuncOp moveToFunction(ArrayRef<Operation *> ops) {
@@ -167,12 +187,15 @@ void dfops::markColdFunctions(ModuleOp module) {
   SetVector<Operation *> hot;
   module.walk([&](Operation *op) {
     auto call = dyn_cast<rt::CallOp>(op);
-    if (isLoop(op) || op->getNumSuccessors() > 0 || (call && call.getCallee() == DFOPS_RUNTIME(dfopsParallel).name))
+    if (isLoop(op) || op->getNumSuccessors() > 0 ||
+        (call && call.getCallee() == DFOPS_RUNTIME(dfopsParallel).name))
       hot.insert(op->getParentOfType<func::FuncOp>());
   });
   for (size_t i = 0; i < hot.size(); ++i)
     if (!isCold(cast<func::FuncOp>(hot[i])))
-      for (const SymbolTable::SymbolUse &use : SymbolTable::getSymbolUses(hot[i]).value_or(SymbolTable::UseRange({})))
+      for (const SymbolTable::SymbolUse &use :
+           SymbolTable::getSymbolUses(hot[i]).value_or(
+               SymbolTable::UseRange({})))
         hot.insert(symbols.lookup(use.getSymbolRef().getLeafReference()));
   for (auto function : module.getOps<func::FuncOp>())
     if (!hot.contains(function))
@@ -181,7 +204,8 @@ void dfops::markColdFunctions(ModuleOp module) {
 
 namespace {
 
-struct OutlineKernelsPass : dfops::impl::OutlineKernelsPassBase<OutlineKernelsPass> {
+struct OutlineKernelsPass
+    : dfops::impl::OutlineKernelsPassBase<OutlineKernelsPass> {
   void runOnOperation() override {
     SmallVector<linalg::LinalgOp> ops;
     for (auto function : getOperation().getOps<func::FuncOp>())
@@ -190,20 +214,27 @@ struct OutlineKernelsPass : dfops::impl::OutlineKernelsPassBase<OutlineKernelsPa
 
     DenseMap<llvm::hash_code, SmallVector<func::FuncOp, 1>> kernels;
     for (auto [number, op] : llvm::enumerate(ops)) {
-      bool isTiny = !op.hasDynamicShape() && llvm::product_of(op.getStaticLoopRanges()) <= kTinyKernelIterations;
-      // Passing floats lets more ops share a kernel, and hides nothing from LLVM.
-      auto [kernel, call] = outline(op.getOperation(), [](Value value) { return isRemade(value) && !isa<FloatType>(value.getType()); });
-      SmallVector<func::FuncOp, 1> &alike = kernels[hash(kernel)];
-      auto *same = llvm::find_if(alike, [&, &kernel = kernel](func::FuncOp other) {
-        return OperationEquivalence::isRegionEquivalentTo(&kernel.getBody(), &other.getBody(), OperationEquivalence::IgnoreLocations);
+      bool isTiny =
+          !op.hasDynamicShape() &&
+          llvm::product_of(op.getStaticLoopRanges()) <= kTinyKernelIterations;
+      // Passing floats lets more ops share a kernel, and hides nothing from
+      // LLVM.
+      auto [kernel, call] = outline(op.getOperation(), [](Value value) {
+        return isRemade(value) && !isa<FloatType>(value.getType());
       });
+      SmallVector<func::FuncOp, 1> &alike = kernels[hash(kernel)];
+      auto *same =
+          llvm::find_if(alike, [&, &kernel = kernel](func::FuncOp other) {
+            return OperationEquivalence::isRegionEquivalentTo(
+                &kernel.getBody(), &other.getBody(),
+                OperationEquivalence::IgnoreLocations);
+          });
       if (same != alike.end()) {
         call.setCallee(same->getName());
         kernel.erase();
         continue;
       }
       kernel.setName("kernel." + std::to_string(number));
-      kernel.setNoInline(true);
       if (isTiny)
         markCold(kernel);
       call.setCallee(kernel.getName());
@@ -215,7 +246,10 @@ struct OutlineKernelsPass : dfops::impl::OutlineKernelsPassBase<OutlineKernelsPa
     llvm::hash_code code(0);
     kernel.walk([&](Operation *op) {
       auto hashType = [](Value value) { return hash_value(value.getType()); };
-      code = llvm::hash_combine(code, OperationEquivalence::computeHash(op, hashType, hashType, OperationEquivalence::IgnoreLocations));
+      code =
+          llvm::hash_combine(code, OperationEquivalence::computeHash(
+                                       op, hashType, hashType,
+                                       OperationEquivalence::IgnoreLocations));
     });
     return code;
   }

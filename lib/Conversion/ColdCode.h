@@ -1,9 +1,10 @@
 //===- ColdCode.h - Code that is not worth optimising ---------------------===//
 //
-// LLVM's optimiser takes milliseconds for each op of a graph, and more than linear
-// time on a long function. Most of a large program runs once for each step, so it
-// is cut into functions of bounded size that are compiled quickly, and its loops
-// and tensor maths move into functions of their own that are compiled well.
+// LLVM's optimiser takes milliseconds for each op of a graph, and more than
+// linear time on a long function. Most of a large program runs once for each
+// step, so it is cut into functions of bounded size that are compiled quickly,
+// and its loops and tensor maths move into functions of their own that are
+// compiled well.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,12 +16,13 @@
 namespace mlir::dfops {
 
 inline void markCold(func::FuncOp function) {
-  // The conversion to the LLVM dialect hands these on.
+  // The conversion to the LLVM dialect hands this on.
   function->setAttr("optimize_none", UnitAttr::get(function.getContext()));
-  function.setNoInline(true);
 }
 
-inline bool isCold(func::FuncOp function) { return function->hasAttr("optimize_none"); }
+inline bool isCold(func::FuncOp function) {
+  return function->hasAttr("optimize_none");
+}
 
 /// Does nothing to a small program. Returns whether this one is large.
 bool splitLargeProgram(ModuleOp module);

@@ -158,14 +158,11 @@ private:
       if (!isa<Kind>(value.getType()))
         continue;
       forEachSlot(builder, value, [&](Value slot) {
-        auto held = LLVM::LoadOp::create(builder, builder.getPointerType(), slot);
+        auto held =
+            LLVM::LoadOp::create(builder, builder.getPointerType(), slot);
         held.setVolatile_(slots.size() > kMostSlotsInRegisters);
-        builder.ifRarely(
-            LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::ne, held, null),
-            [&] {
-              LLVM::StoreOp::create(builder, null, slot);
-              builder.call(release, held.getResult());
-            });
+        LLVM::StoreOp::create(builder, null, slot);
+        builder.call(release, held.getResult());
       });
     }
   }

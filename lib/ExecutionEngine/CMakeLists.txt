@@ -1,3 +1,4 @@
 add_dfops_library(DfOpsExecutionEngine
   Jit.cpp
+  Optimize.cpp
   LINK DfOpsConversion DfOpsRuntime)

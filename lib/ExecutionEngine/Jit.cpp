@@ -6,7 +6,8 @@
 
 #include "DfOps/ExecutionEngine/Jit.h"
 
-#include "mlir/ExecutionEngine/OptUtils.h"
+#include "Optimize.h"
+
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
@@ -54,16 +55,7 @@ compile(std::unique_ptr<llvm::Module> module,
   if (!machine)
     return machine.takeError();
 
-  llvm::Error optimized = owner.withModuleDo([&](llvm::Module &code) {
-    code.setDataLayout((*machine)->createDataLayout());
-    code.setTargetTriple((*machine)->getTargetTriple());
-    for (llvm::Function &function : code)
-      function.setDoesNotThrow();
-    return makeOptimizingTransformer(/*optLevel=*/3, /*sizeLevel=*/0,
-                                     machine->get())(&code);
-  });
-  if (optimized)
-    return optimized;
+  owner.withModuleDo([&](llvm::Module &code) { optimize(code, **machine); });
 
   // The runtime and libm are found among the symbols of the process.
   auto engine =

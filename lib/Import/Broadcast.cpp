@@ -148,7 +148,8 @@ Value TensorBuilder::broadcastTo(Value value, Value shape) {
   std::optional<Dims> dims = getIndices(shape);
   if (dims && hasRank(value)) {
     Dims own = getDims(value);
-    if (Type type = getTypeOf(*dims, element); type == value.getType() && asTensorType(type).hasStaticShape())
+    if (Type type = getTypeOf(*dims, element);
+        type == value.getType() && asTensorType(type).hasStaticShape())
       return value;
     if (own.size() > dims->size())
       return fail(kIncompatible, getTypeOf(*dims, element));

@@ -442,7 +442,9 @@ Value TensorBuilder::concatVectors(ArrayRef<Value> vectors) {
 }
 
 Value TensorBuilder::sliceVector(Value vector, Value from, Value to) {
-  return generate(max(sub(to, from), index(0)), getElementType(vector), vector, [&](ValueRange i) { return extract(vector, add(from, i[0])); });
+  return generate(
+      max(sub(to, from), index(0)), getElementType(vector), vector,
+      [&](ValueRange i) { return extract(vector, add(from, i[0])); });
 }
 
 void TensorBuilder::requireSameShape(Value lhsShape, Value rhsShape,
@@ -478,7 +480,8 @@ RankedView::RankedView(TensorBuilder &builder, Value value, int64_t leading,
   auto dimAt = [&](Value axis, int64_t offset) {
     return builder.extract(shape, builder.add(axis, builder.index(offset)));
   };
-  middle = builder.sliceVector(shape, builder.index(leading), builder.add(builder.index(leading), count));
+  middle = builder.sliceVector(shape, builder.index(leading),
+                               builder.add(builder.index(leading), count));
   Dims dims;
   for (int64_t axis : llvm::seq(leading))
     dims.push_back(dimAt(builder.index(0), axis));

@@ -142,14 +142,14 @@ public:
   Value reshapeTo(Value value, Value shape);
   Value expandDims(Value value, int64_t axis);
   Value concatVectors(ArrayRef<Value> vectors);
-Value sliceVector(Value vector, Value from, Value to);
+  Value sliceVector(Value vector, Value from, Value to);
   void requireSameShape(Value lhsShape, Value rhsShape, const Twine &problem);
 
   // Broadcasting, as in NumPy.
   /// Applies `function` to the operands' elements.
   Value map(ValueRange operands, Type element, ElementFunction function);
   Value getBroadcastShape(ValueRange shapes);
-Value broadcastTo(Value value, Value shape);
+  Value broadcastTo(Value value, Value shape);
   /// The flat position in shape `from` that is broadcast to `position` in `to`.
   Value getBroadcastSource(Value position, Value from, Value to);
 

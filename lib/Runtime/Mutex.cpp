@@ -139,7 +139,10 @@ DfOpsStatus dfopsMutexLock(DfOpsTask *task, const DfOpsSite *site,
   return Mutex::from(mutex).lock({Task::from(task), site}, deadline);
 }
 
-void dfopsMutexUnlock(DfOpsMutex *mutex) { Mutex::from(mutex).unlock(); }
+void dfopsMutexUnlock(DfOpsMutex *mutex) {
+  if (mutex)
+    Mutex::from(mutex).unlock();
+}
 
 DfOpsStatus dfopsMutexAwaitChange(DfOpsTask *task, const DfOpsSite *site,
                                   DfOpsMutex *mutex, int64_t deadline) {

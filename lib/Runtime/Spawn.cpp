@@ -143,6 +143,8 @@ DfOpsStatus dfopsJoin(DfOpsTask *task, const DfOpsSite *site, DfOpsTask *child,
 }
 
 void dfopsTaskDrop(DfOpsTask *task, DfOpsTask *child) {
+  if (!child)
+    return;
   Task &joiner = Task::from(task);
   std::unique_ptr<SpawnedTask> spawned(SpawnedTask::from(child));
   joiner.scheduler.cancel(*spawned);

@@ -347,6 +347,8 @@ DfOpsStatus dfopsTemporaryCreate(DfOpsTask *task, const DfOpsSite *site,
 }
 
 void dfopsTemporaryDrop(DfOpsVariable *temporary) {
+  if (!temporary)
+    return;
   // A task that still borrows it finds no value, rather than freed memory.
   Variable::from(temporary).clear();
   release(&temporary->object);

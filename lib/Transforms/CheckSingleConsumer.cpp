@@ -121,7 +121,8 @@ private:
                ValueRange targets = {}, Value heir = nullptr) {
     for (Value value : llvm::make_filter_range(values, isLinear))
       paths.splitOnSelects(value);
-    // Recorded at the end, or one path's consumer would explain another's fault.
+    // Recorded at the end, or one path's consumer would explain another's
+    // fault.
     SmallVector<Value> consumed;
     for (Path &path : paths) {
       llvm::SmallDenseMap<Value, Value> successors;

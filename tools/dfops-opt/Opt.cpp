@@ -1,5 +1,6 @@
 //===- Opt.cpp - The optimiser driver -------------------------------------===//
 
+#include "../Common/DiagnosticPrinter.h"
 #include "../Common/Tool.h"
 
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
@@ -40,7 +41,7 @@ importGraph(const llvm::MemoryBuffer &file, const GraphImportOptions &options,
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
   llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler diagnostics(sources, &context);
+  DiagnosticPrinter diagnostics(sources, &context);
   OwningOpRef<ModuleOp> module = importGraphDef(file, options, &context);
   std::string bytecode;
   llvm::raw_string_ostream stream(bytecode);

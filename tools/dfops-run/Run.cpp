@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Common/DiagnosticPrinter.h"
 #include "../Common/Tool.h"
 #include "Report.h"
 #include "Steps.h"
@@ -199,7 +200,7 @@ private:
   std::vector<std::string> stepNames;
   MLIRContext context{MLIRContext::Threading::DISABLED};
   llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler diagnostics{sources, &context};
+  DiagnosticPrinter diagnostics{sources, &context};
   Feeds feeds;
   OwningOpRef<ModuleOp> module;
   std::vector<Step> steps;

@@ -12,7 +12,7 @@ class DfOps_LoweringPass<string name> : Pass<name, "::mlir::ModuleOp"> {
     "::mlir::dfops::rt::RtDialect", "::mlir::func::FuncDialect",
     "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
-    "::mlir::ub::UBDialect"
+    "::mlir::ub::UBDialect", "::mlir::bufferization::BufferizationDialect"
   ];
 }
 
@@ -50,6 +50,11 @@ def InsertCleanupsPass : DfOps_LoweringPass<"dfops-insert-cleanups"> {
 
 def EraseTypesPass : DfOps_LoweringPass<"dfops-erase-types"> {
   let summary = "Replace DfOps types with pointers, and drop signedness";
+}
+
+def BufferizeConstantsPass : DfOps_LoweringPass<"dfops-bufferize-constants"> {
+  let summary = "Turn tensor constants into globals";
+  let description = "Upstream searches all globals for each, in quadratic time.";
 }
 
 def PlaceBuffersPass : DfOps_LoweringPass<"dfops-place-buffers"> {

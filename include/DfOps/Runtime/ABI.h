@@ -5,6 +5,7 @@
 //
 // Conventions:
 //  - Operands are borrowed unless a comment says "consumes". Results are owned.
+//  - The functions that release, drop or unlock do nothing with null.
 //  - `values` and `results` are arrays whose length the callee knows.
 //  - A function that fails records the error in the task and leaves `results`
 //    unset.

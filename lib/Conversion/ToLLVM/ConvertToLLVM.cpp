@@ -240,7 +240,8 @@ struct ConvertToLLVMPass
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       if (function.isExternal())
         continue;
-      function->setAttr("llvm.linkage", LLVM::LinkageAttr::get(context, LLVM::Linkage::Internal));
+      function->setAttr("llvm.linkage", LLVM::LinkageAttr::get(
+                                            context, LLVM::Linkage::Internal));
       allocateScratch(function, state);
     }
 
@@ -268,6 +269,8 @@ struct ConvertToLLVMPass
     if (failed(applyFullConversion(getOperation(), target, std::move(patterns),
                                    config)))
       return signalPassFailure();
+    for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>())
+      function.setNoInline(function.isOptimizeNone());
     state.module.finish();
   }
 };

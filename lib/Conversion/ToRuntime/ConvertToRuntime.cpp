@@ -51,9 +51,9 @@ struct ConvertToRuntimePass
     lowerHandles(module);
     module.walk(expandRegionOp);
     bool isLarge = splitLargeProgram(module);
- lowerScopesAndTasks(module);
- if (isLarge)
- markColdFunctions(module);
+    lowerScopesAndTasks(module);
+    if (isLarge)
+      markColdFunctions(module);
     lowerFunctionBoundaries(module);
     module.walk(insertPolls);
 

@@ -82,7 +82,6 @@ static void renameFunctions(ModuleOp module) {
                                              "." + name);
     renamed[function.getSymNameAttr()] = symbol;
     function.setSymNameAttr(symbol.getAttr());
-    
   }
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](FlatSymbolRefAttr old) {

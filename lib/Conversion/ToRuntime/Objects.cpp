@@ -19,9 +19,15 @@ static bool holdsStrings(Type type) {
   return isa<StringType>(getElementTypeOrSelf(type));
 }
 
+/// Hides that an object holds strings from an enclosing op that moves them.
+static Value asOpaque(RuntimeBuilder builder, Value object) {
+  builder.setInsertionPointAfterValue(object);
+  return builder.retype(object, builder.getObjectType());
+}
+
 static Value getDim(RuntimeBuilder &builder, Value object, Value axis) {
   return builder
-      .callForValues(DFOPS_RUNTIME(dfopsDim), {object, axis},
+      .callForValues(DFOPS_RUNTIME(dfopsDim), {asOpaque(builder, object), axis},
                      builder.getIndexType())
       .front();
 }
@@ -94,7 +100,8 @@ static void lower(RuntimeBuilder &builder, tensor::ReshapeOp op) {
 
 static void lower(RuntimeBuilder &builder, tensor::RankOp op) {
   Value rank =
-      builder.call(DFOPS_RUNTIME(dfopsRank), op.getTensor()).getReturned();
+      builder.call(DFOPS_RUNTIME(dfopsRank), asOpaque(builder, op.getTensor()))
+          .getReturned();
   replace(op,
           arith::IndexCastOp::create(builder, op.getType(), rank).getResult());
 }
@@ -139,6 +146,11 @@ static LogicalResult moveStrings(Operation *op) {
   getUsedValuesDefinedAbove(op->getRegions(), sources);
   sources.remove_if([](Value value) { return !holdsStrings(value.getType()); });
 
+  if (llvm::any_of(sources, [](Value value) {
+        return isa<UnrankedTensorType>(value.getType());
+      }))
+    return op->emitOpError("cannot move strings of unknown rank");
+
   RuntimeBuilder builder(op);
   IRMapping toPositions;
   Value first = arith::ConstantIndexOp::create(builder, 0);
@@ -176,6 +188,11 @@ LogicalResult dfops::lowerObjectOps(ModuleOp module) {
         llvm::none_of(op->getResultTypes(), isObject))
       return WalkResult::advance();
     ops.push_back(op);
+    op->walk([&](Operation *nested) {
+      if (nested != op && isa<tensor::DimOp, tensor::RankOp>(nested) &&
+          isObject(nested->getOperand(0).getType()))
+        ops.push_back(nested);
+    });
     return WalkResult::skip();
   });
   // Users first, so that they still see the casts that they can look through.

@@ -122,8 +122,9 @@ void convertSelect(NodeBuilder &b) {
   b.require(
       b.either(b.less(rank, b.index(2)), b.equal(rank, b.getLength(shape))),
       "the condition does not have the values' shape");
-  b.requireSameShape(condition, b.sliceVector(shape, b.index(0), rank), "the condition does not have the values' shape");
-Value ones =
+  b.requireSameShape(condition, b.sliceVector(shape, b.index(0), rank),
+                     "the condition does not have the values' shape");
+  Value ones =
       b.fill(b.max(b.sub(b.getLength(shape), rank), b.index(0)), b.index(1));
   b.inputs[0] = b.reshapeTo(b.input(0), b.concatVectors({condition, ones}));
   convertSelectV2(b);

@@ -282,7 +282,9 @@ static void gather(NodeBuilder &b, int64_t givenAxis) {
           position = givenAxis < 0
                          ? b.add(b.getLength(shape), b.index(givenAxis))
                          : b.index(givenAxis);
-    Value before = b.sliceVector(shape, b.index(0), position), after = b.sliceVector(shape, b.add(position, b.index(1)), b.getLength(shape));
+    Value before = b.sliceVector(shape, b.index(0), position),
+          after = b.sliceVector(shape, b.add(position, b.index(1)),
+                                b.getLength(shape));
     result = b.reshapeTo(result,
                          b.concatVectors({before, b.getShape(indices), after}));
   }
@@ -346,31 +348,50 @@ static void convertOneHot(NodeBuilder &b) {
 /// Row `indices[n][i]` of the result is row `i` of `data[n]`.
 static void convertDynamicStitch(NodeBuilder &b) {
   size_t count = b.inputs.size() / 2;
-  ValueRange indices = ArrayRef(b.inputs).take_front(count), data = ArrayRef(b.inputs).drop_front(count);
+  ValueRange indices = ArrayRef(b.inputs).take_front(count),
+             data = ArrayRef(b.inputs).drop_front(count);
   Type element = getElementType(data.front());
-  auto holds = [](Type wanted) { return [=](Value value) { return getElementType(value) == wanted; }; };
-  if (data.size() != count || !llvm::all_of(indices, holds(b.getI32Type())) || !llvm::all_of(data, holds(element)) || isa<StringType>(element))
-    return void(b.refuse() << "needs int32 indices, and then as many tensors of one numeric type");
+  auto holds = [](Type wanted) {
+    return [=](Value value) { return getElementType(value) == wanted; };
+  };
+  if (data.size() != count || !llvm::all_of(indices, holds(b.getI32Type())) ||
+      !llvm::all_of(data, holds(element)) || isa<StringType>(element))
+    return void(
+        b.refuse()
+        << "needs int32 indices, and then as many tensors of one numeric type");
   Value first = b.getShape(data.front());
-  Value rowShape = b.sliceVector(first, b.getLength(b.getShape(indices.front())), b.getLength(first)), rowSize = b.getShapeSize(rowShape);
+  Value rowShape =
+            b.sliceVector(first, b.getLength(b.getShape(indices.front())),
+                          b.getLength(first)),
+        rowSize = b.getShapeSize(rowShape);
   Values targets;
   Value numRows = b.index(0);
   for (auto [some, rows] : llvm::zip_equal(indices, data)) {
-    b.requireSameShape(b.getShape(rows), b.concatVectors({b.getShape(some), rowShape}), "the data do not have one row for each index");
+    b.requireSameShape(b.getShape(rows),
+                       b.concatVectors({b.getShape(some), rowShape}),
+                       "the data do not have one row for each index");
     Value flat = targets.emplace_back(b.flatten(some));
-    numRows = b.loop(b.getLength(flat), numRows, [&](Value i, ValueRange soFar) -> Values {
-      return {b.max(soFar[0], b.add(b.toIndex(b.extract(flat, i)), b.index(1)))};
-    })[0];
+    numRows = b.loop(
+        b.getLength(flat), numRows, [&](Value i, ValueRange soFar) -> Values {
+          return {b.max(soFar[0],
+                        b.add(b.toIndex(b.extract(flat, i)), b.index(1)))};
+        })[0];
   }
   Value result = b.fill(b.mul(numRows, rowSize), b.number(0, element));
   for (auto [rows, target] : llvm::zip_equal(data, targets)) {
     Value flat = b.flatten(rows);
-    result = b.loop(b.getLength(flat), result, [&, &target = target](Value i, ValueRange soFar) -> Values {
-      Value row = b.toIndex(b.extract(target, b.div(i, rowSize)));
-      return {tensor::InsertOp::create(b, b.extract(flat, i), soFar[0], b.add(b.mul(row, rowSize), b.rem(i, rowSize)))};
-    })[0];
+    result = b.loop(b.getLength(flat), result,
+                    [&, &target = target](Value i, ValueRange soFar) -> Values {
+                      Value row =
+                          b.toIndex(b.extract(target, b.div(i, rowSize)));
+                      return {tensor::InsertOp::create(
+                          b, b.extract(flat, i), soFar[0],
+                          b.add(b.mul(row, rowSize), b.rem(i, rowSize)))};
+                    })[0];
   }
-  b.setResult(b.reshapeTo(result, b.concatVectors({b.makeVector(numRows, b.getIndexType()), rowShape})));
+  b.setResult(b.reshapeTo(
+      result,
+      b.concatVectors({b.makeVector(numRows, b.getIndexType()), rowShape})));
 }
 
 void graph::addSliceOps(OpTable &table) {

@@ -1,0 +1,35 @@
+//===- DiagnosticPrinter.cpp - Diagnostics that name nodes ----------------===//
+
+#include "DiagnosticPrinter.h"
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using llvm::WithColor;
+
+static void print(const Diagnostic &diagnostic) {
+  auto node = diagnostic.getLocation()->findInstanceOf<NameLoc>();
+  std::string prefix =
+      node ? ("\"" + node.getName().getValue() + "\"").str() : "";
+  raw_ostream &stream = llvm::errs();
+  if (diagnostic.getSeverity() == DiagnosticSeverity::Error)
+    WithColor::error(stream, prefix);
+  else if (diagnostic.getSeverity() == DiagnosticSeverity::Warning)
+    WithColor::warning(stream, prefix);
+  else
+    WithColor::note(stream, prefix);
+  stream << diagnostic << "\n";
+}
+
+dfops::DiagnosticPrinter::DiagnosticPrinter(llvm::SourceMgr &sources,
+                                            MLIRContext *context)
+    : SourceMgrDiagnosticHandler(sources, context) {
+  setHandler([this](Diagnostic &diagnostic) {
+    if (diagnostic.getLocation()->findInstanceOf<FileLineColLoc>())
+      return emitDiagnostic(diagnostic);
+    print(diagnostic);
+    for (const Diagnostic &note : diagnostic.getNotes())
+      print(note);
+  });
+}

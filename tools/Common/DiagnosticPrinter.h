@@ -1,0 +1,19 @@
+//===- DiagnosticPrinter.h - Diagnostics that name nodes ------------------===//
+
+#ifndef DFOPS_TOOLS_COMMON_DIAGNOSTICPRINTER_H
+#define DFOPS_TOOLS_COMMON_DIAGNOSTICPRINTER_H
+
+#include "mlir/IR/Diagnostics.h"
+
+namespace mlir::dfops {
+
+/// As upstream's handler, but a diagnostic about a graph's node starts with the
+/// node's name, as one about a file starts with the file's.
+class DiagnosticPrinter : public SourceMgrDiagnosticHandler {
+public:
+  DiagnosticPrinter(llvm::SourceMgr &sources, MLIRContext *context);
+};
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_TOOLS_COMMON_DIAGNOSTICPRINTER_H
