@@ -23,6 +23,7 @@ target_link_libraries(DfOpsMLIR INTERFACE MLIR LLVM)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(DfOpsPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(DfOpsPrecompiled PRIVATE DfOpsMLIR)
+add_dependencies(DfOpsPrecompiled DfOpsIncGen)
 target_precompile_headers(DfOpsPrecompiled PRIVATE
   ${CMAKE_CURRENT_LIST_DIR}/Precompiled.h)
 

@@ -28,7 +28,7 @@ void dfops::registerPasses() {
   registerDfOpsTransformsPasses();
   registerDfOpsConversionPasses();
   PassPipelineRegistration<>("dfops-check",
-                             "Check handles, single consumers and colocation",
+                             "Check the rules, and warn of deadlocks and races",
                              buildCheckPipeline);
   PassPipelineRegistration<>(
       "dfops-lower-to-llvm",

@@ -14,6 +14,22 @@ static bool isFunctionArgument(Value value) {
          isa<FunctionOpInterface>(argument.getOwner()->getParentOp());
 }
 
+/// Upstream's `getControlFlowPredecessors` miscounts the arguments of a region
+/// that has an induction variable.
+static std::optional<SmallVector<Value>> getPredecessors(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  auto parent = argument && argument.getOwner()->isEntryBlock()
+                    ? dyn_cast<RegionBranchOpInterface>(
+                          argument.getOwner()->getParentOp())
+                    : nullptr;
+  if (!parent)
+    return getControlFlowPredecessors(value);
+  RegionBranchInverseSuccessorMapping operands;
+  parent.getSuccessorInputOperandMapping(operands);
+  return llvm::map_to_vector(operands.lookup(value),
+                             [](OpOperand *operand) { return operand->get(); });
+}
+
 Origins OriginAnalysis::get(Value value) {
   // A value that a recursive call leads back to finds this placeholder.
   if (auto [entry, isNew] = cache.try_emplace(value, Origins{{}, true}); !isNew)
@@ -56,7 +72,7 @@ void OriginAnalysis::step(Value value, Origins &origins,
   } else if (isa_and_nonnull<CallOpInterface>(op)) {
     stepIntoCall(cast<OpResult>(value), origins, reached);
   } else if (std::optional<SmallVector<Value>> predecessors =
-                 getControlFlowPredecessors(value)) {
+                 getPredecessors(value)) {
     reached.insert_range(*predecessors);
   } else {
     origins.unknown |= !isa_and_nonnull<RaiseOp, RethrowOp>(op);

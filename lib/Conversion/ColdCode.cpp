@@ -33,11 +33,16 @@ static bool isLoop(Operation *op) {
   return isa<LoopLikeOpInterface, ParallelOp>(op);
 }
 
+/// Whether the op's regions compute one element.
+static bool isKernel(Operation *op) {
+  return isa<linalg::LinalgDialect, tensor::TensorDialect>(op->getDialect());
+}
+
 /// Values that are cheaper to make again than to pass.
 static bool isRemade(Value value) {
   Operation *op = value.getDefiningOp();
   return op && op->getNumOperands() == 0 && op->getNumRegions() == 0 &&
-         isPure(op);
+         isPure(op) && !isa<linalg::IndexOp>(op);
 }
 
 /// Moves consecutive ops into a new function, which is in no module yet, and
@@ -103,15 +108,15 @@ public:
     function.walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (isLoop(op) && mayMove(op))
         loops.push_back(op);
-      return isLoop(op) ? WalkResult::skip() : WalkResult::advance();
+      return isLoop(op) || isKernel(op) ? WalkResult::skip()
+                                        : WalkResult::advance();
     });
     SmallVector<Block *> blocks;
     function.walk([&](Block *block) { blocks.push_back(block); });
     for (Operation *loop : loops)
       moveToFunction(loop);
     for (Block *block : blocks)
-      if (!isa<linalg::LinalgDialect, tensor::TensorDialect>(
-              block->getParentOp()->getDialect()))
+      if (!isKernel(block->getParentOp()))
         split(*block);
   }
 

@@ -1,5 +1,4 @@
-//===- CountReferences.cpp - Release each buffer and object after its last use
-//-===//
+//===- CountReferences.cpp - Release each buffer after its last use -------===//
 //
 // An *owner* is a value that holds one reference: the result of a call or
 // select, or the argument of a block other than the entry. A view keeps its

@@ -1,5 +1,4 @@
-//===- InsertCleanups.cpp - Release the linear values that an error leaves
-// behind -===//
+//===- InsertCleanups.cpp - Release what an error leaves behind -----------===//
 //
 // Each linear value has a stack slot that holds it from its definition to its
 // consumer, and null otherwise. Handlers release what is in the slots. LLVM

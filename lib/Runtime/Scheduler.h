@@ -56,6 +56,9 @@ public:
   DfOpsStatus join(Call call, Wait wait);
   void cancel(Task &task);
 
+  /// Counts host threads that may yet end a wait. `count` may be negative.
+  void addHosts(int64_t count);
+
   void enterScope(Task &task);
   DfOpsStatus leaveScope(Task &task);
   DfOpsStatus unwindScope(Task &task, DfOpsStatus status);
@@ -76,7 +79,7 @@ private:
 
   std::mutex lock;
   Task *firstParked = nullptr;
-  /// Tasks that run, or that a deadline will wake.
+  /// Tasks that run or that a deadline will wake, and attached hosts.
   int64_t numActive = 0;
   int64_t numStarted = 0;
   uint64_t numSearches = 0;

@@ -88,12 +88,22 @@ void Scheduler::finish(Task &task, DfOpsStatus status) {
     }
   }
   task.outcome = status;
-  if (Task *joiner = task.joiner) {
+  // The flag comes first, or a joiner that spins could use up the signal, find
+  // the task unfinished and park for ever. The task may be freed once it is
+  // set.
+  Task *joiner = task.joiner;
+  task.finished.store(true, std::memory_order_release);
+  if (joiner) {
     joiner->permit = Task::Permit::Signalled;
     unpark(*joiner);
   }
   --numActive;
-  task.finished.store(true, std::memory_order_release);
+  DeadlockDetector(*this).checkAllBlocked();
+}
+
+void Scheduler::addHosts(int64_t count) {
+  std::lock_guard guard(lock);
+  numActive += count;
   DeadlockDetector(*this).checkAllBlocked();
 }
 

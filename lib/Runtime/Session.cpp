@@ -101,6 +101,14 @@ DfOpsSession *dfopsSessionCreate() {
 
 void dfopsSessionDestroy(DfOpsSession *session) { delete session; }
 
+void dfopsSessionAttachHost(DfOpsSession *session) {
+  session->scheduler.addHosts(1);
+}
+
+void dfopsSessionDetachHost(DfOpsSession *session) {
+  session->scheduler.addHosts(-1);
+}
+
 DfOpsStatus dfopsSessionLoad(DfOpsSession *session, const DfOpsModule *module,
                              DfOpsInstance **instance, DfOpsErrorSink onError,
                              void *context) {

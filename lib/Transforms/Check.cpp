@@ -11,6 +11,11 @@ void dfops::buildCheckPipeline(OpPassManager &manager) {
   manager.addPass(createCheckHandlesPass());
   manager.addPass(createCheckSingleConsumerPass());
   manager.addPass(createCheckColocationPass());
+  manager.addPass(createCheckLocksPass());
+  manager.addPass(createCheckLockOrderPass());
+  manager.addPass(createCheckLostUpdatesPass());
+  manager.addPass(createCheckWaitsPass());
+  manager.addPass(createCheckSupplyPass());
 }
 
 WarningsAsErrors::WarningsAsErrors(MLIRContext *context, bool &sawWarning)

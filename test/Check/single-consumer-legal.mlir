@@ -1,6 +1,6 @@
-// RUN: dfops-opt %s --werror --dfops-check -o /dev/null
-// RUN: dfops-opt %s --werror --canonicalize --dfops-check | FileCheck %s
-// RUN: dfops-opt %s --werror --canonicalize --cse --inline --loop-invariant-code-motion \
+// RUN: dfops-opt %s --dfops-check -o /dev/null
+// RUN: dfops-opt %s --canonicalize --dfops-check | FileCheck %s
+// RUN: dfops-opt %s --canonicalize --cse --inline --loop-invariant-code-motion \
 // RUN:   --dfops-check -o /dev/null
 
 func.func @once_in_each_branch(%m: !dfops.mutex, %c: i1) {

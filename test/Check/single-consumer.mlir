@@ -141,9 +141,7 @@ func.func @selects_on_different_conditions(%m: !dfops.mutex, %n: !dfops.mutex, %
   %first = arith.select %c, %a, %b : !dfops.lock
   %second = arith.select %d, %b, %a : !dfops.lock
   // expected-note @below {{released here}}
-  // expected-note @below {{released here}}
   dfops.consume_mutex_lock %first
-  // expected-error @below {{consumes a lock that is already released}}
   // expected-error @below {{consumes a lock that is already released}}
   dfops.consume_mutex_lock %second
   return

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The dfops-run command line, by way of the text that dfops-opt prints for the graph.
 
-dfops-opt does not see the feeds, so this covers the code for unknown shapes and ranks.
+dfops-opt does not see the fed values, so this covers the code for unknown shapes and ranks.
 """
 
 import argparse
@@ -14,8 +14,9 @@ parser.add_argument("graph")
 parser.add_argument("--tools", type=Path, default=Path(__file__).parents[2] / "build/bin")
 options, flags = parser.parse_known_args()
 steps = [flag for flag in flags if flag.startswith("--step=")]
+feeds = [flag.rsplit("=", 1)[0] for flag in flags if flag.startswith("--feed=")]
 passes = ["--canonicalize", "--cse", "--inline"]
-command = [options.tools / "dfops-opt", options.graph, *steps, *passes]
+command = [options.tools / "dfops-opt", options.graph, *steps, *feeds, *passes]
 imported = subprocess.run(command, stdout=subprocess.PIPE)
 if imported.returncode:
     sys.exit(2)

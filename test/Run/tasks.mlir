@@ -220,14 +220,24 @@ func.func @false_condition() {
   return
 }
 
-// CHECK-NEXT: {"error":"Aborted",{{.*}}waits at {{.*}}:[[@LINE+4]]:5 to lock mutex \"m\", held by itself since {{.*}}:[[@LINE+3]]:3"}
+// CHECK-NEXT: {"error":"Aborted",{{.*}}waits at {{.*}}:[[@LINE+4]]:5 to lock mutex \"member\"[0], held by itself since {{.*}}:[[@LINE+3]]:3"}
 func.func @relock() {
-  %m = dfops.mutex "m"
+  %m, %same = func.call @one_mutex_twice() : () -> (!dfops.mutex, !dfops.mutex)
   dfops.critical_section %m {
-    dfops.critical_section %m {
+    dfops.critical_section %same {
     }
   }
   return
+}
+
+// The checks cannot know that the queue is empty.
+func.func private @one_mutex_twice() -> (!dfops.mutex, !dfops.mutex) {
+  %empty = dfops.queue "empty" : !dfops.queue<[i64]>
+  %size = dfops.queue_size %empty : !dfops.queue<[i64]>
+  %zero = arith.constant 0 : index
+  %a = dfops.mutex "member"[%zero]
+  %b = dfops.mutex "member"[%size]
+  return %a, %b : !dfops.mutex, !dfops.mutex
 }
 
 // CHECK-NEXT: "data":[1.0,2.0]}{{.*}}"data":[1.0,2.0]}

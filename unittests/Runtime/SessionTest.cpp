@@ -54,6 +54,32 @@ TEST(SessionTest, ParallelStartsEveryIndexThoughAllOthersWait) {
   EXPECT_EQ(numDone, kCount);
 }
 
+TEST(SessionTest, WaitThatAHostMayEndIsNoDeadlockUntilTheHostLeaves) {
+  Program program({resource(DFOPS_QUEUE, "q", &kI64, 1)});
+  dfopsSessionAttachHost(program.session);
+  DfOpsValue received = {};
+  std::thread consumer([&] {
+    EXPECT_EQ(program.run([&](DfOpsTask *task) {
+      auto *queue = handle<DfOpsQueue>(task);
+      DfOpsStatus status = DFOPS_OK;
+      while (status == DFOPS_OK)
+        status = dfopsQueueDequeue(task, kSite, queue, kNever, &received);
+      return status;
+    }),
+              DFOPS_ABORTED);
+  });
+  for (int64_t i = 1; i <= 1000; ++i)
+    EXPECT_EQ(program.run([&](DfOpsTask *task) {
+      DfOpsValue value = {i};
+      return dfopsQueueEnqueue(task, kSite, handle<DfOpsQueue>(task), kNever,
+                               &value);
+    }),
+              DFOPS_OK);
+  dfopsSessionDetachHost(program.session);
+  consumer.join();
+  EXPECT_EQ(received.bits, 1000);
+}
+
 TEST(SessionTest, FirstErrorWinsOverTheCancellationsThatItCauses) {
   Program program({resource(DFOPS_QUEUE, "q", &kI64, 1)});
   auto work = [](DfOpsTask *task, int64_t index) {

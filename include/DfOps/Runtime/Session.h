@@ -26,6 +26,13 @@ DFOPS_EXPORT DfOpsSession *dfopsSessionCreate(void);
 /// No call may be running in the session.
 DFOPS_EXPORT void dfopsSessionDestroy(DfOpsSession *session);
 
+/// Says that a host thread may yet call into the session, so that tasks which
+/// wait on queues, barriers and conditions are in no deadlock until the
+/// matching `dfopsSessionDetachHost`. A cycle of locks and joins is one all the
+/// same.
+DFOPS_EXPORT void dfopsSessionAttachHost(DfOpsSession *session);
+DFOPS_EXPORT void dfopsSessionDetachHost(DfOpsSession *session);
+
 /// `module` must outlive the session.
 DFOPS_EXPORT DfOpsStatus dfopsSessionLoad(DfOpsSession *session,
                                           const DfOpsModule *module,

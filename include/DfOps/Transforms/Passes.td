@@ -5,7 +5,9 @@
 
 include "mlir/Pass/PassBase.td"
 
-def CheckSingleConsumerPass : Pass<"dfops-check-single-consumer", "::mlir::ModuleOp"> {
+class DfOps_ModulePass<string name> : Pass<name, "::mlir::ModuleOp">;
+
+def CheckSingleConsumerPass : DfOps_ModulePass<"dfops-check-single-consumer"> {
   let summary = "Prove that each lock, temporary and task is consumed exactly once";
   let description = [{
     Follows every path through branches, loops, calls and task regions. Branches
@@ -14,7 +16,7 @@ def CheckSingleConsumerPass : Pass<"dfops-check-single-consumer", "::mlir::Modul
   }];
 }
 
-def CheckHandlesPass : Pass<"dfops-check-handles", "::mlir::ModuleOp"> {
+def CheckHandlesPass : DfOps_ModulePass<"dfops-check-handles"> {
   let summary = "Check that the handles of each resource agree";
   let description = [{
     They must have one type and capacity, and may omit but not contradict the
@@ -22,13 +24,64 @@ def CheckHandlesPass : Pass<"dfops-check-handles", "::mlir::ModuleOp"> {
   }];
 }
 
-def CheckColocationPass : Pass<"dfops-check-colocation", "::mlir::ModuleOp"> {
+def CheckColocationPass : DfOps_ModulePass<"dfops-check-colocation"> {
   let summary = "Check that each op runs on its resource's device";
   let description = [{
     Inside `dfops.on` or `dfops.colocate_with`, and in what they call, a resource
     or lock of another device is an error. One that only may be on another
     device is a warning.
   }];
+}
+
+def CheckLocksPass : DfOps_ModulePass<"dfops-check-locks"> {
+  let summary = "Check that guards are held and that nothing is locked twice";
+  let description = [{
+    A fault that is certain in some calling context is an error. One that is
+    only possible, and a handle that cannot be followed, are warnings.
+  }];
+}
+
+def CheckLockOrderPass : DfOps_ModulePass<"dfops-check-lock-order"> {
+  let summary = "Warn of lock-order cycles between code that may run at once";
+}
+
+def CheckLostUpdatesPass : DfOps_ModulePass<"dfops-check-lost-updates"> {
+  let summary = "Warn of a write that may race with the read that it depends on";
+}
+
+def CheckWaitsPass : DfOps_ModulePass<"dfops-check-waits"> {
+  let summary = "Warn of a wait that holds a lock which its other side needs";
+}
+
+def CheckSupplyPass : DfOps_ModulePass<"dfops-check-supply"> {
+  let summary = "Warn of a take that nothing feeds, or a read of nothing assigned";
+}
+
+def PrintResourcesPass : DfOps_ModulePass<"dfops-print-resources"> {
+  let summary = "Remark on which resource each op acts";
+}
+
+def PrintHeldLocksPass : DfOps_ModulePass<"dfops-print-held-locks"> {
+  let summary = "Remark on the locks that are held at each op";
+}
+
+def PrintConcurrencyPass : DfOps_ModulePass<"dfops-print-concurrency"> {
+  let summary = "Remark on the ops that may run at once with each op";
+}
+
+def PrintPlacementPass : DfOps_ModulePass<"dfops-print-placement"> {
+  let summary = "Remark on the device of each resource";
+}
+
+def DrawPass : DfOps_ModulePass<"dfops-draw"> {
+  let summary = "Draw the tasks, the resources and the lock order as Graphviz";
+  let description = [{
+    Boxes are tasks, and grey edges lead to the resources that they use. A bold
+    edge leads from a mutex to one that is locked while it is held, and is red
+    if it is part of a possible deadlock.
+  }];
+  let options = [Option<"file", "file", "std::string", [{"-"}],
+                        "Where to write the graph; `-` is standard output">];
 }
 
 #endif // DFOPS_TRANSFORMS_PASSES_TD

@@ -1,5 +1,4 @@
-//===- Objects.cpp - Upstream ops on strings and on tensors of unknown rank
-//-===//
+//===- Objects.cpp - Upstream ops on strings and unranked tensors ---------===//
 //
 // Such values are runtime objects, which bufferization cannot look into. An op
 // that only moves strings is run on their positions instead, and the strings

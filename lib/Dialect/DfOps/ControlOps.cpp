@@ -1,5 +1,4 @@
-//===- ControlOps.cpp - Verifiers and control flow of the ops with regions
-//-===//
+//===- ControlOps.cpp - Verifiers and control flow of region ops ----------===//
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 

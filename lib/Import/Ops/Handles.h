@@ -13,7 +13,8 @@ template <typename Op>
 Op createHandle(NodeBuilder &b, Type type) {
   std::string name = b.importer.resources.getName(b.node);
   StringRef container = b.getString("container");
-  if (StringRef(name).contains('\0') || container.contains('\0'))
+  if (b.getString("shared_name").contains('\0') ||
+      StringRef(name).contains('\0') || container.contains('\0'))
     b.refuse() << "has a null character in its name";
   typename Op::Properties properties = {};
   properties.shared_name = b.getStringAttr(name);

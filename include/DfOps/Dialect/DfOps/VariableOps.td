@@ -27,7 +27,8 @@ def DfOps_VarHandleOp : DfOps_HandleOp<"var_handle", [AttrSizedOperandSegments]>
     They agree on its type, and on its device and guard where they give them.
     `guarded_by` takes the result of a `dfops.mutex`; if that has an index, the
     variable has the same one. `allowed_devices` limits where the variable may
-    be placed, and is deprecated. Models `VarHandleOp`.
+    be placed, and is deprecated. `allow_lost_updates`, on any handle, says that
+    racing updates are intended. Models `VarHandleOp`.
 
     ```mlir
     %m = dfops.mutex "guard"
@@ -37,7 +38,8 @@ def DfOps_VarHandleOp : DfOps_HandleOp<"var_handle", [AttrSizedOperandSegments]>
   }];
   let arguments = !con(handleArguments,
       (ins Optional<DfOps_MutexType>:$guard,
-           OptionalAttr<StrArrayAttr>:$allowed_devices));
+           OptionalAttr<StrArrayAttr>:$allowed_devices,
+           UnitAttr:$allow_lost_updates));
   let results = (outs DfOps_VarType:$result);
   let assemblyFormat = handleFormat #
       "(`guarded_by` $guard^)? attr-dict `:` qualified(type($result))";
@@ -219,9 +221,10 @@ def DfOps_TemporaryVariableOp
   let description = !strconcat([{
     Each execution makes a fresh one; the name is only a label. Its contents
     are unspecified until it is assigned, and its unknown dimensions are 0. On
-    every path it must be destroyed exactly once. Models `TemporaryVariable`.
+    every path it must be destroyed exactly once. `allow_lost_updates` is as for
+    `dfops.var_handle`. Models `TemporaryVariable`.
   }], DfOps_TemporaryExample);
-  let arguments = (ins DfOps_TextAttr:$var_name);
+  let arguments = (ins DfOps_TextAttr:$var_name, UnitAttr:$allow_lost_updates);
   let results = (outs DfOps_TempType:$result);
   let assemblyFormat = "$var_name attr-dict `:` qualified(type($result))";
 }

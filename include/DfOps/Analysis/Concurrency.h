@@ -1,0 +1,56 @@
+//===- Concurrency.h - What may run at once -------------------------------===//
+
+#ifndef DFOPS_ANALYSIS_CONCURRENCY_H
+#define DFOPS_ANALYSIS_CONCURRENCY_H
+
+#include "DfOps/Analysis/Terms.h"
+
+#include "llvm/ADT/ImmutableSet.h"
+
+namespace mlir::dfops {
+
+/// The `id`s of the terms of tasks and promises. Equal sets share their root.
+using TermSet = llvm::ImmutableSet<unsigned>;
+
+/// Where a task stands in relation to others.
+struct Moment {
+  /// Whether nothing else runs at this moment.
+  bool isAlone() const;
+
+  const Task *task = nullptr;
+  /// Tasks that it has started, or been given, and may not have joined.
+  TermSet running{nullptr};
+  /// Other tasks' children that it has joined, and promises known fulfilled.
+  TermSet passed{nullptr};
+};
+
+/// An entry point, or the tasks that one `spawn` or `parallel` starts in one
+/// calling context.
+struct Task {
+  const Task *getParent() const { return start.task; }
+
+  /// A function, a `spawn` or a `parallel`. Null for the task that stands for
+  /// any, where the analysis has merged contexts.
+  Operation *op = nullptr;
+  /// Of its parent.
+  Moment start = {};
+  /// Its own term.
+  const Term *term = nullptr;
+  /// Whether several of it run at once.
+  bool isRepeated = false;
+  unsigned depth = 0;
+  /// The promises that it fulfills.
+  SmallVector<const Term *, 0> promises = {};
+};
+
+/// Entry points are taken to run one after another. With `shared`, the two are
+/// known to be inside the same instance of that task.
+bool mayRunAtOnce(const Moment &lhs, const Moment &rhs,
+                  const Task *shared = nullptr);
+
+/// Whether `task` is `ancestor`, or started by it at any depth.
+bool isWithin(const Task *task, const Task *ancestor);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_ANALYSIS_CONCURRENCY_H

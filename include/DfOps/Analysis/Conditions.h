@@ -1,0 +1,34 @@
+//===- Conditions.h - What the branches taken imply -----------------------===//
+
+#ifndef DFOPS_ANALYSIS_CONDITIONS_H
+#define DFOPS_ANALYSIS_CONDITIONS_H
+
+#include "DfOps/Analysis/Terms.h"
+
+namespace mlir::dfops {
+
+/// The last branch taken on the way to some point. Null means none.
+struct Condition {
+  /// How many of the last branches a query looks at.
+  static constexpr unsigned kReach = 16;
+
+  /// Never a `Not`.
+  const Term *test;
+  bool outcome;
+  const Condition *previous;
+  unsigned depth;
+};
+
+/// The value of a boolean, if it is constant or a branch has tested it.
+std::optional<bool> decide(const Term *test, const Condition *conditions);
+
+/// Whether `lhs <= rhs` follows, for indices that are not negative.
+bool isAtMost(const Term *lhs, const Term *rhs, const Condition *conditions);
+
+/// What holds where two paths meet.
+const Condition *getCommonConditions(const Condition *lhs,
+                                     const Condition *rhs);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_ANALYSIS_CONDITIONS_H

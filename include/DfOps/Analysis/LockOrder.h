@@ -1,0 +1,39 @@
+//===- LockOrder.h - Which mutex is taken under which ---------------------===//
+
+#ifndef DFOPS_ANALYSIS_LOCKORDER_H
+#define DFOPS_ANALYSIS_LOCKORDER_H
+
+#include "DfOps/Analysis/Events.h"
+
+#include "mlir/Pass/AnalysisManager.h"
+
+namespace mlir::dfops {
+
+/// A wait with no timeout for one mutex, while another is held.
+struct LockEdge {
+  /// How the indices compare, within one family.
+  enum class Direction : uint8_t { Unknown, Ascending, Descending };
+
+  const Term *getFrom() const { return held->mutex; }
+  const Term *getTo() const { return event->subject; }
+  Direction getDirection() const;
+
+  const Event *event;
+  const HeldLock *held;
+};
+
+void forEachLockEdge(const Event &event, function_ref<void(LockEdge)> visit);
+
+/// Cycles of edges that may all wait at once. No op starts more than one.
+struct LockCycles {
+  LockCycles(Operation *module, AnalysisManager &analyses);
+
+  /// Each edge wants the mutex that the next one holds.
+  std::vector<SmallVector<LockEdge, 2>> cycles;
+  /// Where the search ran out of its budget, or null.
+  const Event *abandonedAt = nullptr;
+};
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_ANALYSIS_LOCKORDER_H

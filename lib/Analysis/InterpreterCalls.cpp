@@ -1,0 +1,312 @@
+//===- InterpreterCalls.cpp - Calls of the abstract run -------------------===//
+
+#include "Interpreter.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using Kind = Term::Kind;
+
+// Contexts stay apart until this many ops have been visited.
+static constexpr int64_t kBaseBudget = 200'000, kBudgetPerOp = 8;
+/// How many contexts a function may have even when the budget is spent.
+static constexpr size_t kFreeContexts = 2;
+/// After this many merges, a function's context is the most general one.
+static constexpr unsigned kMaxMerges = 8;
+/// How deep a function's recursion is followed exactly.
+static constexpr unsigned kMaxActive = 2;
+/// Keeps the interpreter within a thread's usual stack.
+static constexpr unsigned kMaxCallDepth = 256;
+
+Interpreter::Interpreter(EventAnalysis &result, Operation *module)
+    : result(result), module(module), ownership(module), origins(module) {
+  hasFamilies = llvm::any_of(result.resources.getResources(),
+                             std::mem_fn(&Resource::indexed));
+  anyTask = &createTask(nullptr, /*isRepeated=*/true);
+}
+
+void Interpreter::run() {
+  SmallVector<FunctionOpInterface> defined;
+  DenseSet<Operation *> called;
+  budget = kBaseBudget;
+  module->walk([&](Operation *op) {
+    budget += kBudgetPerOp;
+    if (auto call = dyn_cast<CallOpInterface>(op))
+      called.insert(call.resolveCallableInTable(&symbols));
+    else if (auto function = dyn_cast<FunctionOpInterface>(op);
+             function && !function.isExternal())
+      defined.push_back(function);
+  });
+  // A host can pass only values.
+  for (FunctionOpInterface function : defined)
+    if (function.isPublic() &&
+        (!called.contains(function) ||
+         llvm::all_of(function.getArgumentTypes(), isValueType)))
+      visitEntryPoint(function);
+  for (FunctionOpInterface function : defined)
+    if (!called.contains(function) && function.isPrivate())
+      visitEntryPoint(function);
+  // What is left is called only by itself, or from branches never taken.
+  for (FunctionOpInterface function : defined)
+    if (function.isPublic() && functions[function].summaries.empty())
+      visitEntryPoint(function);
+}
+
+void Interpreter::visitEntryPoint(FunctionOpInterface function) {
+  Context context;
+  context.state.moment.task = &createTask(function, /*isRepeated=*/false);
+  // Nothing says what the callers of an unused helper would hold.
+  context.state.locksArePartial = !function.isPublic();
+  llvm::FoldingSetNodeID id;
+  context.profile(id);
+  postponed.emplace_back(&result.frames.emplace_back(Frame{function}), context,
+                         &functions[function].summaries[id]);
+  while (!postponed.empty()) {
+    auto [callee, entry, summary] = std::move(postponed.back());
+    postponed.pop_back();
+    visitFunction(*callee, std::move(entry), *summary);
+  }
+}
+
+void Interpreter::Context::profile(llvm::FoldingSetNodeID &id) const {
+  auto addReadings = [&](ArrayRef<Reading> readings) {
+    id.AddInteger(unsigned(readings.size()));
+    for (const Reading &reading : readings) {
+      id.AddInteger(reading.event->number);
+      id.AddPointer(reading.held);
+    }
+  };
+  id.AddPointer(state.moment.task);
+  id.AddPointer(state.moment.running.getRootWithoutRetain());
+  id.AddPointer(state.moment.passed.getRootWithoutRetain());
+  id.AddInteger(unsigned(2 * state.locks.size() + state.locksArePartial));
+  for (const OwnedLock &lock : state.locks)
+    id.AddInteger(2 * lock.mutex->id + lock.isCertain);
+  for (const Known &argument : values) {
+    id.AddPointer(argument.term);
+    addReadings(argument.readings);
+  }
+  for (const Condition *at = state.conditions; at; at = at->previous) {
+    id.AddInteger(2 * at->test->id + at->outcome);
+    addReadings(static_cast<const Branch *>(at)->readings);
+  }
+}
+
+/// Narrows each reading to the locks still held, which makes its time free.
+void Interpreter::restart(Readings &readings, uint64_t time) {
+  for (Reading &reading : readings)
+    reading = {reading.event, getHeldSince(reading), time};
+}
+
+Interpreter::Context Interpreter::getContext(CallOpInterface call,
+                                             Values arguments) {
+  // The callee sees all that came before it as one instant.
+  llvm::SmallPtrSet<const Term *, 8> visible;
+  auto expose = [&](const Term *term) {
+    visible.insert(term->getIndex() ? term->getIndex() : term);
+  };
+  for (auto [operand, argument] :
+       llvm::zip_equal(call.getArgOperands(), arguments)) {
+    restart(argument.readings, 0);
+    argument.takenAtTime = 0;
+    Type type = operand.getType();
+    if (!argument.term)
+      continue;
+    if (type.isIntOrIndex() && !type.isInteger(1) && !hasFamilies &&
+        argument.term->newestLeaf)
+      argument.term = nullptr;
+    else
+      expose(argument.term);
+  }
+  for (const OwnedLock &lock : state.locks)
+    expose(lock.mutex);
+
+  auto isVisible = [&](const Term *term) {
+    return visible.contains(term) || term->is(Kind::Constant);
+  };
+  auto isExposed = [&](const Term *test) {
+    return llvm::any_of(visible,
+                        [&](const Term *term) {
+                          return term == test || (term->is(Kind::Not) &&
+                                                  term->operands[0] == test);
+                        }) ||
+           (!test->isLeaf() && llvm::all_of(test->operands, isVisible));
+  };
+  SmallVector<const Branch *> kept;
+  const Condition *at = state.conditions;
+  for (unsigned i = 0; at && i < Condition::kReach; ++i, at = at->previous)
+    if (const auto *branch = static_cast<const Branch *>(at);
+        !branch->readings.empty() || isExposed(at->test))
+      kept.push_back(branch);
+
+  llvm::SaveAndRestore restore(state.conditions,
+                               static_cast<const Condition *>(nullptr));
+  for (const Branch *branch : llvm::reverse(kept)) {
+    Readings readings(branch->readings);
+    restart(readings, 0);
+    assume(branch->test, branch->outcome, readings);
+  }
+  return {{state, std::move(arguments)}};
+}
+
+void Interpreter::mergeArgument(Known &into, const Known &other, Type type) {
+  into.readings.clear();
+  if (!into.term || into.term == other.term)
+    return;
+  if (!other.term || isValueType(type)) {
+    into.term = nullptr;
+    return;
+  }
+  const Term *both = terms.oneOf({into.term, other.term});
+  // Keeping the old term where it already says as much lets the merges end.
+  bool isOld = into.term->is(Kind::OneOf) && both->is(Kind::OneOf) &&
+               both->operands.size() == into.term->operands.size();
+  if (!isOld)
+    into.term = both->is(Kind::Opaque) ? nullptr : both;
+}
+
+void Interpreter::mergeContext(FunctionOpInterface callee, Context &context) {
+  FunctionState &function = functions[callee];
+  if (!function.merged) {
+    function.merged = context;
+    return;
+  }
+  Context &merged = *function.merged;
+  llvm::FoldingSetNodeID before, after;
+  merged.profile(before);
+  bool givesUp = function.numMerges >= kMaxMerges;
+  for (auto [into, other, type] : llvm::zip_equal(merged.values, context.values,
+                                                  callee.getArgumentTypes())) {
+    if (givesUp && into.term != other.term)
+      into.term = nullptr;
+    mergeArgument(into, other, type);
+  }
+
+  State &into = merged.state;
+  const State &other = context.state;
+  size_t most = std::max(into.locks.size(), other.locks.size());
+  llvm::erase_if(into.locks, [&](const OwnedLock &lock) {
+    return llvm::none_of(other.locks, [&](const OwnedLock &held) {
+      return held.mutex == lock.mutex && held.isCertain == lock.isCertain;
+    });
+  });
+  into.locksArePartial |= other.locksArePartial || into.locks.size() < most;
+  into.conditions = nullptr;
+  if (!(into.moment.isAlone() && other.moment.isAlone()) &&
+      (into.moment.task != other.moment.task ||
+       into.moment.running != other.moment.running)) {
+    into.moment = {anyTask};
+    result.hasMergedTasks = true;
+  }
+  into.moment.passed = TermSet(nullptr);
+  merged.profile(after);
+  function.numMerges += before != after;
+  context = merged;
+}
+
+void Interpreter::visitFunction(const Frame &callee, Context context,
+                                Summary &summary) {
+  FunctionOpInterface function = callee.function;
+  DenseMap<Value, Known> locals;
+  llvm::SaveAndRestore outerValues(values, &locals);
+  llvm::SaveAndRestore outerFrame(frame, &callee);
+  llvm::SaveAndRestore outerState(state);
+  llvm::SaveAndRestore outerTried(isTried, callee.isTried);
+  llvm::SaveAndRestore outerDepth(callDepth, callDepth + 1);
+  unsigned &numActive = functions[function].numActive;
+  llvm::SaveAndRestore outerActive(numActive, numActive + 1);
+
+  // A lock among the arguments comes back with the callee as its owner.
+  for (OwnedLock &lock : context.state.locks)
+    lock = {lock, nullptr, 0};
+  context.state.lockSet = nullptr;
+  summary.firstTermId = terms.getNextId();
+  enter(function.getArguments(), std::move(context));
+  for (Value argument : function.getArguments())
+    summary.arguments.push_back(lookup(argument).term);
+
+  auto leave = [&](Operation *terminator, Edges &exits) {
+    for (Value operand : terminator->getOperands())
+      restart(lookup(operand).readings, UINT64_MAX);
+    Values returned = take(terminator->getOperands());
+    exits.push_back({state, std::move(returned)});
+  };
+  summary.exit =
+      merge(visitRegion(function.getFunctionBody(), {state, {}}, leave),
+            function.getResultTypes());
+}
+
+void Interpreter::visitCall(CallOpInterface call) {
+  // Readings are narrowed while the locks that the call moves still count.
+  Values actual = llvm::map_to_vector<2>(
+      call.getArgOperands(), [&](Value operand) { return lookup(operand); });
+  auto callee = dyn_cast_or_null<FunctionOpInterface>(
+      call.resolveCallableInTable(&symbols));
+  Context context = getContext(call, actual);
+  take(call.getArgOperands());
+  context.state.locks = state.locks;
+
+  const Summary *summary = nullptr;
+  bool isExact = true;
+  if (callee && !callee.isExternal()) {
+    FunctionState &function = functions[callee];
+    llvm::FoldingSetNodeID id;
+    context.profile(id);
+    if (!function.summaries.contains(id) &&
+        (function.numActive >= kMaxActive ||
+         (callDepth >= kMaxCallDepth && !function.summaries.empty()) ||
+         (budget < 0 && function.summaries.size() >= kFreeContexts))) {
+      mergeContext(callee, context);
+      id.clear();
+      context.profile(id);
+      isExact = false;
+    }
+    auto [entry, isNew] = function.summaries.try_emplace(std::move(id));
+    summary = &entry->second;
+    if (isNew) {
+      const Frame &next = result.frames.emplace_back(
+          Frame{callee, call, frame, frame->entryPoint,
+                frame->isConditional || state.conditions, isTried});
+      if (callDepth < kMaxCallDepth)
+        visitFunction(next, std::move(context), entry->second);
+      else
+        postponed.emplace_back(&next, std::move(context), &entry->second);
+    }
+  }
+
+  Values returned(call->getNumResults());
+  if (summary && summary->exit) {
+    returned = summary->exit->values;
+    state.isReachable = summary->exit->state.isReachable;
+    if (isExact)
+      state.moment.passed = summary->exit->state.moment.passed;
+    terms.setTask(state.moment.task);
+    TermTable::Substitution replaced;
+    for (auto [formal, argument] : llvm::zip_equal(summary->arguments, actual))
+      if (formal && argument.term && formal->newestLeaf)
+        replaced[formal] = argument.term;
+    for (Known &known : returned) {
+      if (known.term)
+        known.term = terms.renew(known.term, summary->firstTermId, replaced);
+      if (known.takenAtTime)
+        known.takenAtTime = ++clock;
+    }
+  } else {
+    for (auto [known, value] : llvm::zip_equal(returned, call->getResults()))
+      if (!isa<TaskType>(value.getType()))
+        known.term = getCarriedTerm(value, nullptr);
+  }
+  for (auto [operand, argument] :
+       llvm::zip_equal(call.getArgOperands(), actual))
+    if (isa<TaskType>(operand.getType()) && argument.term)
+      removeRunning(argument.term);
+  ++clock;
+  for (Known &known : returned)
+    for (Reading &reading : known.readings)
+      reading.time = clock;
+  enter(call->getResults(), {state, std::move(returned)});
+  for (Value value : call->getResults())
+    if (isa<TaskType>(value.getType()))
+      addRunning(getTerm(value));
+}

@@ -1,0 +1,245 @@
+//===- InterpreterFlow.cpp - Branches and loops of the abstract run -------===//
+
+#include "Interpreter.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+static bool carriesTask(ValueRange values) {
+  return llvm::any_of(values.getTypes(), llvm::IsaPred<TaskType>);
+}
+
+const Term *Interpreter::getCarriedTerm(Value carried, const Term *initial) {
+  if (isa<TaskType>(carried.getType()))
+    return initial;
+  if (!isa<DfOpsDialect>(carried.getType().getDialect()) ||
+      isValueType(carried.getType()))
+    return nullptr;
+  Origins found = origins.get(carried);
+  auto isOwn = [&](Value source) {
+    return frame->function->isAncestor(source.getParentRegion()->getParentOp());
+  };
+  if (!found.unknown && found.sources.size() == 1 && isOwn(found.sources[0]))
+    return initial;
+  SmallVector<const Term *> choices;
+  for (Value source : found.sources) {
+    if (auto handle = source.getDefiningOp<HandleOpInterface>())
+      choices.push_back(
+          terms.handle(result.resources.lookup(handle), createUnknown()));
+    else if (Operation *op = source.getDefiningOp())
+      choices.push_back(lookup(source).term ? getTerm(source)
+                                            : createInstance(op));
+    else
+      choices.push_back(getTerm(source));
+  }
+  if (found.unknown || choices.empty())
+    choices.push_back(createUnknown());
+  return terms.oneOf(choices);
+}
+
+void Interpreter::enter(ValueRange targets, Edge edge, bool isLoopHead) {
+  state = std::move(edge.state);
+  edge.values.resize(targets.size());
+  for (auto [target, known] : llvm::zip_equal(targets, edge.values)) {
+    if (isLoopHead)
+      known.term = getCarriedTerm(target, known.term);
+    define(target, std::move(known));
+  }
+}
+
+void Interpreter::visitBlock(Block &block) {
+  // Whichever path led here, a lock that this block consumes is held.
+  for (OwnedLock &lock : state.locks) {
+    if (lock.isCertain || !lock.owner)
+      continue;
+    lock.isCertain = llvm::any_of(lock.owner.getUses(), [&](OpOperand &use) {
+      return use.getOwner()->getBlock() == &block &&
+             isa<ConsumeMutexLockOp>(use.getOwner());
+    });
+    state.lockSet = nullptr;
+  }
+  for (Operation &op : block.without_terminator())
+    if (state.isReachable)
+      visit(&op);
+}
+
+/// The entry block's arguments must be defined. `leave` makes the edges of a
+/// terminator that leaves the region; by default, one with all its operands.
+Interpreter::Edges
+Interpreter::visitRegion(Region &region, Edge entry,
+                         function_ref<void(Operation *, Edges &)> leave) {
+  Edges exits;
+  llvm::SmallDenseMap<Block *, Edges, 2> incoming;
+  auto branch = [&](Operation *terminator, unsigned number) {
+    llvm::SaveAndRestore restore(state);
+    if (auto test = dyn_cast<cf::CondBranchOp>(terminator))
+      assume(getTerm(test.getCondition()), number == 0,
+             Readings(lookup(test.getCondition()).readings));
+    else if (terminator->getNumSuccessors() > 1)
+      assume(createUnknown(), true, {});
+    Values passed;
+    if (auto op = dyn_cast<BranchOpInterface>(terminator))
+      passed = take(op.getSuccessorOperands(number).getForwardedOperands());
+    incoming[terminator->getSuccessor(number)].push_back(
+        {state, std::move(passed)});
+  };
+  auto visitAndLeave = [&](Block &block) {
+    visitBlock(block);
+    if (!state.isReachable || !block.mightHaveTerminator())
+      return;
+    Operation *terminator = block.getTerminator();
+    for (unsigned number : llvm::seq(terminator->getNumSuccessors()))
+      branch(terminator, number);
+    if (terminator->getNumSuccessors())
+      return;
+    if (leave)
+      return leave(terminator, exits);
+    Values yielded = take(terminator->getOperands());
+    exits.push_back({state, std::move(yielded)});
+  };
+
+  state = std::move(entry.state);
+  visitAndLeave(region.front());
+  if (region.hasOneBlock())
+    return exits;
+  llvm::ReversePostOrderTraversal<Block *> order(&region.front());
+  // A second pass shows the tasks of one round of a loop beside the next.
+  for (bool again : {true, false}) {
+    DenseSet<Block *> seen = {&region.front()};
+    bool loopCarriesTask = false;
+    for (Block *block : llvm::drop_begin(order)) {
+      bool isLoopHead =
+          !llvm::all_of(block->getPredecessors(),
+                        [&](Block *from) { return seen.contains(from); });
+      seen.insert(block);
+      loopCarriesTask |= isLoopHead && carriesTask(block->getArguments());
+      enter(
+          block->getArguments(),
+          merge(std::exchange(incoming[block], {}), block->getArgumentTypes()),
+          isLoopHead);
+      visitAndLeave(*block);
+    }
+    if (!again || !loopCarriesTask || budget < 0)
+      break;
+  }
+  return exits;
+}
+
+Interpreter::Values Interpreter::visitBody(Region &body) {
+  Edge exit = merge(visitRegion(body, {state, {}}),
+                    body.back().getTerminator()->getOperandTypes());
+  state = std::move(exit.state);
+  return std::move(exit.values);
+}
+
+void Interpreter::visitRegionBranch(RegionBranchOpInterface op) {
+  Edges exits;
+  SmallVector<Edges, 2> incoming(op->getNumRegions());
+  SmallVector<ValueRange, 2> inputs(op->getNumRegions());
+  auto follow = [&](RegionSuccessor successor, ValueRange operands) {
+    Values passed = take(operands);
+    if (successor.isParent())
+      return exits.push_back({state, std::move(passed)});
+    unsigned number = successor.getSuccessor()->getRegionNumber();
+    inputs[number] = successor.getSuccessorInputs();
+    incoming[number].push_back({state, std::move(passed)});
+  };
+  auto leave = [&](Operation *terminator, Edges &) {
+    auto branch = dyn_cast<RegionBranchTerminatorOpInterface>(terminator);
+    if (!branch)
+      return exits.push_back({state, {}});
+    SmallVector<RegionSuccessor> successors;
+    op.getSuccessorRegions(branch, successors);
+    for (RegionSuccessor successor : successors) {
+      llvm::SaveAndRestore restore(state);
+      follow(successor, branch.getSuccessorOperands(successor));
+    }
+  };
+
+  SmallVector<RegionSuccessor> entries;
+  op.getSuccessorRegions(RegionBranchPoint::parent(), entries);
+  bool isLoop = op.hasLoop();
+  for (RegionSuccessor entry : entries) {
+    llvm::SaveAndRestore restore(state);
+    if (auto test = dyn_cast<scf::IfOp>(*op))
+      assume(getTerm(test.getCondition()),
+             entry.getSuccessor() == &test.getThenRegion(),
+             Readings(lookup(test.getCondition()).readings));
+    else if (entries.size() > 1 && !isLoop)
+      assume(createUnknown(), true, {});
+    follow(entry, op.getEntrySuccessorOperands(entry));
+  }
+
+  // A second pass shows the tasks of one round of a loop beside the next.
+  bool carries = isLoop && llvm::any_of(op->getRegions(), [](Region &region) {
+                   return !region.empty() && carriesTask(region.getArguments());
+                 });
+  for (int passes = carries && budget > 0 ? 2 : 1; passes > 0; --passes) {
+    for (auto [region, edges, targets] :
+         llvm::zip_equal(op->getRegions(), incoming, inputs)) {
+      if (edges.empty())
+        continue;
+      enter(targets, merge(std::exchange(edges, {}), targets.getTypes()),
+            isLoop);
+      for (Value argument : region.getArguments())
+        if (!llvm::is_contained(targets, argument))
+          define(argument, {});
+      if (auto loop = dyn_cast<scf::ForOp>(*op))
+        lookup(loop.getInductionVar()).term =
+            terms.leaf({Term::Kind::Induction,
+                        0,
+                        op.getOperation(),
+                        {getTerm(loop.getLowerBound())},
+                        state.moment.task});
+      if (state.isReachable)
+        visitRegion(region, {state, {}}, leave);
+    }
+  }
+  enter(op->getResults(), merge(std::move(exits), op->getResultTypes()));
+}
+
+void Interpreter::visitTry(TryOp op) {
+  State before = state;
+  Edges exits;
+  {
+    llvm::SaveAndRestore tried(isTried, true);
+    exits = visitRegion(op.getBody(), {state, {}});
+  }
+  state = std::move(before);
+  if (!state.locks.empty() || !state.moment.running.isEmpty()) {
+    for (Value value : getCapturedLinearValues(op.getBody())) {
+      if (!ownership.isConsumedIn(value, op.getBody()))
+        continue;
+      if (isa<TaskType>(value.getType()))
+        removeRunning(getTerm(value));
+      take(value);
+    }
+  }
+  assume(createUnknown(), true, {});
+  exits.append(visitRegion(op.getHandler(), {state, {}}));
+  enter(op.getResults(), merge(std::move(exits), op.getResultTypes()));
+}
+
+/// Such regions, of linalg ops for example, neither move nor yield a lock.
+void Interpreter::visitOtherRegions(Operation *op) {
+  Readings readings;
+  for (Value operand : op->getOperands())
+    addReadings(readings, lookup(operand).readings);
+  for (Region &region : op->getRegions()) {
+    if (region.empty() || isa<FunctionOpInterface>(op))
+      continue;
+    llvm::SaveAndRestore restore(state);
+    defineUnknown(region.getArguments(), readings);
+    for (const Edge &exit : visitRegion(region, {state, {}}))
+      for (const Known &known : exit.values)
+        addReadings(readings, known.readings);
+  }
+  defineUnknown(op->getResults(), readings);
+}

@@ -1,0 +1,223 @@
+//===- InterpreterState.cpp - Values and locks of the abstract run --------===//
+
+#include "Interpreter.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+// These bound the cost of one op.
+static constexpr size_t kMaxLocks = 32;
+static constexpr size_t kMaxReadings = 8;
+
+Interpreter::Known &Interpreter::lookup(Value value) {
+  return (*values)[value];
+}
+
+const Term *Interpreter::createUnknown() {
+  terms.setTask(state.moment.task);
+  return terms.opaque();
+}
+
+const Term *Interpreter::getTerm(Value value) {
+  const Term *&term = lookup(value).term;
+  return term ? term : term = createUnknown();
+}
+
+void Interpreter::define(Value value, Known known) {
+  Type type = value.getType();
+  if (!known.term &&
+      (type.isIntOrIndex() || isHandleType(type) || isLinearType(type)))
+    known.term = createUnknown();
+  if (isa<LockType>(type)) {
+    if (!known.takenAt) {
+      known.takenAt = value.getLoc();
+      known.takenAtTime = ++clock;
+    }
+    addLock({{known.term, known.takenAt}, value, known.takenAtTime});
+  }
+  lookup(value) = std::move(known);
+}
+
+void Interpreter::defineUnknown(ValueRange targets, const Readings &readings) {
+  for (Value target : targets)
+    define(target, {nullptr, readings});
+}
+
+Interpreter::Values Interpreter::take(ValueRange operands) {
+  Values taken;
+  for (Value operand : operands) {
+    taken.push_back(lookup(operand));
+    if (isa<LockType>(operand.getType()))
+      removeLock(operand);
+  }
+  return taken;
+}
+
+void Interpreter::addLock(OwnedLock lock) {
+  if (state.locks.size() == kMaxLocks) {
+    // The outermost locks are the likeliest to guard what follows.
+    state.locks.erase(state.locks.begin() + kMaxLocks / 2);
+    state.locksArePartial = true;
+  }
+  state.locks.push_back(lock);
+  state.lockSet = nullptr;
+}
+
+void Interpreter::removeLock(Value lock) {
+  llvm::SmallSetVector<Value, 4> picked;
+  picked.insert(lock);
+  for (size_t i = 0; i < picked.size() && i < kMaxLocks; ++i)
+    if (auto select = picked[i].getDefiningOp<arith::SelectOp>())
+      picked.insert_range(select->getOperands().drop_front());
+  // The first select of two locks to be consumed leaves one of them held.
+  auto isPicked = [&](const OwnedLock &held) {
+    return picked.contains(held.owner);
+  };
+  bool leavesOne = llvm::count_if(state.locks, [&](const OwnedLock &held) {
+                     return held.isCertain && isPicked(held);
+                   }) > 1;
+  if (leavesOne)
+    for (OwnedLock &held : llvm::make_filter_range(state.locks, isPicked))
+      held.isCertain = false;
+  else
+    llvm::erase_if(state.locks, isPicked);
+  state.lockSet = nullptr;
+}
+
+const LockSet *Interpreter::internLocks(LockSet locks) {
+  llvm::FoldingSetNodeID id;
+  id.AddBoolean(locks.isPartial);
+  for (const HeldLock &lock : locks.locks) {
+    id.AddInteger(2 * lock.mutex->id + lock.isCertain);
+    id.AddPointer(lock.takenAt.getAsOpaquePointer());
+  }
+  const LockSet *&known = lockSets[std::move(id)];
+  return known ? known
+               : known = &result.lockSets.emplace_back(std::move(locks));
+}
+
+const LockSet *Interpreter::getLockSet() {
+  if (!state.lockSet)
+    state.lockSet = internLocks(
+        {{state.locks.begin(), state.locks.end()}, state.locksArePartial});
+  return state.lockSet;
+}
+
+const LockSet *Interpreter::getHeldSince(const Reading &reading) {
+  LockSet kept{{}, state.locksArePartial && reading.held->isPartial};
+  for (const OwnedLock &lock : state.locks)
+    if (lock.isCertain && lock.since <= reading.time &&
+        reading.held->find(lock.mutex))
+      kept.locks.push_back(lock);
+  return internLocks(std::move(kept));
+}
+
+void Interpreter::addReadings(Readings &into, ArrayRef<Reading> readings) {
+  for (const Reading &reading : readings)
+    if (into.size() < kMaxReadings &&
+        llvm::none_of(into, [&](const Reading &other) {
+          return other.event == reading.event;
+        }))
+      into.push_back(reading);
+}
+
+void Interpreter::assume(const Term *test, bool outcome,
+                         ArrayRef<Reading> readings) {
+  if (std::optional<bool> value = decide(test, state.conditions)) {
+    state.isReachable &= *value == outcome;
+    return;
+  }
+  bool isNegated = test->is(Term::Kind::Not);
+  const Condition *previous = state.conditions;
+  state.conditions = new (result.arena)
+      Branch{{isNegated ? test->operands.front() : test, outcome != isNegated,
+              previous, previous ? previous->depth + 1 : 1},
+             readings.copy(result.arena)};
+}
+
+void Interpreter::mergeState(State &into, const State &other) {
+  auto findIn = [](const State &state, const OwnedLock &lock) {
+    return llvm::find_if(state.locks, [&](const OwnedLock &held) {
+      return held.mutex == lock.mutex && held.owner == lock.owner;
+    });
+  };
+  for (OwnedLock &lock : into.locks) {
+    const OwnedLock *same = findIn(other, lock);
+    lock.isCertain &= same != other.locks.end() && same->isCertain;
+  }
+  for (const OwnedLock &lock : other.locks)
+    if (into.locks.size() < kMaxLocks && findIn(into, lock) == into.locks.end())
+      into.locks.emplace_back(lock).isCertain = false;
+  into.locksArePartial |= other.locksArePartial;
+  into.lockSet = nullptr;
+  into.conditions = getCommonConditions(into.conditions, other.conditions);
+
+  Moment &moment = into.moment;
+  if (moment.running != other.moment.running) {
+    for (unsigned task : other.moment.running) {
+      if (!moment.running.isEmpty())
+        result.phases.join(task, getPhaseMember(moment));
+      moment.running = result.sets.add(moment.running, task);
+    }
+  }
+  if (moment.passed != other.moment.passed)
+    for (TermSet passed = moment.passed; unsigned id : passed)
+      if (!other.moment.passed.contains(id))
+        moment.passed = result.sets.remove(moment.passed, id);
+}
+
+/// The branch that tells two paths apart, as the first of them took it.
+static const Condition *getFork(const Condition *lhs, const Condition *rhs) {
+  const Condition *common = getCommonConditions(lhs, rhs);
+  if (lhs == common || rhs == common)
+    return nullptr;
+  for (const Condition **path : {&lhs, &rhs})
+    while ((*path)->previous != common)
+      *path = (*path)->previous;
+  return lhs->test == rhs->test && lhs->outcome != rhs->outcome ? lhs : nullptr;
+}
+
+Interpreter::Edge Interpreter::merge(Edges edges, TypeRange types) {
+  llvm::erase_if(edges,
+                 [](const Edge &edge) { return !edge.state.isReachable; });
+  if (edges.empty()) {
+    Edge nowhere{state, Values(types.size())};
+    nowhere.state.isReachable = false;
+    return nowhere;
+  }
+  for (Edge &edge : edges)
+    edge.values.resize(types.size());
+  Edge &merged = edges.front();
+  if (edges.size() == 1)
+    return std::move(merged);
+
+  const Condition *fork = edges.size() == 2 ? getFork(merged.state.conditions,
+                                                      edges[1].state.conditions)
+                                            : nullptr;
+  for (auto [i, type, known] : llvm::enumerate(types, merged.values)) {
+    SmallVector<const Term *> choices;
+    for (const Edge &edge : edges) {
+      choices.push_back(edge.values[i].term);
+      if (&edge != &merged)
+        addReadings(known.readings, edge.values[i].readings);
+      known.takenAtTime =
+          std::max(known.takenAtTime, edge.values[i].takenAtTime);
+    }
+    if (fork)
+      addReadings(known.readings, static_cast<const Branch *>(fork)->readings);
+    if (llvm::all_equal(choices))
+      continue;
+    if (llvm::is_contained(choices, nullptr) || (!fork && type.isIntOrIndex()))
+      known.term = nullptr;
+    else if (fork)
+      known.term = terms.select(fork->test, choices[!fork->outcome],
+                                choices[fork->outcome]);
+    else
+      known.term = terms.oneOf(choices);
+  }
+  for (const Edge &edge : llvm::drop_begin(edges))
+    mergeState(merged.state, edge.state);
+  return std::move(merged);
+}

@@ -1,0 +1,185 @@
+//===- CheckWaits.cpp - Waits that keep their other side out --------------===//
+
+#include "EventCheck.h"
+
+namespace mlir::dfops {
+#define GEN_PASS_DEF_CHECKWAITSPASS
+#include "DfOps/Transforms/Passes.h.inc"
+} // namespace mlir::dfops
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+namespace {
+
+/// What an op does for those that wait on the same thing.
+enum class Role : uint8_t { None, Feeds, Drains, Closes, Locks, Measures };
+
+Role getRole(Operation *op) {
+  if (isa<EnqueueOp, EnqueueManyOp, BarrierInsertManyOp, FulfillOp>(op))
+    return Role::Feeds;
+  if (isa<DequeueOp, DequeueManyOp, DequeueUpToOp, BarrierTakeManyOp, AwaitOp>(
+          op))
+    return Role::Drains;
+  if (isa<QueueCloseOp, BarrierCloseOp>(op))
+    return Role::Closes;
+  if (isa<QueueSizeOp, BarrierReadySizeOp>(op))
+    return Role::Measures;
+  return takesLock(op) ? Role::Locks : Role::None;
+}
+
+/// A resource, or else the term.
+const void *getKey(const Term *term) {
+  return term->getResource() ? term->subject : term;
+}
+
+class WaitChecker {
+public:
+  explicit WaitChecker(const EventAnalysis &analysis) : analysis(analysis) {
+    for (const Event &event : analysis.getEvents()) {
+      Role role = getRole(event.op);
+      if (role == Role::None)
+        continue;
+      for (const Term *term : event.subject->getAlternatives()) {
+        byRole[{getKey(term), unsigned(role)}].push_back(&event);
+        if (role != Role::Locks || !event.mayWaitForEver())
+          continue;
+        for (const Task *task = event.moment.task; task;
+             task = task->getParent())
+          locksWithin[{task, getKey(term)}].push_back(&event);
+      }
+    }
+  }
+
+  void run() {
+    for (const Event &wait : analysis.getEvents()) {
+      if (wait.held->locks.empty() || !wait.mayWaitForEver())
+        continue;
+      for (const HeldLock &lock : wait.held->locks) {
+        if (lock.mutex->mayBeUnknown())
+          continue;
+        const Event *needer = isa<JoinOp, ParallelOp>(wait.op)
+                                  ? findInJoined(wait, lock)
+                                  : findInOtherSide(wait, lock);
+        if (needer && isFirst(wait))
+          report(wait, lock, *needer);
+      }
+    }
+  }
+
+private:
+  ArrayRef<const Event *> getEvents(const Term *term, Role role) const {
+    auto found = byRole.find({getKey(term), unsigned(role)});
+    return found == byRole.end() ? ArrayRef<const Event *>() : found->second;
+  }
+
+  /// A wait for the lock's mutex, by the task or one that it starts.
+  const Event *findLocker(const Task *task, const HeldLock &lock,
+                          const Event &near,
+                          function_ref<bool(const Event &)> matches) const {
+    for (const Term *mutex : lock.mutex->getAlternatives())
+      if (auto found = locksWithin.find({task, getKey(mutex)});
+          found != locksWithin.end())
+        if (const Event *locker =
+                analysis.findNear(near, found->second, [&](const Event &event) {
+                  return mayAlias(event.subject, lock.mutex) && matches(event);
+                }))
+          return locker;
+    return nullptr;
+  }
+
+  const Event *findInJoined(const Event &wait, const HeldLock &lock) const {
+    for (const Term *task : wait.subject->getAlternatives())
+      if (task->is(Term::Kind::Instance))
+        if (const Event *locker =
+                findLocker(task->task, lock, wait, [&](const Event &event) {
+                  return mayRunAtOnce(wait.moment, event.moment);
+                }))
+          return locker;
+    return nullptr;
+  }
+
+  /// Where the task of `helper` must get the lock before it can help, or null.
+  const Event *findNeed(const Event &wait, const HeldLock &lock,
+                        const Event &helper) const {
+    if (helper.held->findAlias(lock.mutex))
+      return &helper;
+    return findLocker(helper.moment.task, lock, helper,
+                      [&](const Event &event) {
+                        return event.number < helper.number &&
+                               event.moment.task == helper.moment.task &&
+                               mayRunAtOnce(wait.moment, event.moment);
+                      });
+  }
+
+  static SmallVector<Role, 2> getHelpfulRoles(const Event &wait) {
+    if (auto lock = dyn_cast<MutexLockOp>(wait.op);
+        lock && !lock.getCondition().empty())
+      return {Role::Locks};
+    if (getRole(wait.op) == Role::Drains)
+      return {Role::Feeds, Role::Closes};
+    const Resource *queue = wait.subject->getResource();
+    if (getRole(wait.op) == Role::Feeds && queue &&
+        int64_t(cast<QueueOp>(*queue->handles.front()).getCapacity()) >= 0)
+      return {Role::Drains};
+    return {};
+  }
+
+  const Event *findInOtherSide(const Event &wait, const HeldLock &lock) const {
+    // A task that looks at the size under the lock need not wait at all.
+    if (analysis.findNear(wait, getEvents(wait.subject, Role::Measures),
+                          [&](const Event &look) {
+                            return look.moment.task == wait.moment.task &&
+                                   look.held->find(lock.mutex);
+                          }))
+      return nullptr;
+    for (Role role : getHelpfulRoles(wait)) {
+      const Event *need = nullptr;
+      auto isFreeToHelp = [&](const Event &helper) {
+        if (!mayAlias(helper.subject, wait.subject) ||
+            !mayRunAtOnce(wait.moment, helper.moment) || helper.op == wait.op)
+          return false;
+        need = findNeed(wait, lock, helper);
+        return !need;
+      };
+      if (analysis.findNear(wait, getEvents(wait.subject, role), isFreeToHelp))
+        return nullptr;
+      if (need)
+        return need;
+    }
+    return nullptr;
+  }
+
+  static void report(const Event &wait, const HeldLock &lock,
+                     const Event &needer) {
+    bool isJoin = isa<JoinOp, ParallelOp>(wait.op);
+    InFlightDiagnostic warning =
+        emitWarning(wait.op->getLoc())
+        << "this waits "
+        << (isJoin ? "for a task" : "on " + wait.subject->describe())
+        << " while it holds " << lock.mutex->describe() << ", which "
+        << (isJoin ? "that task" : "the other side") << " needs";
+    noteTaken(warning, lock);
+    noteContext(warning, wait);
+    const HeldLock *held = needer.held->findAlias(lock.mutex);
+    warning.attachNote(held ? held->takenAt : needer.op->getLoc())
+        << "the other task needs it here";
+    noteContext(warning, needer);
+    warning.attachNote(wait.op->getLoc()) << "release the lock before the wait";
+  }
+
+  const EventAnalysis &analysis;
+  DenseMap<std::pair<const void *, unsigned>, EventAnalysis::Events> byRole;
+  DenseMap<std::pair<const Task *, const void *>, EventAnalysis::Events>
+      locksWithin;
+  FirstReport isFirst;
+};
+
+struct CheckWaitsPass : dfops::impl::CheckWaitsPassBase<CheckWaitsPass> {
+  void runOnOperation() override {
+    WaitChecker(getAnalysis<EventAnalysis>()).run();
+    markAllAnalysesPreserved();
+  }
+};
+
+} // namespace
