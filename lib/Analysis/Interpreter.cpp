@@ -16,7 +16,8 @@ static constexpr int64_t kMaxUnrolledTasks = 16;
 static constexpr unsigned kMaxTaskDepth = 64;
 
 void Interpreter::visit(Operation *op) {
-  --budget;
+  // Each lock that is held is copied, hashed and later paired with others.
+  budget -= 1 + std::ssize(state.locks) / 2;
   terms.setTask(state.moment.task);
   if (!isa_and_nonnull<DfOpsDialect>(op->getDialect())) {
     if (auto call = dyn_cast<CallOpInterface>(op))
@@ -92,8 +93,12 @@ void Interpreter::findBasis(Event &write) {
       if (reading.event->subject != write.subject)
         continue;
       const LockSet *held = getHeldSince(reading);
+      // A value is as stale as its worst read, but a check is as fresh as its
+      // best.
       if (write.basis &&
-          write.heldSinceBasis->locks.size() <= held->locks.size())
+          (isCondition
+               ? write.heldSinceBasis->locks.size() >= held->locks.size()
+               : write.heldSinceBasis->locks.size() <= held->locks.size()))
         continue;
       write.basis = reading.event;
       write.heldSinceBasis = held;

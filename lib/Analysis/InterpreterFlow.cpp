@@ -16,8 +16,25 @@ static bool carriesTask(ValueRange values) {
   return llvm::any_of(values.getTypes(), llvm::IsaPred<TaskType>);
 }
 
+static bool isYieldedUnchanged(Value carried) {
+  auto argument = dyn_cast<BlockArgument>(carried);
+  auto loop = argument
+                  ? dyn_cast<scf::ForOp>(argument.getOwner()->getParentOp())
+                  : nullptr;
+  OpOperand *yielded = loop ? loop.getTiedLoopYieldedValue(argument) : nullptr;
+  return yielded && yielded->get() == carried;
+}
+
+static bool isEmptyRange(scf::ForOp loop, const Term *begin, const Term *end) {
+  return begin == end ||
+         (begin->is(Term::Kind::Constant) && end->is(Term::Kind::Constant) &&
+          (loop.getUnsignedCmp()
+               ? uint64_t(begin->number) > uint64_t(end->number)
+               : begin->number > end->number));
+}
+
 const Term *Interpreter::getCarriedTerm(Value carried, const Term *initial) {
-  if (isa<TaskType>(carried.getType()))
+  if (isa<TaskType>(carried.getType()) || isYieldedUnchanged(carried))
     return initial;
   if (!isa<DfOpsDialect>(carried.getType().getDialect()) ||
       isValueType(carried.getType()))
@@ -172,6 +189,9 @@ void Interpreter::visitRegionBranch(RegionBranchOpInterface op) {
       assume(getTerm(test.getCondition()),
              entry.getSuccessor() == &test.getThenRegion(),
              Readings(lookup(test.getCondition()).readings));
+    else if (auto loop = dyn_cast<scf::ForOp>(*op); loop && !entry.isParent())
+      state.isReachable &= !isEmptyRange(loop, getTerm(loop.getLowerBound()),
+                                         getTerm(loop.getUpperBound()));
     else if (entries.size() > 1 && !isLoop)
       assume(createUnknown(), true, {});
     follow(entry, op.getEntrySuccessorOperands(entry));

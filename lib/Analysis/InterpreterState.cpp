@@ -8,7 +8,7 @@ using namespace mlir;
 using namespace mlir::dfops;
 
 // These bound the cost of one op.
-static constexpr size_t kMaxLocks = 32;
+static constexpr size_t kMaxLocks = 32, kMaxLocksOverBudget = 6;
 static constexpr size_t kMaxReadings = 8;
 
 Interpreter::Known &Interpreter::lookup(Value value) {
@@ -56,9 +56,10 @@ Interpreter::Values Interpreter::take(ValueRange operands) {
 }
 
 void Interpreter::addLock(OwnedLock lock) {
-  if (state.locks.size() == kMaxLocks) {
+  size_t limit = budget > 0 ? kMaxLocks : kMaxLocksOverBudget;
+  while (state.locks.size() >= limit) {
     // The outermost locks are the likeliest to guard what follows.
-    state.locks.erase(state.locks.begin() + kMaxLocks / 2);
+    state.locks.erase(state.locks.begin() + limit / 2);
     state.locksArePartial = true;
   }
   state.locks.push_back(lock);

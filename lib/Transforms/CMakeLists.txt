@@ -12,4 +12,5 @@ add_dfops_library(DfOpsTransforms
   LinearDiagnostics.cpp
   LinearPaths.cpp
   PrintAnalyses.cpp
+  ReturnedLoans.cpp
   LINK DfOpsAnalysis)

@@ -57,6 +57,10 @@ static bool shareIndexedLock(const Event &update, const Event &other) {
 }
 
 static bool race(const Event &update, const Event &other) {
+  // Any other write needs a value, so it cannot precede the first assignment.
+  if (isa<IsInitializedOp>(update.basis->op) &&
+      !isa<AssignOp, DestroyOp>(other.op))
+    return false;
   // One guard, held by both, is the same mutex for the same variable.
   bool isGuarded = update.guard &&
                    update.heldSinceBasis->holds(update.guard) != Certainty::No;
@@ -67,6 +71,16 @@ static bool race(const Event &update, const Event &other) {
          !shareIndexedLock(update, other);
 }
 
+static StringRef suggestAtomicOp(const Event &update) {
+  if (isa<IsInitializedOp>(update.basis->op))
+    return "assign it before the tasks start";
+  if (isa<ScatterOp>(update.op))
+    return "use one atomic op, such as 'dfops.scatter add'";
+  return update.basisIsCondition
+             ? "use one atomic op, such as 'dfops.count_up_to'"
+             : "use one atomic op, such as 'dfops.assign_add'";
+}
+
 static void report(const Event &update, const Event &other) {
   InFlightDiagnostic warning = emitWarning(update.op->getLoc());
   warning << "an update of " << update.subject->describe()
@@ -75,6 +89,8 @@ static void report(const Event &update, const Event &other) {
   warning.attachNote(update.basis->op->getLoc())
       << (update.basisIsCondition ? "the write depends on this check"
                                   : "the value comes from this read");
+  if (update.basis->frame != update.frame)
+    update.basis->noteCalls(warning);
   noteContext(warning, update);
   warning.attachNote(other.op->getLoc())
       << (other.op == update.op ? "another task runs this same write"
@@ -83,9 +99,9 @@ static void report(const Event &update, const Event &other) {
     noteContext(warning, other);
   warning.attachNote(update.op->getLoc())
       << "hold one mutex from the read to the write, and in every other "
-         "writer; or use one atomic op, such as '"
-      << (update.basisIsCondition ? "dfops.count_up_to" : "dfops.assign_add")
-      << "'; or declare the variable with {allow_lost_updates}";
+         "writer; or "
+      << suggestAtomicOp(update)
+      << "; or declare the variable with {allow_lost_updates}";
 }
 
 namespace {

@@ -1,12 +1,13 @@
 //===- CheckSingleConsumer.cpp - Linear values are consumed exactly once --===//
 //
 // Interprets each function over the sets of linear values that may be held. A
-// call needs no look inside: what it consumes follows from `Ownership`, and the
-// callee is checked on its own.
+// callee is checked on its own: what a call consumes follows from `Ownership`,
+// and what the tasks that it returns still borrow, from `CheckedFunctions`.
 //
 //===----------------------------------------------------------------------===//
 
 #include "LinearDiagnostics.h"
+#include "ReturnedLoans.h"
 
 #include "DfOps/Analysis/Ownership.h"
 #include "DfOps/Transforms/Passes.h"
@@ -62,14 +63,23 @@ namespace {
 
 class Checker {
 public:
-  explicit Checker(const Ownership &ownership) : ownership(ownership) {}
+  Checker(const Ownership &ownership, CheckedFunctions &functions,
+          ReturnedLoans &returned)
+      : ownership(ownership), functions(functions), returned(returned) {}
 
   LogicalResult check(FunctionOpInterface function) {
     if (function.isExternal() || failed(survey(function)))
       return failure(diagnostics.hasFailed());
     Paths paths{Path()};
     define(paths, function.getArguments(), function);
-    runToEnd(function.getFunctionBody(), std::move(paths));
+    for (Value argument : function.getArguments())
+      if (isa<TaskType>(argument.getType()))
+        paths.begin()->loans.push_back({argument, argument});
+    run(function.getFunctionBody(), std::move(paths),
+        [&](Operation *terminator, Paths ending) {
+          returned.record(ending, terminator);
+          leaveRegion(ending, terminator, terminator->getOperands(), {});
+        });
     return failure(diagnostics.hasFailed());
   }
 
@@ -154,7 +164,9 @@ private:
     for (Loan &loan : path.loans) {
       bool movesTogether = successors.contains(loan.task);
       Loan next{successors.lookup_or(loan.task, loan.task),
-                successors.lookup_or(loan.temporary, loan.temporary)};
+                loan.isInherited()
+                    ? loan.temporary
+                    : successors.lookup_or(loan.temporary, loan.temporary)};
       if (!next.temporary && !movesTogether)
         diagnostics.reportConsumeWhileLent(consumer, loan);
       loan = next;
@@ -266,6 +278,10 @@ private:
       visitSpawn(spawn, paths);
     else if (auto tryOp = dyn_cast<TryOp>(op))
       visitTry(tryOp, paths);
+    else if (auto call = dyn_cast<CallOpInterface>(op);
+             call &&
+             llvm::any_of(op->getResultTypes(), llvm::IsaPred<TaskType>))
+      visitCallOfStarter(call, paths);
     else if (hasSequentialRegions(op))
       visitRegionBranch(cast<RegionBranchOpInterface>(op), paths);
     else
@@ -298,6 +314,25 @@ private:
       runToEnd(region, paths);
     }
     define(paths, op->getResults(), op);
+  }
+
+  /// The tasks that the call returns may still use temporaries.
+  void visitCallOfStarter(CallOpInterface call, Paths &paths) {
+    const ReturnedLoans &loans = functions.getReturnedLoans(call);
+    SmallVector<Value> consumed, heirs;
+    for (OpOperand &use : call.getArgOperandsMutable()) {
+      if (!isLinear(use.get()))
+        continue;
+      if (!ownership.consumes(use)) {
+        borrow(paths, use.get(), call);
+        continue;
+      }
+      consumed.push_back(use.get());
+      heirs.push_back(loans.getHeir(call, use));
+    }
+    consume(paths, consumed, call, heirs);
+    define(paths, call->getResults(), call);
+    loans.addTo(paths, call);
   }
 
   void visitSpawn(SpawnOp spawn, Paths &paths) {
@@ -407,6 +442,8 @@ private:
   }
 
   const Ownership &ownership;
+  CheckedFunctions &functions;
+  ReturnedLoans &returned;
   LinearDiagnostics diagnostics;
   /// Ops that touch a linear value or never return, and the ops around them.
   DenseSet<Operation *> relevant;
@@ -418,10 +455,13 @@ struct CheckSingleConsumerPass
     : dfops::impl::CheckSingleConsumerPassBase<CheckSingleConsumerPass> {
   void runOnOperation() override {
     const auto &ownership = getAnalysis<Ownership>();
-    getOperation().walk([&](FunctionOpInterface function) {
-      if (failed(Checker(ownership).check(function)))
-        signalPassFailure();
-    });
+    CheckedFunctions functions(
+        [&](FunctionOpInterface function, ReturnedLoans &returned) {
+          if (failed(Checker(ownership, functions, returned).check(function)))
+            signalPassFailure();
+        });
+    getOperation().walk(
+        [&](FunctionOpInterface function) { functions.check(function); });
     markAllAnalysesPreserved();
   }
 };

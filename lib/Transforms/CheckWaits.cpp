@@ -2,6 +2,8 @@
 
 #include "EventCheck.h"
 
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
 namespace mlir::dfops {
 #define GEN_PASS_DEF_CHECKWAITSPASS
 #include "DfOps/Transforms/Passes.h.inc"
@@ -31,6 +33,18 @@ Role getRole(Operation *op) {
 /// A resource, or else the term.
 const void *getKey(const Term *term) {
   return term->getResource() ? term->subject : term;
+}
+
+/// Whether a later round of a loop may run `helper` after `locker`.
+bool precedesInLoop(Operation *locker, Operation *helper) {
+  auto loop = helper->getParentOfType<LoopLikeOpInterface>();
+  return loop && loop->isAncestor(locker);
+}
+
+/// Whether one helpful op may not be enough for the wait.
+bool needsRepeatedHelp(Operation *wait) {
+  return wait->getParentOfType<LoopLikeOpInterface>() ||
+         isa<EnqueueManyOp, DequeueManyOp, DequeueUpToOp>(wait);
 }
 
 class WaitChecker {
@@ -104,12 +118,14 @@ private:
                         const Event &helper) const {
     if (helper.held->findAlias(lock.mutex))
       return &helper;
-    return findLocker(helper.moment.task, lock, helper,
-                      [&](const Event &event) {
-                        return event.number < helper.number &&
-                               event.moment.task == helper.moment.task &&
-                               mayRunAtOnce(wait.moment, event.moment);
-                      });
+    return findLocker(
+        helper.moment.task, lock, helper, [&](const Event &event) {
+          bool comesFirst = event.number < helper.number ||
+                            (needsRepeatedHelp(wait.op) &&
+                             precedesInLoop(event.op, helper.op));
+          return comesFirst && event.moment.task == helper.moment.task &&
+                 mayRunAtOnce(wait.moment, event.moment);
+        });
   }
 
   static SmallVector<Role, 2> getHelpfulRoles(const Event &wait) {

@@ -3,6 +3,7 @@
 #ifndef DFOPS_LIB_TRANSFORMS_LINEARPATHS_H
 #define DFOPS_LIB_TRANSFORMS_LINEARPATHS_H
 
+#include "DfOps/Dialect/DfOps/DfOpsTypes.h"
 #include "mlir/IR/Value.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
@@ -27,6 +28,10 @@ struct Fact {
 /// A temporary that a running task may use.
 struct Loan {
   bool operator==(const Loan &) const = default;
+
+  /// Whether `temporary` is really a task that the function was given, and
+  /// stands for whatever that borrowed.
+  bool isInherited() const { return isa<TaskType>(temporary.getType()); }
   Value task, temporary;
 };
 

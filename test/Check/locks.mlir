@@ -235,3 +235,17 @@ func.func @an_unknown_handle_is_not_safe() {
   %y = dfops.read %v : !dfops.var<i64>
   return
 }
+
+// -----
+
+// Canonicalization removes such a loop, and must not change the verdict.
+func.func @a_loop_that_never_runs(%x: i64) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %m = dfops.mutex "m"
+  %v = dfops.var_handle "v" guarded_by %m : !dfops.var<i64>
+  scf.for %i = %c1 to %c0 step %c1 {
+    dfops.assign %v, %x : !dfops.var<i64>
+  }
+  return
+}

@@ -100,3 +100,21 @@ func.func @a_second_look_under_the_lock(%n: index) {
   }
   return
 }
+
+// -----
+
+func.func @initialised_on_first_use(%n: index, %x: i64) {
+  %m = dfops.mutex "m"
+  %v = dfops.var_handle "v" : !dfops.var<i64>
+  dfops.parallel %i in %n {
+    dfops.critical_section %m {
+      %ready = dfops.is_initialized %v : !dfops.var<i64>
+      scf.if %ready {
+      } else {
+        dfops.assign %v, %x : !dfops.var<i64>
+      }
+    }
+    dfops.assign_add %v, %x : !dfops.var<i64>
+  }
+  return
+}

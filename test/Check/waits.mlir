@@ -109,3 +109,33 @@ func.func @init(%x: i64) {
   dfops.assign %initialised, %x : !dfops.var<i64>
   return
 }
+
+// -----
+
+!queue = !dfops.queue<[i64]>
+
+func.func @the_feeder_needs_the_lock_between_rounds(%x: i64, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %m = dfops.mutex "m"
+  %q = dfops.queue "q" : !queue
+  // expected-note @below {{in a task started here}}
+  %task = dfops.spawn {
+    scf.for %i = %c0 to %n step %c1 {
+      dfops.enqueue %q, %x : !queue
+      // expected-note @below {{the other task needs it here}}
+      dfops.critical_section %m {
+      }
+    }
+  }
+  scf.for %i = %c0 to %n step %c1 {
+    // expected-note @below {{mutex "m" is locked here}}
+    dfops.critical_section %m {
+      // expected-warning @below {{this waits on queue "q" while it holds mutex "m"}}
+      // expected-note @below {{release the lock before the wait}}
+      %y = dfops.dequeue %q : !queue
+    }
+  }
+  dfops.join %task : !dfops.task
+  return
+}
