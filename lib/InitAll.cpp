@@ -30,6 +30,8 @@ void dfops::registerPasses() {
   PassPipelineRegistration<>("dfops-check",
                              "Check the rules, and warn of deadlocks and races",
                              buildCheckPipeline);
+  PassPipelineRegistration<>("dfops-optimize", "Make a DfOps program faster",
+                             buildOptimizePipeline);
   PassPipelineRegistration<>(
       "dfops-lower-to-llvm",
       "Check a DfOps program and lower it to the LLVM dialect",

@@ -13,8 +13,8 @@ namespace mlir::dfops {
 /// and their interface models.
 void registerDialects(DialectRegistry &registry);
 
-/// Registers each DfOps pass, and the pipelines `dfops-check` and
-/// `dfops-lower-to-llvm`.
+/// Registers each DfOps pass, and the pipelines `dfops-check`, `dfops-optimize`
+/// and `dfops-lower-to-llvm`.
 void registerPasses();
 
 } // namespace mlir::dfops

@@ -7,6 +7,10 @@ add_dfops_library(DfOpsConversion
   EraseTypes.cpp
   GuardUndefined.cpp
   InsertCleanups.cpp
+  Kernels/Fuse.cpp
+  Kernels/Products.cpp
+  Kernels/Reductions.cpp
+  Kernels/Share.cpp
   Linalg.cpp
   LowerErrors.cpp
   Pipeline.cpp

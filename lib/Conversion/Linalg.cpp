@@ -7,7 +7,6 @@
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_ELEMENTWISETOLINALGPASS
-#define GEN_PASS_DEF_ORDERLOOPSPASS
 #include "DfOps/Conversion/Passes.h.inc"
 } // namespace mlir::dfops
 
@@ -32,31 +31,6 @@ struct ElementwiseToLinalgPass
         return;
       rewriter.setInsertionPoint(op);
       (void)applicator.matchAndRewrite(op, rewriter);
-    });
-  }
-};
-
-struct OrderLoopsPass : dfops::impl::OrderLoopsPassBase<OrderLoopsPass> {
-  void runOnOperation() override {
-    IRRewriter rewriter(&getContext());
-    getOperation().walk([&](linalg::GenericOp op) {
-      if (op.getNumReductionLoops() == 0)
-        return;
-      // How many operands each loop walks contiguously.
-      SmallVector<unsigned> votes(op.getNumLoops());
-      for (AffineMap map : op.getIndexingMapsArray())
-        if (auto last = map.getNumResults()
-                            ? dyn_cast<AffineDimExpr>(map.getResults().back())
-                            : nullptr)
-          ++votes[last.getPosition()];
-      unsigned best = llvm::max_element(votes) - votes.begin();
-      // Moving a parallel loop keeps the order in which each result is reduced.
-      if (votes[best] == votes.back() ||
-          !linalg::isParallelIterator(op.getIteratorTypesArray()[best]))
-        return;
-      auto order = llvm::to_vector(llvm::seq(op.getNumLoops()));
-      std::rotate(order.begin() + best, order.begin() + best + 1, order.end());
-      (void)linalg::interchangeGenericOp(rewriter, op, order);
     });
   }
 };

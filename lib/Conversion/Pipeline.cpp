@@ -22,7 +22,7 @@ using namespace mlir::dfops;
 static void addBufferization(OpPassManager &manager) {
   manager.addPass(createLinalgGeneralizeNamedOpsPass());
   manager.addPass(createCanonicalizerPass());
-  manager.addPass(createLinalgElementwiseOpFusionPass());
+  manager.addPass(createFuseKernelsPass());
   manager.addPass(createBufferizeConstantsPass());
   // No CSE here: merging `tensor.empty` ops would tie buffers together.
   bufferization::OneShotBufferizePassOptions options;
@@ -51,8 +51,9 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager) {
   manager.addPass(createEraseTypesPass());
   addBufferization(manager);
 
-  manager.addPass(createOrderLoopsPass());
   manager.addPass(createOutlineKernelsPass());
+  manager.addPass(createShareKernelsPass());
+  manager.addPass(createLowerReductionsPass());
   manager.addPass(createConvertLinalgToLoopsPass());
   manager.addPass(memref::createExpandStridedMetadataPass());
   manager.addPass(createLowerAffinePass());

@@ -73,15 +73,12 @@ static void placeBuffers(func::FuncOp function) {
         staysLocal(alloc)) {
       int64_t bytes = type.getNumElements() * elementSize;
       stackBytesLeft -= llvm::alignToPowerOf2(bytes + 1, 8);
-      RuntimeBuilder entry(&function.front().front());
-      memory = LLVM::AllocaOp::create(entry, entry.getPointerType(),
-                                      entry.getI8Type(), entry.constant(bytes),
-                                      bytes >= 256 ? 64 : 8);
+      memory = builder.allocateOnStack(type);
     } else {
-      memory = allocateOnHeap(builder, alloc, elementSize);
+      memory = rt::ViewOp::create(builder, type,
+                                  allocateOnHeap(builder, alloc, elementSize));
     }
-    alloc.replaceAllUsesWith(
-        rt::ViewOp::create(builder, type, memory).getResult());
+    alloc.replaceAllUsesWith(memory);
     alloc.erase();
   }
 }

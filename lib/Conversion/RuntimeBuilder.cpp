@@ -127,6 +127,18 @@ Value RuntimeBuilder::retype(Value value, Type type) {
                    .getResult(0);
 }
 
+Value RuntimeBuilder::allocateOnStack(MemRefType type) {
+  auto function =
+      getInsertionBlock()->getParent()->getParentOfType<func::FuncOp>();
+  RuntimeBuilder entry(&function.front().front());
+  int64_t bytes =
+      type.getNumElements() * dfopsElementSize(getDType(type.getElementType()));
+  Value memory =
+      LLVM::AllocaOp::create(entry, getPointerType(), getI8Type(),
+                             entry.constant(bytes), bytes >= 256 ? 64 : 8);
+  return rt::ViewOp::create(*this, type, memory);
+}
+
 Value RuntimeBuilder::fieldAddress(Value base, size_t offset) {
   return LLVM::GEPOp::create(
       *this, getPointerType(), getI8Type(), retype(base, getPointerType()),

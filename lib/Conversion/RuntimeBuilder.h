@@ -77,6 +77,8 @@ public:
   Value null(Type type);
   /// Between two types that become the same one.
   Value retype(Value value, Type type);
+  /// A buffer of static shape in the frame of the enclosing function.
+  Value allocateOnStack(MemRefType type);
   Value fieldAddress(Value base, size_t offset);
   Value loadAtomic(Type type, Value address, LLVM::AtomicOrdering ordering);
   void storeAtomic(Value value, Value address, LLVM::AtomicOrdering ordering);

@@ -31,6 +31,13 @@ static float truncateToBFloat16(Float value) {
 }
 
 static llvm::Error defineHelpers(orc::LLJIT &engine) {
+  if (hasVectorMaths(engine.getTargetTriple())) {
+    llvm::Expected<orc::JITDylib &> maths =
+        engine.loadPlatformDynamicLibrary("libmvec.so.1");
+    if (!maths)
+      return maths.takeError();
+    engine.getMainJITDylib().addToLinkOrder(*maths);
+  }
   return engine.getMainJITDylib().define(orc::absoluteSymbols({
       {engine.mangleAndIntern("__truncsfbf2"),
        orc::ExecutorSymbolDef::fromPtr(&truncateToBFloat16<float>)},

@@ -6,6 +6,7 @@
 
 #include "Optimize.h"
 
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -14,6 +15,10 @@
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 
 using namespace llvm;
+
+bool mlir::dfops::hasVectorMaths(const Triple &triple) {
+  return triple.getArch() == Triple::x86_64 && triple.isGNUEnvironment();
+}
 
 void mlir::dfops::optimize(Module &module, TargetMachine &machine) {
   module.setDataLayout(machine.createDataLayout());
@@ -27,6 +32,13 @@ void mlir::dfops::optimize(Module &module, TargetMachine &machine) {
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraph;
   llvm::ModuleAnalysisManager modules;
+  // With glibc's vector maths, a loop that calls `exp` or `log` is vectorised
+  // too.
+  TargetLibraryInfoImpl library(machine.getTargetTriple(),
+                                hasVectorMaths(machine.getTargetTriple())
+                                    ? VectorLibrary::LIBMVEC
+                                    : VectorLibrary::NoLibrary);
+  functions.registerPass([&] { return TargetLibraryAnalysis(library); });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
   builder.registerFunctionAnalyses(functions);

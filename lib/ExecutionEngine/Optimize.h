@@ -6,9 +6,13 @@
 namespace llvm {
 class Module;
 class TargetMachine;
+class Triple;
 } // namespace llvm
 
 namespace mlir::dfops {
+
+/// Whether optimised code may call `libmvec`.
+bool hasVectorMaths(const llvm::Triple &triple);
 
 /// Optimises fully for the target, except that `optnone` functions are only
 /// tidied.

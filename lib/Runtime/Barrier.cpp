@@ -1,6 +1,6 @@
 //===- Barrier.cpp - The keyed barrier ------------------------------------===//
 
-#include "KeyTable.h"
+#include "ReadyList.h"
 #include "Resource.h"
 #include "Rows.h"
 #include "Strings.h"
@@ -10,28 +10,14 @@ using namespace dfops::runtime;
 
 namespace {
 
-/// The start of a row. One byte per component, set once it is filled, and then
-/// the components follow it.
-struct Tuple {
-  char *row() { return reinterpret_cast<char *>(this); }
-  char &isFilled(size_t component) { return row()[sizeof(Tuple) + component]; }
-
-  int64_t index;
-  /// Counts first insertions, so it orders by index and breaks ties.
-  uint64_t age;
-  Key key;
-};
-
-/// Integer keys are their eight bytes.
 class Keys {
 public:
   explicit Keys(const DfOpsTensor &tensor) : tensor(tensor), strings(tensor) {}
   int64_t size() const { return strings.size(); }
-  std::string_view operator[](int64_t i) const {
+  Key operator[](int64_t i) const {
     return tensor.elementSize
-               ? std::string_view(bytesOf(tensor) + i * sizeof(int64_t),
-                                  sizeof(int64_t))
-               : strings[i];
+               ? Key(static_cast<const int64_t *>(tensor.data)[i])
+               : Key(strings[i]);
   }
   std::string spell(int64_t i) const {
     return tensor.elementSize ? std::to_string(elementsOf<int64_t>(tensor)[i])
@@ -44,8 +30,9 @@ private:
 };
 
 struct TakeRequest {
-  int64_t count;
-  bool allowSmallBatch, waitForIncomplete;
+  bool has(DfOpsTakeFlags flag) const { return flags & flag; }
+
+  int64_t count, flags;
 };
 
 class Barrier final : public Resource {
@@ -55,13 +42,14 @@ public:
         hasStringKeys(spec.types[0].dtype == DFOPS_STRING),
         columns(layOutColumns({spec.types + 1, size_t(spec.numTypes - 1)},
                               sizeof(Tuple) + spec.numTypes - 1)),
+        numColumns(columns.size()),
+        holdsReferences(std::ranges::any_of(columns, &Column::holdsReference)),
         slab((columns.back().getEnd() + alignof(Tuple) - 1) & -alignof(Tuple)) {
   }
 
   ~Barrier() override {
     dropIncomplete();
-    for (Ready entry : ready)
-      freeRow(entry.row);
+    ready.drain([&](RowId row) { freeRow(row); });
   }
 
   static Barrier &from(DfOpsBarrier *barrier) {
@@ -80,7 +68,7 @@ public:
       return status;
     Keys keys(keyTensor);
     incomplete.reserve(keys.size());
-    reserveMore(ready, keys.size());
+    ready.reserve(keys.size());
     Insertion insertion(*this, component, keys.size());
     for (int64_t i = 0; i < keys.size(); ++i)
       if (DfOpsStatus status = insertion.add(call, keys, batch, i))
@@ -112,7 +100,7 @@ public:
       return call.fail(DFOPS_OUT_OF_RANGE, title, " is closed with ",
                        numReady(), " ready and ", incomplete.size(),
                        " incomplete keys; ", request.count, " were wanted");
-    take(std::min(request.count, numReady()), results);
+    take(std::min(request.count, numReady()), request, results);
     wakeTakers();
     return DFOPS_OK;
   }
@@ -142,13 +130,6 @@ public:
 private:
   enum class Verdict : uint8_t { Wait, Take, Fail };
 
-  /// An entry of a heap that has the oldest key on top.
-  struct Ready {
-    bool operator<(const Ready &other) const { return age > other.age; }
-    uint64_t age;
-    RowId row;
-  };
-
   /// What an insert did to one key.
   struct Change {
     RowId row;
@@ -161,28 +142,29 @@ private:
   public:
     Insertion(Barrier &barrier, size_t component, int64_t numKeys)
         : barrier(barrier), component(component) {
-      barrier.changes.reserve(numKeys);
+      if (numKeys > std::ssize(barrier.changes))
+        barrier.changes.resize(numKeys);
+      end = barrier.changes.data();
     }
 
     ~Insertion() {
-      for (; !barrier.changes.empty(); barrier.changes.pop_back())
-        undo(barrier.changes.back());
+      while (end != barrier.changes.data())
+        undo(*--end);
     }
 
     DfOpsStatus add(Call call, const Keys &keys, const DfOpsTensor &batch,
                     int64_t position) {
-      std::string_view key = keys[position];
-      uint32_t hash = KeyTable::hash(key);
-      RowId row = barrier.incomplete.find(hash, [&](RowId other) {
-        return barrier.tuple(other).key.view() == key;
-      });
+      Key key = keys[position];
+      uint32_t hash = key.hash();
+      RowId row = barrier.incomplete.find(
+          hash, [&](RowId other) { return barrier.tuple(other).key == key; });
       bool isNew = row == kNoRow;
       if (isNew && barrier.closed)
         return call.fail(DFOPS_CANCELLED, barrier.title, " is closed, and key ",
                          keys.spell(position), " is new");
       if (isNew)
         row = barrier.createRow(key, hash);
-      Change &change = barrier.changes.emplace_back(Change{row, hash, isNew});
+      Change &change = *end++ = {row, hash, isNew};
 
       Tuple &tuple = barrier.tuple(row);
       if (tuple.isFilled(component))
@@ -192,9 +174,7 @@ private:
       barrier.columns[component].storeFromBatch(tuple.row(), batch, position);
       tuple.isFilled(component) = 1;
       change.filled = true;
-      change.completed =
-          std::all_of(&tuple.isFilled(0),
-                      &tuple.isFilled(barrier.columns.size()), std::identity());
+      change.completed = --tuple.numMissing == 0;
       if (change.completed)
         barrier.incomplete.erase(hash, row);
       return DFOPS_OK;
@@ -202,13 +182,13 @@ private:
 
     void commit() {
       bool anyNew = false;
-      for (const Change &change : barrier.changes) {
+      for (const Change &change : std::span(barrier.changes.data(), end)) {
         anyNew |= change.created;
         if (change.completed)
-          barrier.pushReady(change.row);
+          barrier.ready.push(change.row);
       }
       barrier.nextIndex += anyNew;
-      barrier.changes.clear();
+      end = barrier.changes.data();
     }
 
   private:
@@ -219,6 +199,7 @@ private:
       if (change.filled) {
         barrier.columns[component].clear(tuple.row());
         tuple.isFilled(component) = 0;
+        ++tuple.numMissing;
       }
       if (change.created) {
         barrier.incomplete.erase(change.hash, change.row);
@@ -228,17 +209,12 @@ private:
 
     Barrier &barrier;
     size_t component;
+    /// Of this insert's changes.
+    Change *end;
   };
 
-  /// `reserve` alone would grow by the exact amount, in quadratic time.
-  template <typename T>
-  static void reserveMore(std::vector<T> &vector, size_t extra) {
-    if (vector.size() + extra > vector.capacity())
-      vector.reserve(std::max(vector.size() + extra, 2 * vector.capacity()));
-  }
-
   Tuple &tuple(RowId row) { return *reinterpret_cast<Tuple *>(slab[row]); }
-  int64_t numReady() const { return std::ssize(ready); }
+  int64_t numReady() const { return ready.size(); }
 
   DfOpsStatus checkShapes(Call call, size_t component, const DfOpsTensor &keys,
                           const DfOpsTensor &batch) const {
@@ -260,23 +236,26 @@ private:
     return DFOPS_OK;
   }
 
-  RowId createRow(std::string_view text, uint32_t hash) {
+  RowId createRow(Key key, uint32_t hash) {
     RowId row = slab.allocate();
-    auto *created = new (slab[row]) Tuple{nextIndex, nextAge++, {}};
+    auto *created =
+        new (slab[row]) Tuple{key, nextIndex, nextAge++, uint32_t(numColumns)};
     try {
-      created->key.assign(text);
+      created->key.own();
     } catch (...) {
       slab.free(row);
       throw;
     }
-    std::fill_n(&created->isFilled(0), columns.size(), 0);
+    // In words, to spare a call. What this overruns is not yet filled.
+    for (size_t c = 0; c < numColumns; c += sizeof(uint64_t))
+      std::memset(&created->isFilled(c), 0, sizeof(uint64_t));
     incomplete.insert(hash, row);
     return row;
   }
 
   void freeRow(RowId row) {
     Tuple &dead = tuple(row);
-    for (size_t c = 0; c < columns.size(); ++c)
+    for (size_t c = 0; holdsReferences && c < numColumns; ++c)
       if (dead.isFilled(c))
         columns[c].clear(dead.row());
     dead.key.clear();
@@ -287,17 +266,12 @@ private:
     incomplete.drain([&](RowId row) { freeRow(row); });
   }
 
-  void pushReady(RowId row) {
-    ready.push_back({tuple(row).age, row});
-    std::push_heap(ready.begin(), ready.end());
-  }
-
   Verdict judge(const TakeRequest &request) const {
     if (!closed)
       return numReady() >= request.count ? Verdict::Take : Verdict::Wait;
-    if (request.allowSmallBatch) {
-      if (request.waitForIncomplete && numReady() < request.count &&
-          incomplete.size() > 0)
+    if (request.has(DFOPS_ALLOW_SMALL_BATCH)) {
+      if (request.has(DFOPS_WAIT_FOR_INCOMPLETE) &&
+          numReady() < request.count && incomplete.size() > 0)
         return Verdict::Wait;
       return numReady() > 0 ? Verdict::Take : Verdict::Fail;
     }
@@ -313,61 +287,64 @@ private:
     });
   }
 
-  void take(int64_t count, DfOpsValue *results) {
-    // Popping moves the oldest rows to the back of the vector, in reverse.
-    auto heapEnd = ready.end();
-    for (int64_t i = 0; i < count; ++i)
-      std::pop_heap(ready.begin(), heapEnd--);
-    auto tupleAt = [&](int64_t i) -> Tuple & {
-      return tuple(ready.rbegin()[i].row);
-    };
+  void take(int64_t count, const TakeRequest &request, DfOpsValue *results) {
+    if (count > std::ssize(taken))
+      taken.resize(count);
+    ready.peek(std::span(taken).first(count));
+
     size_t numResults = 0;
     auto give = [&](TensorRef tensor) {
       results[numResults++].tensor = tensor.release();
     };
     try {
-      give(makeIntegers(count, [&](int64_t i) { return &tupleAt(i).index; }));
-      if (hasStringKeys)
-        give(makeStrings({&count, 1},
-                         [&](int64_t i) { return tupleAt(i).key.view(); }));
-      else
-        give(makeIntegers(
-            count, [&](int64_t i) { return &tupleAt(i).key.view().front(); }));
+      give(request.has(DFOPS_SKIP_INDICES)
+               ? nullptr
+               : makeIntegers(count,
+                              [&](int64_t i) { return taken[i]->index; }));
+      give(request.has(DFOPS_SKIP_KEYS) ? nullptr : makeKeys(count));
       for (const Column &column : columns)
         give(column.loadBatch(count,
-                              [&](int64_t i) { return tupleAt(i).row(); }));
+                              [&](int64_t i) { return taken[i]->row(); }));
     } catch (...) {
       while (numResults > 0)
-        release(&results[--numResults].tensor->object);
-      std::make_heap(ready.begin(), ready.end());
+        release(static_cast<DfOpsObject *>(results[--numResults].pointer));
       throw;
     }
-    for (int64_t i = 0; i < count; ++i) {
-      freeRow(ready.back().row);
-      ready.pop_back();
-    }
+    for (int64_t i = 0; i < count; ++i)
+      freeRow(ready.pop());
   }
 
-  template <typename AddressOf>
-  static TensorRef makeIntegers(int64_t count, AddressOf addressOf) {
+  TensorRef makeKeys(int64_t count) const {
+    if (hasStringKeys)
+      return makeStrings({&count, 1},
+                         [&](int64_t i) { return taken[i]->key.view(); });
+    return makeIntegers(count,
+                        [&](int64_t i) { return taken[i]->key.number(); });
+  }
+
+  template <typename IntegerAt>
+  static TensorRef makeIntegers(int64_t count, IntegerAt integerAt) {
     TensorRef tensor = freeze(allocateTensor(sizeof(int64_t), {&count, 1}));
     for (int64_t i = 0; i < count; ++i)
-      std::memcpy(bytesOf(*tensor) + i * sizeof(int64_t), addressOf(i),
-                  sizeof(int64_t));
+      static_cast<int64_t *>(tensor->data)[i] = integerAt(i);
     return tensor;
   }
 
   const bool hasStringKeys;
   const std::vector<Column> columns;
+  const size_t numColumns;
+  const bool holdsReferences;
+
   SpinLock lock;
   bool closed = false, cancelled = false;
   int64_t nextIndex = INT64_MIN;
   uint64_t nextAge = 0;
   Slab slab;
   KeyTable incomplete;
-  std::vector<Ready> ready;
-  /// The log of the insert in progress, kept here to reuse its memory.
+  ReadyList ready{slab};
+  /// For the insert or take in progress, kept here to reuse their memory.
   std::vector<Change> changes;
+  std::vector<Tuple *> taken;
   WaitList<TakeRequest> takers;
 };
 
@@ -388,13 +365,11 @@ DfOpsStatus dfopsBarrierInsertMany(DfOpsTask *task, const DfOpsSite *site,
 
 DfOpsStatus dfopsBarrierTakeMany(DfOpsTask *task, const DfOpsSite *site,
                                  DfOpsBarrier *barrier, int64_t count,
-                                 int64_t allowSmallBatch,
-                                 int64_t waitForIncomplete, int64_t deadline,
+                                 int64_t flags, int64_t deadline,
                                  DfOpsValue *results) {
   return guarded(task, site, [&](Call call) {
-    return Barrier::from(barrier).takeMany(
-        call, {count, allowSmallBatch != 0, waitForIncomplete != 0}, deadline,
-        results);
+    return Barrier::from(barrier).takeMany(call, {count, flags}, deadline,
+                                           results);
   });
 }
 

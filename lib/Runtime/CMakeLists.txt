@@ -13,6 +13,7 @@ add_library(DfOpsRuntime SHARED
   Scheduler.cpp
   Scope.cpp
   Session.cpp
+  SharedWork.cpp
   Spawn.cpp
   Strings.cpp
   Task.cpp
@@ -25,5 +26,6 @@ target_compile_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 target_link_options(DfOpsRuntime PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 set_target_properties(DfOpsRuntime PROPERTIES
+  INTERPROCEDURAL_OPTIMIZATION_RELEASE ON
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

@@ -39,22 +39,22 @@ combineAll(void *target, const void *source, int64_t count) {
 }
 
 #if defined(__x86_64__)
-template <DfOpsCombiner combiner, typename T>
+template <DfOpsCombiner combiner, typename T, bool broadcast>
 [[gnu::target("avx2,f16c")]] static void
 combineAllAvx2(void *target, const void *source, int64_t count) {
-  combineAll<combiner, T, false>(target, source, count);
+  combineAll<combiner, T, broadcast>(target, source, count);
 }
 #endif
 
 template <DfOpsCombiner combiner, typename T>
 static CombineFunction choose(bool broadcast) {
-  if (broadcast)
-    return combineAll<combiner, T, true>;
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2"))
-    return combineAllAvx2<combiner, T>;
+    return broadcast ? combineAllAvx2<combiner, T, true>
+                     : combineAllAvx2<combiner, T, false>;
 #endif
-  return combineAll<combiner, T, false>;
+  return broadcast ? combineAll<combiner, T, true>
+                   : combineAll<combiner, T, false>;
 }
 
 CombineFunction dfops::runtime::getCombineFunction(int64_t dtype,

@@ -9,7 +9,6 @@
 #include <cstring>
 #include <memory>
 #include <new>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -17,36 +16,6 @@ namespace dfops::runtime {
 
 using RowId = uint32_t;
 inline constexpr RowId kNoRow = UINT32_MAX;
-
-/// The bytes of a key, in place if they are short. Plain data, so that it can
-/// live in a slab: `clear` frees it.
-class Key {
-public:
-  void assign(std::string_view text) {
-    size = text.size();
-    if (size > sizeof(bytes)) {
-      char *heap = new char[size];
-      std::memcpy(bytes, static_cast<void *>(&heap), sizeof(heap));
-    }
-    std::ranges::copy(text, data());
-  }
-  void clear() {
-    if (size > sizeof(bytes))
-      delete[] data();
-  }
-  std::string_view view() { return {data(), size}; }
-
-private:
-  char *data() {
-    char *start = bytes;
-    if (size > sizeof(bytes))
-      std::memcpy(static_cast<void *>(&start), bytes, sizeof(start));
-    return start;
-  }
-
-  uint32_t size;
-  char bytes[12];
-};
 
 /// Rows of one size that never move, with a free list.
 class Slab {
@@ -90,17 +59,19 @@ private:
 /// erases by shifting back, so that a long run leaves no tombstones.
 class KeyTable {
 public:
-  static uint32_t hash(std::string_view key) {
-    return uint32_t(std::hash<std::string_view>()(key));
-  }
-
   int64_t size() const { return count; }
 
   /// After this, `extra` insertions cannot throw.
   void reserve(int64_t extra) {
-    size_t needed = size_t(count + extra) * 4 / 3 + 1;
-    if (needed <= slots.size())
-      return;
+    if (size_t(count + extra) * 4 >= slots.size() * 3)
+      grow(extra);
+  }
+
+  [[gnu::noinline]] void grow(int64_t extra) {
+    // A small table is kept sparse: a collision costs a mispredicted branch.
+    size_t wanted = count + extra,
+           needed = std::max(wanted * 4 / 3 + 1,
+                             std::min(wanted * 16, kSparseSlots));
     std::vector<Slot> old =
         std::exchange(slots, std::vector<Slot>(std::bit_ceil(needed)));
     count = 0;
@@ -150,6 +121,8 @@ public:
   }
 
 private:
+  static constexpr size_t kSparseSlots = 2048;
+
   struct Slot {
     uint32_t hash = 0;
     RowId row = kNoRow;

@@ -35,10 +35,8 @@ void Column::store(char *row, DfOpsValue value) const {
        isReference || type.rank == 0 ? &value : value.tensor->data);
 }
 
-void Column::storeFromBatch(char *row, const DfOpsTensor &batch,
-                            int64_t position) const {
-  if (!isReference)
-    return copy(row + offset, bytesOf(batch) + position * bytes);
+void Column::storeSlice(char *row, const DfOpsTensor &batch,
+                        int64_t position) const {
   Shape shape = shapeOf(batch).subspan(1);
   int64_t size = numElements(shape);
   TensorRef element;

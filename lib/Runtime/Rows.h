@@ -30,7 +30,10 @@ public:
   void store(char *row, DfOpsValue value) const;
   /// May throw only if the column `holdsReference`.
   void storeFromBatch(char *row, const DfOpsTensor &batch,
-                      int64_t position) const;
+                      int64_t position) const {
+    isReference ? storeSlice(row, batch, position)
+                : copy(row + offset, bytesOf(batch) + position * bytes);
+  }
 
   /// Gives an owned copy of the component.
   DfOpsValue load(const char *row) const;
@@ -70,6 +73,7 @@ private:
     std::memcpy(&value, row + offset, sizeof(value));
     return value.tensor;
   }
+  void storeSlice(char *row, const DfOpsTensor &batch, int64_t position) const;
   TensorRef allocateBatch(int64_t count) const;
   TensorRef stackStrings(std::span<DfOpsTensor *const> elements) const;
 

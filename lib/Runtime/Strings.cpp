@@ -12,6 +12,9 @@
 
 using namespace dfops::runtime;
 
+/// Of a 64-bit integer, with its sign.
+static constexpr size_t kMostDigits = 20;
+
 static TensorRef splitStrings(Shape shape, const char *bytes,
                               const int64_t *lengths) {
   auto next = [&](int64_t i) {
@@ -49,16 +52,16 @@ DfOpsStatus dfopsToString(DfOpsTask *task, const DfOpsSite *site, int64_t dtype,
     withElementType(dtype, [&]<typename T>() {
       if constexpr (std::is_integral_v<T>) {
         auto numbers = elementsOf<const T>(*integers);
-        char digits[20];
-        auto spell = [&](int64_t i) -> std::string_view {
+        auto spell = [&](int64_t i, char *out) {
           if constexpr (std::is_same_v<T, bool>)
-            return numbers[i] ? "true" : "false";
+            return std::ranges::copy(
+                       std::string_view(numbers[i] ? "true" : "false"), out)
+                .out;
           else
-            return {digits,
-                    std::to_chars(digits, std::end(digits), numbers[i]).ptr};
+            return std::to_chars(out, out + kMostDigits, numbers[i]).ptr;
         };
-        results[0].tensor = makeStrings(shapeOf(*integers),
-                                        numbers.size() * sizeof(digits), spell)
+        results[0].tensor = writeStrings(shapeOf(*integers),
+                                         numbers.size() * kMostDigits, spell)
                                 .release();
       }
     });

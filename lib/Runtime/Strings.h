@@ -30,10 +30,10 @@ private:
   const int64_t *offsets;
 };
 
-/// A frozen tensor of `stringAt(0)`, `stringAt(1)` and so on, which must take
-/// no more than `maxBytes` together.
-template <typename StringAt>
-TensorRef makeStrings(Shape shape, size_t maxBytes, StringAt stringAt) {
+/// A frozen tensor of the strings that `write(i, start)` writes, returning
+/// their end. They must take no more than `maxBytes` together.
+template <typename Write>
+TensorRef writeStrings(Shape shape, size_t maxBytes, Write write) {
   int64_t count = numElements(shape);
   TensorRef tensor =
       allocateBytes(0, shape, (count + 1) * sizeof(int64_t) + maxBytes);
@@ -41,11 +41,16 @@ TensorRef makeStrings(Shape shape, size_t maxBytes, StringAt stringAt) {
   auto *bytes = reinterpret_cast<char *>(offsets + count + 1);
   offsets[0] = 0;
   for (int64_t i = 0; i < count; ++i)
-    offsets[i + 1] =
-        std::ranges::copy(std::string_view(stringAt(i)), bytes + offsets[i])
-            .out -
-        bytes;
+    offsets[i + 1] = write(i, bytes + offsets[i]) - bytes;
   return freeze(std::move(tensor));
+}
+
+/// As above, of `stringAt(0)`, `stringAt(1)` and so on.
+template <typename StringAt>
+TensorRef makeStrings(Shape shape, size_t maxBytes, StringAt stringAt) {
+  return writeStrings(shape, maxBytes, [&](int64_t i, char *start) {
+    return std::ranges::copy(std::string_view(stringAt(i)), start).out;
+  });
 }
 
 /// As above, but calls `stringAt` twice for each string to find the size.

@@ -2,6 +2,7 @@
 
 #include "Tensor.h"
 
+#include "SmallBlocks.h"
 #include "Strings.h"
 #include "Task.h"
 
@@ -23,16 +24,21 @@ constexpr int64_t kMaxTensorBytes = int64_t(1) << 46;
 /// The header, in one allocation with the data unless it is a view.
 struct alignas(16) HeapTensor : DfOpsTensor {
   static HeapTensor *create(size_t trailingBytes) {
-    void *memory = std::malloc(sizeof(HeapTensor) + trailingBytes);
+    bool isSmall = sizeof(HeapTensor) + trailingBytes <= SmallBlocks::kBytes;
+    void *memory = isSmall ? SmallBlocks::allocate()
+                           : std::malloc(sizeof(HeapTensor) + trailingBytes);
     if (!memory)
       throw std::bad_alloc();
     auto *tensor = new (memory) HeapTensor;
-    tensor->object = {1, [](DfOpsObject *object) {
-                        from(object)->~HeapTensor();
-                        std::free(object);
-                      }};
+    tensor->object = {1, isSmall ? destroy<true> : destroy<false>};
     tensor->storage = &tensor->object;
     return tensor;
+  }
+
+  template <bool isSmall>
+  static void destroy(DfOpsObject *object) {
+    from(object)->~HeapTensor();
+    isSmall ? SmallBlocks::free(object) : std::free(object);
   }
 
   static HeapTensor *from(DfOpsObject *object) {
@@ -40,13 +46,17 @@ struct alignas(16) HeapTensor : DfOpsTensor {
   }
 
   void setShape(Shape shape) {
-    int64_t *target = smallDims;
     if (shape.size() > std::size(smallDims)) {
       largeDims = std::make_unique<int64_t[]>(shape.size());
-      target = largeDims.get();
+      dims = largeDims.get();
+      std::ranges::copy(shape, largeDims.get());
+    } else {
+      // A loop of fixed length does not become a call.
+      for (size_t i = 0; i < std::size(smallDims); ++i)
+        if (i < shape.size())
+          smallDims[i] = shape[i];
+      dims = smallDims;
     }
-    std::ranges::copy(shape, target);
-    dims = target;
     rank = int64_t(shape.size());
   }
 
@@ -147,7 +157,8 @@ TensorRef allocateBytes(int64_t elementSize, Shape shape, size_t dataBytes) {
   HeapTensor *tensor = HeapTensor::create(space);
   TensorRef result(tensor);
   tensor->data = tensor + 1;
-  std::align(alignment, dataBytes, tensor->data, space);
+  if (alignment == kCacheLine)
+    std::align(alignment, dataBytes, tensor->data, space);
   tensor->elementSize = elementSize;
   tensor->setShape(shape);
   return result;

@@ -109,7 +109,7 @@ public:
     if (validateShape && initialized) {
       Shape shape = holdsLazyZeros ? Shape(zerosShape) : shapeOf(*value);
       if (!sameShape(shape, shapeOf(*newValue)))
-        return failShape(call, shape, *newValue);
+        return failShape(call, shape, shapeOf(*newValue));
     }
     // The old value is freed after the lock is released.
     value.swap(newValue);
@@ -118,13 +118,24 @@ public:
     return DFOPS_OK;
   }
 
+  DfOpsStatus beginUpdate(Call call, Shape shape, DfOpsValue &result) {
+    std::unique_lock guard(lock);
+    if (DfOpsStatus status = requireWritable(call, shape))
+      return status;
+    result.tensor = retainTensor(value.get()).release();
+    guard.release();
+    return DFOPS_OK;
+  }
+
+  void endUpdate() {
+    release(&value->object);
+    lock.unlock();
+  }
+
   DfOpsStatus update(Call call, int64_t combiner, const DfOpsTensor &operand) {
     std::lock_guard guard(lock);
-    if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
+    if (DfOpsStatus status = requireWritable(call, shapeOf(operand)))
       return status;
-    if (!sameShape(shapeOf(*value), shapeOf(operand)))
-      return failShape(call, shapeOf(*value), operand);
-    makeUnique(value);
     getCombineFunction(dtype, combiner, false)(value->data, operand.data,
                                                numElements(operand));
     return DFOPS_OK;
@@ -203,9 +214,9 @@ private:
 
   void setInitialized(bool flag) { std::atomic_ref(initialized).store(flag); }
 
-  DfOpsStatus failShape(Call call, Shape shape, const DfOpsTensor &operand) {
+  DfOpsStatus failShape(Call call, Shape shape, Shape given) {
     return call.fail(DFOPS_INVALID_ARGUMENT, title, " has shape ", shape,
-                     " but the new value has shape ", shapeOf(operand));
+                     " but the new value has shape ", given);
   }
 
   DfOpsStatus requireValue(Call call, DfOpsStatus code) {
@@ -221,6 +232,15 @@ private:
       std::memset(value->data, 0, numElements(*value) * value->elementSize);
     }
     holdsLazyZeros = false;
+    return DFOPS_OK;
+  }
+
+  DfOpsStatus requireWritable(Call call, Shape shape) {
+    if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
+      return status;
+    if (!sameShape(shapeOf(*value), shape))
+      return failShape(call, shapeOf(*value), shape);
+    makeUnique(value);
     return DFOPS_OK;
   }
 
@@ -307,6 +327,20 @@ DfOpsStatus dfopsVariableUpdate(DfOpsTask *task, const DfOpsSite *site,
   return guarded(task, site, [&](Call call) {
     return Variable::from(variable).update(call, combiner, *operand);
   });
+}
+
+DfOpsStatus dfopsVariableBeginUpdate(DfOpsTask *task, const DfOpsSite *site,
+                                     DfOpsVariable *variable, int64_t rank,
+                                     const DfOpsValue *values,
+                                     DfOpsValue *results) {
+  return guarded(task, site, [&](Call call) {
+    return Variable::from(variable).beginUpdate(call, shapeOf(values, rank),
+                                                results[0]);
+  });
+}
+
+void dfopsVariableEndUpdate(DfOpsVariable *variable, DfOpsTensor *) {
+  Variable::from(variable).endUpdate();
 }
 
 DfOpsStatus dfopsVariableCountUpTo(DfOpsTask *task, const DfOpsSite *site,

@@ -9,8 +9,14 @@ add_dfops_library(DfOpsTransforms
   CheckSupply.cpp
   CheckWaits.cpp
   Draw.cpp
+  FuseUpdates.cpp
+  HoistHandles.cpp
   LinearDiagnostics.cpp
   LinearPaths.cpp
+  Optimize.cpp
+  OptimizeGuarded.cpp
   PrintAnalyses.cpp
+  PromoteTemporaries.cpp
   ReturnedLoans.cpp
+  Scalarize.cpp
   LINK DfOpsAnalysis)

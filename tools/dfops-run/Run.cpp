@@ -65,6 +65,9 @@ struct Options {
                           cl::desc("Run the remaining steps after one fails")};
   cl::opt<bool> werror{"werror", cl::cat(category),
                        cl::desc("Refuse a program that has warnings")};
+  cl::opt<bool> noOptimize{
+      "no-optimize", cl::cat(category),
+      cl::desc("Leave out the passes of --dfops-optimize")};
 };
 
 class Runner {
@@ -165,6 +168,8 @@ private:
                                           : function.setPrivate();
     PassManager manager(&context);
     manager.enableVerifier(false);
+    if (!options.noOptimize)
+      buildOptimizationOfCheckedProgram(manager);
     buildLoweringOfCheckedProgram(manager);
     if (failed(manager.run(*module)))
       return failure();

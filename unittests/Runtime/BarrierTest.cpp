@@ -27,7 +27,7 @@ DfOpsStatus take(DfOpsTask *task, int64_t count,
   DfOpsValue results[4];
   if (DfOpsStatus status =
           dfopsBarrierTakeMany(task, kSite, handle<DfOpsBarrier>(task), count,
-                               false, false, kNever, results))
+                               /*flags=*/0, kNever, results))
     return status;
   Numbers indices = numbersIn(results[0]), keys = numbersIn(results[1]),
           left = numbersIn(results[2]), right = numbersIn(results[3]);

@@ -12,7 +12,8 @@ class DfOps_LoweringPass<string name> : Pass<name, "::mlir::ModuleOp"> {
     "::mlir::dfops::rt::RtDialect", "::mlir::func::FuncDialect",
     "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
-    "::mlir::ub::UBDialect", "::mlir::bufferization::BufferizationDialect"
+    "::mlir::ub::UBDialect", "::mlir::bufferization::BufferizationDialect",
+    "::mlir::vector::VectorDialect"
   ];
 }
 
@@ -61,9 +62,16 @@ def PlaceBuffersPass : DfOps_LoweringPass<"dfops-place-buffers"> {
   let summary = "Put each buffer on the stack or in a counted runtime tensor";
 }
 
-def OrderLoopsPass : DfOps_LoweringPass<"dfops-order-loops"> {
-  let summary = "Make the innermost loop of a reduction the contiguous one";
-  let description = "This is what lets LLVM vectorise a matrix product.";
+def FuseKernelsPass : DfOps_LoweringPass<"dfops-fuse-kernels"> {
+  let summary = "Fuse element-wise linalg ops where that repeats no work";
+}
+
+def ShareKernelsPass : DfOps_LoweringPass<"dfops-share-kernels"> {
+  let summary = "Run large linalg ops on all cores";
+}
+
+def LowerReductionsPass : DfOps_LoweringPass<"dfops-lower-reductions"> {
+  let summary = "Tile matrix products, and accumulate other reductions in registers";
 }
 
 def OutlineKernelsPass : DfOps_LoweringPass<"dfops-outline-kernels"> {

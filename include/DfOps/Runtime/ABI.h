@@ -80,6 +80,14 @@ typedef enum DfOpsCombiner {
   DFOPS_COMBINE_MAX,
 } DfOpsCombiner;
 
+typedef enum DfOpsTakeFlags {
+  DFOPS_ALLOW_SMALL_BATCH = 1,
+  DFOPS_WAIT_FOR_INCOMPLETE = 2,
+  /// These make a result null.
+  DFOPS_SKIP_INDICES = 4,
+  DFOPS_SKIP_KEYS = 8,
+} DfOpsTakeFlags;
+
 typedef enum DfOpsResourceKind {
   DFOPS_VARIABLE,
   DFOPS_MUTEX,
@@ -99,6 +107,10 @@ typedef enum DfOpsOwnership {
 /// An unknown dimension or rank, and an unbounded capacity.
 #define DFOPS_UNKNOWN_SIZE (-1)
 #define DFOPS_NO_DEADLINE INT64_MAX
+/// `dfopsShareWork` makes one slice below this cost, and never more than so
+/// many.
+#define DFOPS_LEAST_SHARED_WORK (1 << 17)
+#define DFOPS_MAX_SLICES 64
 
 //===----------------------------------------------------------------------===//
 // Layouts
@@ -307,6 +319,16 @@ DFOPS_EXPORT DfOpsStatus dfopsParallel(DfOpsTask *task, const DfOpsSite *site,
                                        int64_t numCaptures,
                                        const DfOpsValue *values);
 
+/// Cuts `size` rounds into slices that start at multiples of `granule`, and
+/// runs `body` on free cores with no task, and with each slice's number, start
+/// and size followed by the captures. `cost` is the number of elements that all
+/// rounds compute. The body must not fail or block. Returns the number of
+/// slices.
+DFOPS_EXPORT int64_t dfopsShareWork(DfOpsTask *task, DfOpsBody body,
+                                    int64_t size, int64_t granule, int64_t cost,
+                                    int64_t numCaptures,
+                                    const DfOpsValue *values);
+
 /// `contents` is a string of `DfOpsOwnership`.
 DFOPS_EXPORT DfOpsStatus dfopsPromiseCreate(DfOpsTask *task,
                                             const DfOpsSite *site,
@@ -365,6 +387,15 @@ DFOPS_EXPORT DfOpsStatus dfopsVariableUpdate(DfOpsTask *task,
                                              DfOpsVariable *variable,
                                              int64_t combiner,
                                              DfOpsTensor *operand);
+/// Gives the variable's tensor for the caller to write, if its shape is
+/// `values`. All other access waits until `dfopsVariableEndUpdate`, so nothing
+/// between the two may fail or block.
+DFOPS_EXPORT DfOpsStatus dfopsVariableBeginUpdate(
+    DfOpsTask *task, const DfOpsSite *site, DfOpsVariable *variable,
+    int64_t rank, const DfOpsValue *values, DfOpsValue *results);
+/// Consumes a reference to `updated->storage`.
+DFOPS_EXPORT void dfopsVariableEndUpdate(DfOpsVariable *variable,
+                                         DfOpsTensor *updated);
 DFOPS_EXPORT DfOpsStatus dfopsVariableCountUpTo(DfOpsTask *task,
                                                 const DfOpsSite *site,
                                                 DfOpsVariable *variable,
@@ -399,11 +430,11 @@ DFOPS_EXPORT DfOpsStatus dfopsMutexAwaitChange(DfOpsTask *task,
 DFOPS_EXPORT DfOpsStatus dfopsBarrierInsertMany(
     DfOpsTask *task, const DfOpsSite *site, DfOpsBarrier *barrier,
     int64_t component, DfOpsTensor *keys, DfOpsTensor *batch);
-/// Gives the indices, the keys and then each component.
+/// Gives the indices, the keys and then each component. `flags` is a set of
+/// `DfOpsTakeFlags`.
 DFOPS_EXPORT DfOpsStatus dfopsBarrierTakeMany(
     DfOpsTask *task, const DfOpsSite *site, DfOpsBarrier *barrier,
-    int64_t count, int64_t allowSmallBatch, int64_t waitForIncomplete,
-    int64_t deadline, DfOpsValue *results);
+    int64_t count, int64_t flags, int64_t deadline, DfOpsValue *results);
 DFOPS_EXPORT DfOpsStatus dfopsBarrierClose(DfOpsTask *task,
                                            const DfOpsSite *site,
                                            DfOpsBarrier *barrier,

@@ -15,6 +15,17 @@ namespace mlir::dfops {
 /// `--dfops-check`: every rule that needs more than one op's verifier.
 void buildCheckPipeline(OpPassManager &manager);
 
+/// `--dfops-optimize`: changes no result, error or order of shared accesses.
+void buildOptimizePipeline(OpPassManager &manager);
+
+/// The same, for a program that has just passed `buildCheckPipeline`.
+void buildOptimizationOfCheckedProgram(OpPassManager &manager);
+
+/// On an access: a mutex keeps all others from its variable meanwhile.
+inline constexpr StringLiteral kExclusiveAttr = "dfops.exclusive";
+/// On an update: compute the operand element by element, into the variable.
+inline constexpr StringLiteral kFusedAttr = "dfops.fused";
+
 /// While it lives, the context reports warnings as errors.
 class WarningsAsErrors {
 public:

@@ -57,6 +57,48 @@ def CheckSupplyPass : DfOps_ModulePass<"dfops-check-supply"> {
   let summary = "Warn of a take that nothing feeds, or a read of nothing assigned";
 }
 
+class DfOps_OptimizationPass<string name> : DfOps_ModulePass<name> {
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+      "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"];
+}
+
+def PromoteTemporariesPass : DfOps_OptimizationPass<"dfops-promote-temporaries"> {
+  let summary = "Turn the temporaries that one task owns into SSA values";
+  let description = [{
+    The temporary must have a static shape and signless elements, and be only
+    read, assigned, added to and subtracted from. Writes may be inside `scf`
+    branches and loops and critical sections.
+  }];
+}
+
+def ScalarizePass : DfOps_OptimizationPass<"dfops-scalarize"> {
+  let summary = "Compute on scalars instead of rank-0 tensors";
+  let description = "Covers element-wise ops, linalg ops, and what `scf` ops carry.";
+}
+
+def HoistHandlesPass : DfOps_ModulePass<"dfops-hoist-handles"> {
+  let summary = "Move handles out of loops, and merge equal ones";
+}
+
+def OptimizeGuardedPass : DfOps_ModulePass<"dfops-optimize-guarded"> {
+  let summary = "Simplify the accesses to variables that their guard protects";
+  let description = [{
+    If every use of a variable certainly holds its `guarded_by` mutex, its ops
+    are marked `dfops.exclusive` and need no atomic instruction. Under one lock,
+    a read of a known value and a store that is overwritten unseen are removed.
+    One unknown handle rules all this out.
+  }];
+}
+
+def FuseUpdatesPass : DfOps_OptimizationPass<"dfops-fuse-updates"> {
+  let summary = "Do updates in place, without a tensor for their operand";
+  let description = [{
+    An `assign_add` or `assign_sub` of an element-wise result that has no other
+    use is marked `dfops.fused`, and becomes one loop with it. A scatter of a
+    tensor that repeats one number takes the number.
+  }];
+}
+
 def PrintResourcesPass : DfOps_ModulePass<"dfops-print-resources"> {
   let summary = "Remark on which resource each op acts";
 }

@@ -24,12 +24,14 @@ static void lower(RuntimeBuilder &builder, BarrierInsertManyOp op) {
 }
 
 static void lower(RuntimeBuilder &builder, BarrierTakeManyOp op) {
+  int64_t flags = op.getAllowSmallBatch() * DFOPS_ALLOW_SMALL_BATCH |
+                  op.getWaitForIncomplete() * DFOPS_WAIT_FOR_INCOMPLETE |
+                  op.getIndices().use_empty() * DFOPS_SKIP_INDICES |
+                  op.getKeys().use_empty() * DFOPS_SKIP_KEYS;
   replace(op,
           builder.callForValues(DFOPS_RUNTIME(dfopsBarrierTakeMany),
                                 {op.getBarrier(), op.getCount(),
-                                 builder.constant(op.getAllowSmallBatch()),
-                                 builder.constant(op.getWaitForIncomplete()),
-                                 builder.deadline(op)},
+                                 builder.constant(flags), builder.deadline(op)},
                                 op.getResultTypes()));
 }
 

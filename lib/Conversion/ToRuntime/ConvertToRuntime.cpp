@@ -42,6 +42,13 @@ static void expandRegionOp(Operation *op) {
   replace(op, results);
 }
 
+/// Upstream folds a cast of a buffer into its users, which forget the shape.
+static void viewWithCastShape(tensor::CastOp cast) {
+  if (auto view = cast.getSource().getDefiningOp<rt::ViewOp>())
+    replace(cast,
+            RuntimeBuilder(cast).fromObject(view.getSource(), cast.getType()));
+}
+
 namespace {
 
 struct ConvertToRuntimePass
@@ -71,7 +78,8 @@ struct ConvertToRuntimePass
       }
     }
     if (failed(lowerObjectOps(module)))
-      signalPassFailure();
+      return signalPassFailure();
+    module.walk(viewWithCastShape);
   }
 };
 

@@ -7,12 +7,24 @@
 
 #include "Lowering.h"
 
+#include "DfOps/Transforms/Passes.h"
+
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+
 using namespace mlir;
 using namespace mlir::dfops;
 using LLVM::AtomicOrdering;
 
 static_assert(int(Combiner::Update) == DFOPS_COMBINE_UPDATE &&
               int(Combiner::Max) == DFOPS_COMBINE_MAX);
+
+/// A sum or a difference.
+static Value combine(ImplicitLocOpBuilder &builder, Combiner combiner,
+                     Value old, Value operand) {
+  ArithBuilder arithmetic(builder, builder.getLoc());
+  return combiner == Combiner::Add ? arithmetic.add(old, operand)
+                                   : arithmetic.sub(old, operand);
+}
 
 static bool holdsScalar(Value variable) {
   Type type = getStoredType(variable.getType());
@@ -24,8 +36,9 @@ namespace {
 /// The inline cell of a scalar variable.
 class Cell {
 public:
-  Cell(RuntimeBuilder &builder, Value variable)
-      : builder(builder), variable(variable),
+  Cell(RuntimeBuilder &builder, Operation *access)
+      : builder(builder), variable(access->getOperand(0)),
+        isExclusive(access->hasAttr(kExclusiveAttr)),
         element(getElementTypeOrSelf(getStoredType(variable.getType()))),
         machineType(isa<FloatType>(element)
                         ? element
@@ -36,8 +49,7 @@ public:
 
   Value load() {
     require(DFOPS_FAILED_PRECONDITION);
-    return fromMachine(
-        builder.loadAtomic(machineType, address, AtomicOrdering::seq_cst));
+    return fromMachine(loadBits());
   }
 
   void store(Value value, AtomicOrdering ordering) {
@@ -49,12 +61,19 @@ public:
     builder.setInsertionPoint(branch.thenYield());
     builder.call(DFOPS_RUNTIME(dfopsVariableInitialize), variable, bits);
     builder.setInsertionPoint(branch.elseYield());
-    builder.storeAtomic(bits, address, ordering);
+    builder.storeAtomic(bits, address,
+                        isExclusive ? AtomicOrdering::monotonic : ordering);
   }
 
   Value fetchAndUpdate(Combiner combiner, Value value) {
     using Op = LLVM::AtomicBinOp;
     require(DFOPS_NOT_FOUND);
+    if (isExclusive) {
+      Value old = loadBits();
+      builder.storeAtomic(combine(builder, combiner, old, toMachine(value)),
+                          address, AtomicOrdering::monotonic);
+      return fromMachine(old);
+    }
     bool isAdd = combiner == Combiner::Add;
     Op op = isa<FloatType>(element) ? (isAdd ? Op::fadd : Op::fsub)
                                     : (isAdd ? Op::add : Op::sub);
@@ -66,8 +85,7 @@ public:
     require(DFOPS_NOT_FOUND);
     Value limit = toMachine(limitValue);
     bool isUnsigned = element.isUnsignedInteger();
-    Value first =
-        builder.loadAtomic(machineType, address, AtomicOrdering::seq_cst);
+    Value first = loadBits();
     auto loop = scf::WhileOp::create(
         builder, machineType, first, nullptr,
         [](OpBuilder &inner, Location loc, ValueRange seen) {
@@ -89,7 +107,11 @@ public:
     Value next = arith::AddIOp::create(
         builder, expected,
         builder.constant(1, machineType.getIntOrFloatBitWidth()));
-    auto [seen, swapped] = builder.compareAndSwap(address, expected, next);
+    if (isExclusive)
+      builder.storeAtomic(next, address, AtomicOrdering::monotonic);
+    auto [seen, swapped] =
+        isExclusive ? std::pair(expected, builder.constant(-1, 1))
+                    : builder.compareAndSwap(address, expected, next);
     scf::ConditionOp::create(
         builder,
         arith::XOrIOp::create(builder, swapped, builder.constant(-1, 1)), seen);
@@ -98,6 +120,12 @@ public:
   }
 
 private:
+  Value loadBits() {
+    return builder.loadAtomic(machineType, address,
+                              isExclusive ? AtomicOrdering::monotonic
+                                          : AtomicOrdering::seq_cst);
+  }
+
   Value isUninitialized() {
     Value flag = builder.loadAtomic(
         builder.getI32Type(),
@@ -133,16 +161,18 @@ private:
 
   RuntimeBuilder &builder;
   Value variable;
+  bool isExclusive;
   Type element, machineType;
   Value address;
 };
 
 } // namespace
 
-static Value read(RuntimeBuilder &builder, Value variable) {
+static Value read(RuntimeBuilder &builder, Operation *op) {
+  Value variable = op->getOperand(0);
   Type type = getStoredType(variable.getType());
   if (holdsScalar(variable))
-    return builder.fromPortable(Cell(builder, variable).load(), type);
+    return builder.fromPortable(Cell(builder, op).load(), type);
   return builder.callForValues(DFOPS_RUNTIME(dfopsVariableRead), variable, type)
       .front();
 }
@@ -158,12 +188,12 @@ static AtomicOrdering getStoreOrdering(AssignOp op) {
 }
 
 static void lower(RuntimeBuilder &builder, ReadOp op) {
-  replace(op, read(builder, op.getVariable()));
+  replace(op, read(builder, op));
 }
 
 static void lower(RuntimeBuilder &builder, AssignOp op) {
   if (holdsScalar(op.getVariable()))
-    Cell(builder, op.getVariable()).store(op.getValue(), getStoreOrdering(op));
+    Cell(builder, op).store(op.getValue(), getStoreOrdering(op));
   else
     builder.call(DFOPS_RUNTIME(dfopsVariableAssign),
                  {op.getVariable(), builder.freeze(op.getValue()),
@@ -171,11 +201,44 @@ static void lower(RuntimeBuilder &builder, AssignOp op) {
   replace(op);
 }
 
+/// A linalg op on the variable's own memory, into which the producers of
+/// `value` are later fused.
+static void updateInPlace(RuntimeBuilder &builder, Value variable,
+                          Combiner combiner, Value value) {
+  auto type = cast<RankedTensorType>(value.getType());
+  SmallVector<Value> dims = getValueOrCreateConstantIndexOp(
+      builder, builder.getLoc(),
+      tensor::getMixedSizes(builder, builder.getLoc(), value));
+  Value stored = builder
+                     .call(DFOPS_RUNTIME(dfopsVariableBeginUpdate),
+                           {variable, builder.constant(type.getRank())}, dims,
+                           builder.getObjectType())
+                     .getOutputs()
+                     .front();
+  Value target = rt::ViewOp::create(builder, type, stored, /*writable=*/true);
+  auto update = linalg::GenericOp::create(
+      builder, type, value, target,
+      SmallVector<AffineMap>(2, builder.getMultiDimIdentityMap(type.getRank())),
+      SmallVector<utils::IteratorType>(type.getRank(),
+                                       utils::IteratorType::parallel),
+      [&](OpBuilder &, Location, ValueRange elements) {
+        linalg::YieldOp::create(
+            builder, combine(builder, combiner, elements[1], elements[0]));
+      });
+  builder
+      .call(DFOPS_RUNTIME(dfopsVariableEndUpdate),
+            {variable, update.getResult(0)})
+      .setConsumesTensor(true);
+}
+
 static void lowerUpdate(RuntimeBuilder &builder, Operation *op,
                         Combiner combiner) {
   Value variable = op->getOperand(0), value = op->getOperand(1);
   if (holdsScalar(variable))
-    Cell(builder, variable).fetchAndUpdate(combiner, value);
+    Cell(builder, op).fetchAndUpdate(combiner, value);
+  else if (op->hasAttr(kFusedAttr) && isDense(value.getType()) &&
+           getElementTypeOrSelf(value).isSignlessIntOrFloat())
+    updateInPlace(builder, variable, combiner, value);
   else
     builder.call(
         DFOPS_RUNTIME(dfopsVariableUpdate),
@@ -191,14 +254,12 @@ static void lower(RuntimeBuilder &builder, AssignSubOp op) {
 }
 
 static void lower(RuntimeBuilder &builder, FetchAddOp op) {
-  replace(op, Cell(builder, op.getVariable())
-                  .fetchAndUpdate(Combiner::Add, op.getValue()));
+  replace(op, Cell(builder, op).fetchAndUpdate(Combiner::Add, op.getValue()));
 }
 
 static void lower(RuntimeBuilder &builder, CountUpToOp op) {
   if (holdsScalar(op.getVariable()))
-    return replace(op,
-                   Cell(builder, op.getVariable()).countUpTo(op.getLimit()));
+    return replace(op, Cell(builder, op).countUpTo(op.getLimit()));
   replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsVariableCountUpTo),
                                     {op.getVariable(), op.getLimit()},
                                     op.getType()));
@@ -243,7 +304,7 @@ static void lower(RuntimeBuilder &builder, TemporaryVariableOp op) {
 }
 
 static void lower(RuntimeBuilder &builder, DestroyTemporaryVariableOp op) {
-  Value value = read(builder, op.getVariable());
+  Value value = read(builder, op);
   rt::MoveOp::create(builder, op.getVariable());
   builder.call(DFOPS_RUNTIME(dfopsTemporaryDrop), op.getVariable());
   replace(op, value);

@@ -1,8 +1,9 @@
 //===- Bufferization.cpp - How the runtime ops bufferize ------------------===//
 //
 // The runtime never writes or keeps a tensor that it is lent, and generated
-// code never writes one that it views. Whether sharing needs a copy is decided
-// at run time by reference counts, so the analysis sees no aliases here.
+// code writes one that it views only inside an update. Whether sharing needs a
+// copy is decided at run time by reference counts, so the analysis sees no
+// aliases here.
 //
 //===----------------------------------------------------------------------===//
 
@@ -59,8 +60,8 @@ struct CallModel
 
 struct ViewModel
     : BufferizableOpInterface::ExternalModel<ViewModel, rt::ViewOp> {
-  bool isWritable(Operation *, Value, const AnalysisState &) const {
-    return false;
+  bool isWritable(Operation *op, Value, const AnalysisState &) const {
+    return cast<rt::ViewOp>(op).getWritable();
   }
 
   FailureOr<BufferLikeType> getBufferType(Operation *, Value value,

@@ -49,10 +49,10 @@ def Rt_CallOp : Rt_Op<"call", [AttrSizedOperandSegments, AttrSizedResultSegments
 def Rt_ViewOp : Rt_Op<"view", [NoMemoryEffect]> {
   let summary = "The elements of a runtime tensor, which must have this shape";
   let description = [{
-    Bufferization never writes to the result. The source may also be a pointer to
-    memory that is not counted.
+    Bufferization writes to the result only if it is `writable`. The source may
+    also be a pointer to memory that is not counted.
   }];
-  let arguments = (ins AnyType:$source);
+  let arguments = (ins AnyType:$source, UnitAttr:$writable);
   let results = (outs AnyTypeOf<[AnyRankedTensor, AnyMemRef]>:$result);
   let assemblyFormat = "$source attr-dict `:` type($source) `as` type($result)";
 }

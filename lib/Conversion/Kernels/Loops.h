@@ -1,0 +1,75 @@
+//===- Loops.h - Explicit loops for a linalg op ---------------------------===//
+
+#ifndef DFOPS_LIB_CONVERSION_KERNELS_LOOPS_H
+#define DFOPS_LIB_CONVERSION_KERNELS_LOOPS_H
+
+#include "../RuntimeBuilder.h"
+
+#include "mlir/Dialect/Affine/Utils.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+
+namespace mlir::dfops {
+
+/// Builds, before an op on buffers, the loops that will replace it.
+class LoopBuilder : public RuntimeBuilder {
+public:
+  using Body =
+      function_ref<scf::ValueVector(Value position, ValueRange carried)>;
+
+  explicit LoopBuilder(linalg::LinalgOp op)
+      : RuntimeBuilder(op), op(op), positions(op.getNumLoops()) {
+    for (Range range : op.createLoopRanges(*this, getLoc()))
+      sizes.push_back(
+          getValueOrCreateConstantIndexOp(*this, getLoc(), range.size));
+  }
+
+  Value index(int64_t value) {
+    return arith::ConstantIndexOp::create(*this, value);
+  }
+
+  /// Builds `scf.for` from zero, and returns what its last round yields.
+  scf::ValueVector loop(Value end, int64_t step, ValueRange initial,
+                        Body body) {
+    Value zero = index(0), stride = index(step);
+    return scf::buildLoopNest(*this, getLoc(), zero, end, stride, initial,
+                              [&](OpBuilder &, Location, ValueRange position,
+                                  ValueRange carried) {
+                                return body(position.front(), carried);
+                              })
+        .results;
+  }
+
+  /// Builds `body` inside those of the op's loops, with their positions set.
+  scf::ValueVector nest(ArrayRef<unsigned> loops, ValueRange initial,
+                        function_ref<scf::ValueVector(ValueRange)> body) {
+    if (loops.empty())
+      return body(initial);
+    return loop(sizes[loops.front()], 1, initial,
+                [&](Value position, ValueRange carried) {
+                  positions[loops.front()] = position;
+                  return nest(loops.drop_front(), carried, body);
+                });
+  }
+
+  /// Of the operand's element at the current positions.
+  SmallVector<Value> getIndices(OpOperand *operand) {
+    return llvm::map_to_vector(
+        op.getMatchingIndexingMap(operand).getResults(), [&](AffineExpr expr) {
+          return affine::expandAffineExpr(*this, getLoc(), expr, positions, {});
+        });
+  }
+
+  Value load(OpOperand *operand) {
+    return op.isScalar(operand) ? operand->get()
+                                : memref::LoadOp::create(*this, operand->get(),
+                                                         getIndices(operand));
+  }
+
+  linalg::LinalgOp op;
+  /// By loop of the op.
+  SmallVector<Value> sizes, positions;
+};
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_LIB_CONVERSION_KERNELS_LOOPS_H

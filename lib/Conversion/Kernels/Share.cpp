@@ -1,0 +1,229 @@
+//===- Share.cpp - Large kernels on all cores -----------------------------===//
+//
+// One loop of the op is cut into slices, and the op moves into a function of a
+// slice. The cuts depend on the sizes alone, so the number of cores never
+// changes a result.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Loops.h"
+#include "Products.h"
+
+#include "mlir/Analysis/SliceAnalysis.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/TilingInterface.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+namespace mlir::dfops {
+#define GEN_PASS_DEF_SHAREKERNELSPASS
+#include "DfOps/Conversion/Passes.h.inc"
+} // namespace mlir::dfops
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+/// Whole tiles of a product, and enough of them to repay its packing.
+static constexpr int64_t kProductGranule = 96;
+/// Whole cache lines of an innermost loop.
+static constexpr int64_t kContiguousGranule = 64;
+/// Multiply-adds in the time that another kernel takes for an element.
+static constexpr int64_t kProductsPerUnit = 8;
+
+namespace {
+
+struct Cut {
+  unsigned loop;
+  int64_t granule;
+  /// For a reduction to one number: the op that merges the slices' results.
+  Operation *combiner = nullptr;
+};
+
+/// The op that accumulates a scalar result, if it may be regrouped.
+Operation *findCombiner(linalg::GenericOp op) {
+  SmallVector<Operation *> ops;
+  if (op.getNumDpsInits() != 1 || op.getRank(op.getDpsInitOperand(0)) != 0 ||
+      !matchReduction(op.getRegionOutputArgs(), 0, ops) || ops.size() != 1 ||
+      !op.getRegionOutputArgs().front().hasOneUse() ||
+      !arith::getNeutralElement(ops.front()))
+    return nullptr;
+  bool isExact = !isa<arith::AddFOp, arith::MulFOp>(ops.front());
+  return isExact || arith::bitEnumContainsAll(
+                        cast<arith::ArithFastMathInterface>(ops.front())
+                            .getFastMathFlagsAttr()
+                            .getValue(),
+                        arith::FastMathFlags::reassoc)
+             ? ops.front()
+             : nullptr;
+}
+
+std::optional<Cut> chooseCut(linalg::GenericOp op, bool isProduct) {
+  Operation *combiner = findCombiner(op);
+  std::optional<Cut> cut;
+  // A dynamic size may well be 1, as a batch often is: prefer a known one.
+  for (auto [loop, size] : llvm::enumerate(op.getStaticLoopRanges())) {
+    bool isInnermost = loop + 1 == op.getNumLoops();
+    int64_t granule = isProduct     ? kProductGranule
+                      : isInnermost ? kContiguousGranule
+                                    : 1;
+    if (!combiner &&
+        llvm::any_of(
+            op.getDpsInitsMutable(), [&, loop = loop](OpOperand &output) {
+              return !op.getMatchingIndexingMap(&output).isFunctionOfDim(loop);
+            }))
+      continue;
+    if (size >= 2 * granule && (!cut || !isInnermost))
+      return Cut{unsigned(loop), granule, combiner};
+    if (!cut && ShapedType::isDynamic(size))
+      cut = {unsigned(loop), granule, combiner};
+  }
+  return cut;
+}
+
+/// Whether the op cannot fail, and all that it uses can be lent.
+bool canShare(linalg::GenericOp op, ArrayRef<Value> used) {
+  auto canLend = [](Value value) {
+    auto buffer = dyn_cast<MemRefType>(value.getType());
+    return buffer ? buffer.getLayout().isIdentity()
+                  : value.getType().isIntOrIndexOrFloat();
+  };
+  return cast<linalg::LinalgOp>(*op).hasOnlyProjectedPermutations() &&
+         llvm::all_of(used, canLend) &&
+         llvm::all_of(*op.getBlock(), [](Operation &inner) {
+           return isMemoryEffectFree(&inner) || isa<memref::LoadOp>(inner);
+         });
+}
+
+class Sharer {
+public:
+  Sharer(linalg::GenericOp op, Cut cut, SmallVector<Value> used)
+      : op(op), cut(cut), outside(op), used(std::move(used)) {}
+
+  void run(StringRef name, int64_t roundsPerUnit) {
+    if (cut.combiner)
+      partials = used.emplace_back(outside.allocateOnStack(MemRefType::get(
+          DFOPS_MAX_SLICES, cut.combiner->getResult(0).getType())));
+    SmallVector<Value> captures = outline(name);
+    Value work = outside.index(1);
+    for (Value size : outside.sizes)
+      work = outside.createOrFold<arith::MulIOp>(work, size);
+    work = outside.createOrFold<arith::DivUIOp>(work,
+                                                outside.index(roundsPerUnit));
+    rt::CallOp share = outside.call(
+        DFOPS_RUNTIME(dfopsShareWork),
+        {rt::BodyOp::create(outside, outside.getPointerType(), name),
+         outside.sizes[cut.loop], outside.constant(cut.granule), work,
+         outside.constant(std::ssize(captures))},
+        captures);
+    if (cut.combiner)
+      mergePartials(arith::IndexCastOp::create(outside, outside.getIndexType(),
+                                               share.getReturned()));
+    op.erase();
+  }
+
+private:
+  void mergePartials(Value numSlices) {
+    Value output = op.getOutputs().front();
+    Value initial = memref::LoadOp::create(outside, output);
+    scf::ValueVector total =
+        outside.loop(numSlices, 1, initial,
+                     [&](Value slice, ValueRange sum) -> scf::ValueVector {
+                       Value partial =
+                           memref::LoadOp::create(outside, partials, slice);
+                       Operation *merged = outside.clone(*cut.combiner);
+                       merged->setOperands({sum.front(), partial});
+                       return merged->getResults();
+                     });
+    memref::StoreOp::create(outside, total.front(), output);
+  }
+
+  /// Makes a function of a slice's number, start and size, and of the captures
+  /// that it returns.
+  SmallVector<Value> outline(StringRef name) {
+    RuntimeBuilder builder(op->getParentOfType<func::FuncOp>());
+    builder.setLoc(op.getLoc());
+    auto function = func::FuncOp::create(
+        builder, name,
+        builder.getFunctionType(SmallVector<Type>(3, builder.getIndexType()),
+                                {}));
+    function.setPrivate();
+    Block *body = function.addEntryBlock();
+    builder.setInsertionPointToStart(body);
+    SmallVector<Value> captures;
+    IRMapping inside;
+    for (Value value : used) {
+      if (matchPattern(value, m_Constant())) {
+        builder.clone(*value.getDefiningOp(), inside);
+        continue;
+      }
+      captures.push_back(value);
+      bool isBuffer = isa<MemRefType>(value.getType());
+      Value argument = body->addArgument(
+          isBuffer ? builder.getObjectType() : value.getType(), op.getLoc());
+      inside.map(value, isBuffer ? rt::ViewOp::create(builder, value.getType(),
+                                                      argument)
+                                 : argument);
+    }
+    function.setType(builder.getFunctionType(body->getArgumentTypes(), {}));
+    if (cut.combiner) {
+      memref::StoreOp::create(
+          builder,
+          arith::ConstantOp::create(builder,
+                                    *arith::getNeutralElement(cut.combiner)),
+          inside.lookup(partials), body->getArgument(0));
+      auto partial = memref::SubViewOp::inferRankReducedResultType(
+          {}, cast<MemRefType>(partials.getType()),
+          ArrayRef<int64_t>{ShapedType::kDynamic}, {1}, {1});
+      OpFoldResult slice = body->getArgument(0), one = builder.getIndexAttr(1);
+      inside.map(op.getOutputs().front(),
+                 memref::SubViewOp::create(
+                     builder, partial, inside.lookup(partials), slice, one, one)
+                     .getResult());
+    }
+
+    auto whole = cast<TilingInterface>(builder.clone(*op, inside));
+    SmallVector<OpFoldResult> offsets, sizes;
+    for (Range range : whole.getIterationDomain(builder)) {
+      offsets.push_back(range.offset);
+      sizes.push_back(range.size);
+    }
+    offsets[cut.loop] = body->getArgument(1);
+    sizes[cut.loop] = body->getArgument(2);
+    (void)whole.getTiledImplementation(builder, offsets, sizes);
+    whole.erase();
+    func::ReturnOp::create(builder);
+    return captures;
+  }
+
+  linalg::GenericOp op;
+  Cut cut;
+  LoopBuilder outside;
+  SmallVector<Value> used;
+  Value partials;
+};
+
+struct ShareKernelsPass : dfops::impl::ShareKernelsPassBase<ShareKernelsPass> {
+  void runOnOperation() override {
+    SmallVector<linalg::GenericOp> ops;
+    getOperation().walk<WalkOrder::PreOrder>([&](linalg::GenericOp op) {
+      ops.push_back(op);
+      return WalkResult::skip();
+    });
+    for (auto [number, op] : llvm::enumerate(ops)) {
+      bool isProduct = Product::match(op).has_value();
+      int64_t roundsPerUnit = isProduct ? kProductsPerUnit : 1;
+      if (!op.hasDynamicShape() &&
+          llvm::product_of(op.getStaticLoopRanges()) / roundsPerUnit <
+              DFOPS_LEAST_SHARED_WORK)
+        continue;
+      SetVector<Value> used(op->operand_begin(), op->operand_end());
+      getUsedValuesDefinedAbove(op->getRegions(), used);
+      if (std::optional<Cut> cut = chooseCut(op, isProduct);
+          cut && canShare(op, used.getArrayRef()))
+        Sharer(op, *cut, llvm::to_vector(used))
+            .run("slice." + std::to_string(number), roundsPerUnit);
+    }
+  }
+};
+
+} // namespace

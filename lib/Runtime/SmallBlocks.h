@@ -1,0 +1,73 @@
+//===- SmallBlocks.h - Memory for small tensors ---------------------------===//
+
+#ifndef DFOPS_LIB_RUNTIME_SMALLBLOCKS_H
+#define DFOPS_LIB_RUNTIME_SMALLBLOCKS_H
+
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+namespace dfops::runtime {
+
+/// Each thread keeps a few freed blocks of one size. A loop over small tensors
+/// would otherwise spend half its time in `malloc` and `free`.
+class SmallBlocks {
+public:
+  static constexpr size_t kBytes = 256;
+
+  /// Null if memory runs out.
+  static void *allocate() {
+    if (!cache.first)
+      return std::malloc(kBytes);
+    ++cache.room;
+    return std::exchange(cache.first, cache.first->next);
+  }
+
+  static void free(void *memory) {
+    if (cache.room == 0 && !open())
+      return std::free(memory);
+    --cache.room;
+    cache.first = new (memory) Block{cache.first};
+  }
+
+private:
+#if defined(__SANITIZE_ADDRESS__)
+  // A cached block would hide a use after free.
+  static constexpr int kMostCached = 0;
+#else
+  static constexpr int kMostCached = 32;
+#endif
+
+  struct Block {
+    Block *next;
+  };
+  /// Without a destructor, so that it is reached with no check.
+  struct Cache {
+    Block *first;
+    int room;
+    bool wasOpened;
+  };
+  struct Closer {
+    ~Closer() {
+      while (cache.first)
+        std::free(allocate());
+      cache.room = 0;
+    }
+  };
+
+  /// Makes room on a thread's first `free`, and returns whether it did.
+  [[gnu::noinline]] static bool open() {
+    if (std::exchange(cache.wasOpened, true))
+      return false;
+    thread_local Closer closer;
+    cache.room = kMostCached;
+    return cache.room > 0;
+  }
+
+  [[gnu::tls_model(
+      "initial-exec")]] static inline constinit thread_local Cache cache = {};
+};
+
+} // namespace dfops::runtime
+
+#endif // DFOPS_LIB_RUNTIME_SMALLBLOCKS_H
