@@ -1,14 +1,12 @@
 """Times `dfops-opt --dfops-check`, from start to exit, on generated programs of growing size.
 
-Usage: large_checks.py DFOPS_OPT [OPS]...
-
 Every program is correct, so it must also pass under --werror.
 """
 
-import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
+
+from measure import Setup, execute, print_table, spell
 
 VAR = "!dfops.var<i64>"
 PAIR = f"(!dfops.mutex, {VAR}) -> ()"
@@ -88,16 +86,26 @@ def diamond(ops: int) -> Iterator[str]:
     )
 
 
-def main() -> None:
-    sizes = [int(size) for size in sys.argv[2:]] or [10_000, 100_000]
-    for shape in (tasks, helper, deep, diamond):
-        for size in sizes:
-            program = "\n".join(shape(size))
-            command = [sys.argv[1], "--dfops-check", "--werror", "-o", "/dev/null"]
-            start = time.perf_counter()
-            subprocess.run(command, input=program, text=True, check=True)
-            print(f"{shape.__name__:8} {size:7} ops {time.perf_counter() - start:6.2f} s", flush=True)
+SHAPES = [tasks, helper, deep, diamond]
+
+
+def time_check(shape: Callable[[int], Iterator[str]], size: int, setup: Setup) -> float:
+    path = setup.scratch / "program.mlir"
+    path.write_text("\n".join(shape(size)))
+    flags = ["--dfops-check", "--werror", "-o", "/dev/null"]
+    return execute(setup.tools / "dfops-opt", path, *flags).seconds
+
+
+def report(setup: Setup) -> None:
+    print_table(
+        ["Seconds to check", "10,000 ops", "100,000 ops"],
+        (
+            [shape.__name__, *(spell(time_check(shape, size, setup)) for size in (10_000, 100_000))]
+            for shape in SHAPES
+        ),
+    )
 
 
 if __name__ == "__main__":
-    main()
+    # Programs of so many ops, for --split-input-file.
+    print("\n// -----\n".join("\n".join(shape(int(sys.argv[1]))) for shape in SHAPES))

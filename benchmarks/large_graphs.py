@@ -1,15 +1,9 @@
-"""Times dfops-run, from start to exit, on generated graphs of growing size.
-
-Usage: large_graphs.py RUNNER [NODES]...
-"""
+"""Times dfops-run, from start to exit, on generated graphs of growing size."""
 
 import random
-import subprocess
-import sys
-import tempfile
-import time
 from collections.abc import Callable
-from pathlib import Path
+
+from measure import Setup, execute, print_table, spell
 
 FLOAT = "type: DT_FLOAT"
 SHAPE = "dim { size: 4 }"
@@ -92,20 +86,18 @@ def queue(graph: Graph, size: int) -> str:
 KINDS: list[Callable[[Graph, int], str]] = [maths, updates, constants, sections, queue]
 
 
-def main() -> None:
-    sizes = [int(size) for size in sys.argv[2:]] or [10_000, 100_000]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "graph.pbtxt"
-        for kind in KINDS:
-            for size in sizes:
-                graph = Graph()
-                result = kind(graph, size)
-                path.write_text("\n".join(graph.lines))
-                start = time.perf_counter()
-                subprocess.check_output([sys.argv[1], path, f"--step={result}:0"])
-                seconds = time.perf_counter() - start
-                print(f"{kind.__name__:10}{size:8} nodes {seconds:7.2f} s", flush=True)
+def time_graph(kind: Callable[[Graph, int], str], size: int, setup: Setup) -> float:
+    graph, path = Graph(), setup.scratch / "graph.pbtxt"
+    result = kind(graph, size)
+    path.write_text("\n".join(graph.lines))
+    return execute(setup.tools / "dfops-run", path, f"--step={result}:0").seconds
 
 
-if __name__ == "__main__":
-    main()
+def report(setup: Setup) -> None:
+    print_table(
+        ["Seconds to import and run", "10,000 nodes", "100,000 nodes"],
+        (
+            [kind.__name__, *(spell(time_graph(kind, size, setup)) for size in (10_000, 100_000))]
+            for kind in KINDS
+        ),
+    )

@@ -10,22 +10,19 @@ using namespace dfops::runtime;
 
 namespace {
 
-class Keys {
-public:
-  explicit Keys(const DfOpsTensor &tensor) : tensor(tensor), strings(tensor) {}
-  int64_t size() const { return strings.size(); }
-  Key operator[](int64_t i) const {
-    return tensor.elementSize
-               ? Key(static_cast<const int64_t *>(tensor.data)[i])
-               : Key(strings[i]);
-  }
-  std::string spell(int64_t i) const {
-    return tensor.elementSize ? std::to_string(elementsOf<int64_t>(tensor)[i])
-                              : quoted(strings[i]);
-  }
+struct IntegerKeys {
+  explicit IntegerKeys(const DfOpsTensor &tensor)
+      : numbers(static_cast<const int64_t *>(tensor.data)) {}
+  Key operator[](int64_t i) const { return Key(numbers[i]); }
+  static std::string spell(Key key) { return std::to_string(key.number()); }
+  const int64_t *numbers;
+};
 
-private:
-  const DfOpsTensor &tensor;
+struct StringKeys {
+  explicit StringKeys(const DfOpsTensor &tensor)
+      : strings(tensor, tensor.dims[0]) {}
+  Key operator[](int64_t i) const { return Key(strings[i]); }
+  static std::string spell(Key key) { return quoted(key.view()); }
   Strings strings;
 };
 
@@ -43,7 +40,7 @@ public:
         columns(layOutColumns({spec.types + 1, size_t(spec.numTypes - 1)},
                               sizeof(Tuple) + spec.numTypes - 1)),
         numColumns(columns.size()),
-        holdsReferences(std::ranges::any_of(columns, &Column::holdsReference)),
+        rowsOwnMemory(std::ranges::any_of(columns, &Column::holdsReference)),
         slab((columns.back().getEnd() + alignof(Tuple) - 1) & -alignof(Tuple)) {
   }
 
@@ -64,18 +61,13 @@ public:
     if (cancelled)
       return call.fail(DFOPS_CANCELLED, title,
                        " is closed and its pending inserts are cancelled");
-    if (DfOpsStatus status = checkShapes(call, component, keyTensor, batch))
-      return status;
-    Keys keys(keyTensor);
-    incomplete.reserve(keys.size());
-    ready.reserve(keys.size());
-    Insertion insertion(*this, component, keys.size());
-    for (int64_t i = 0; i < keys.size(); ++i)
-      if (DfOpsStatus status = insertion.add(call, keys, batch, i))
-        return status;
-    insertion.commit();
-    wakeTakers();
-    return DFOPS_OK;
+    if (keyTensor.rank != 1 || !columns[component].acceptsBatch(batch) ||
+        batch.dims[0] != keyTensor.dims[0] || numElements(batch) == 0)
+        [[unlikely]]
+      return explainShapes(call, component, keyTensor, batch);
+    return hasStringKeys
+               ? insert<StringKeys>(call, component, keyTensor, batch)
+               : insert<IntegerKeys>(call, component, keyTensor, batch);
   }
 
   DfOpsStatus takeMany(Call call, TakeRequest request, int64_t deadline,
@@ -130,94 +122,107 @@ public:
 private:
   enum class Verdict : uint8_t { Wait, Take, Fail };
 
-  /// What an insert did to one key.
-  struct Change {
-    RowId row;
-    uint32_t hash;
-    bool created, filled = false, completed = false;
-  };
+  static constexpr int64_t kPrefetchKeys = 12;
 
-  /// One insert, which is undone unless it is committed.
-  class Insertion {
-  public:
-    Insertion(Barrier &barrier, size_t component, int64_t numKeys)
-        : barrier(barrier), component(component) {
-      if (numKeys > std::ssize(barrier.changes))
-        barrier.changes.resize(numKeys);
-      end = barrier.changes.data();
+  /// Changes nothing unless it succeeds.
+  template <typename Keys>
+  DfOpsStatus insert(Call call, size_t component, const DfOpsTensor &keyTensor,
+                     const DfOpsTensor &batch) {
+    int64_t count = keyTensor.dims[0], numDone = 0;
+    incomplete.reserve(count);
+    ready.reserve(count);
+    reserveBatch(count);
+    // Copies, which the bytes that are written cannot alias.
+    const Keys keys(keyTensor);
+    const Column column = columns[component];
+    const uint64_t firstAge = nextAge;
+    const int64_t numPrefetched =
+        incomplete.outgrowsCache() ? count - kPrefetchKeys : 0;
+    bool anyCompleted = false;
+    try {
+      for (; numDone < count; ++numDone) {
+        if (numDone < numPrefetched)
+          incomplete.prefetch(keys[numDone + kPrefetchKeys].hash());
+        Key key = keys[numDone];
+        uint32_t hash = key.hash();
+        Tuple *found = nullptr;
+        KeyTable::Slot &slot = incomplete.find(
+            hash, [&](RowId row) { return (found = &tuple(row))->key == key; });
+        bool isNew = slot.row == kNoRow;
+        if (isNew ? closed : found->isFilled(component)) [[unlikely]] {
+          undo(component, std::exchange(numDone, 0), firstAge);
+          return refuseKey(call, Keys::spell(key), component, isNew);
+        }
+        if (isNew)
+          found = createRow(slot, key, hash);
+        batchRows[numDone] = slot.row;
+        batchTuples[numDone] = found;
+        column.storeFromBatch(found->row(), batch, numDone);
+        found->isFilled(component) = 1;
+        if (--found->numMissing == 0) {
+          incomplete.erase(slot);
+          anyCompleted = true;
+        }
+      }
+    } catch (...) {
+      undo(component, numDone, firstAge);
+      throw;
     }
-
-    ~Insertion() {
-      while (end != barrier.changes.data())
-        undo(*--end);
-    }
-
-    DfOpsStatus add(Call call, const Keys &keys, const DfOpsTensor &batch,
-                    int64_t position) {
-      Key key = keys[position];
-      uint32_t hash = key.hash();
-      RowId row = barrier.incomplete.find(
-          hash, [&](RowId other) { return barrier.tuple(other).key == key; });
-      bool isNew = row == kNoRow;
-      if (isNew && barrier.closed)
-        return call.fail(DFOPS_CANCELLED, barrier.title, " is closed, and key ",
-                         keys.spell(position), " is new");
-      if (isNew)
-        row = barrier.createRow(key, hash);
-      Change &change = *end++ = {row, hash, isNew};
-
-      Tuple &tuple = barrier.tuple(row);
-      if (tuple.isFilled(component))
-        return call.fail(DFOPS_INVALID_ARGUMENT, "key ", keys.spell(position),
-                         " of ", barrier.title, " already has component ",
-                         int64_t(component));
-      barrier.columns[component].storeFromBatch(tuple.row(), batch, position);
-      tuple.isFilled(component) = 1;
-      change.filled = true;
-      change.completed = --tuple.numMissing == 0;
-      if (change.completed)
-        barrier.incomplete.erase(hash, row);
+    nextIndex += nextAge != firstAge;
+    if (!anyCompleted)
       return DFOPS_OK;
-    }
+    for (int64_t i = 0; i < count; ++i)
+      if (batchTuples[i]->numMissing == 0)
+        ready.push(batchRows[i], *batchTuples[i]);
+    wakeTakers();
+    return DFOPS_OK;
+  }
 
-    void commit() {
-      bool anyNew = false;
-      for (const Change &change : std::span(barrier.changes.data(), end)) {
-        anyNew |= change.created;
-        if (change.completed)
-          barrier.ready.push(change.row);
-      }
-      barrier.nextIndex += anyNew;
-      end = barrier.changes.data();
+  /// Takes back the first `count` keys of an insert, and drops the rows that it
+  /// made.
+  [[gnu::cold]] void undo(size_t component, int64_t count, uint64_t firstAge) {
+    for (int64_t i = 0; i < count; ++i) {
+      Tuple &changed = *batchTuples[i];
+      if (changed.numMissing++ == 0)
+        incomplete.insert({changed.key.hash(), batchRows[i]});
+      columns[component].clear(changed.row());
+      changed.isFilled(component) = 0;
     }
-
-  private:
-    void undo(const Change &change) {
-      Tuple &tuple = barrier.tuple(change.row);
-      if (change.completed)
-        barrier.incomplete.insert(change.hash, change.row);
-      if (change.filled) {
-        barrier.columns[component].clear(tuple.row());
-        tuple.isFilled(component) = 0;
-        ++tuple.numMissing;
-      }
-      if (change.created) {
-        barrier.incomplete.erase(change.hash, change.row);
-        barrier.freeRow(change.row);
-      }
+    // One more row is new if its component could not be stored.
+    for (int64_t i = 0; nextAge != firstAge; ++i) {
+      if (batchTuples[i]->age < firstAge)
+        continue;
+      incomplete.erase(
+          incomplete.find(batchTuples[i]->key.hash(),
+                          [&](RowId row) { return row == batchRows[i]; }));
+      freeRow(batchRows[i]);
+      --nextAge;
     }
+  }
 
-    Barrier &barrier;
-    size_t component;
-    /// Of this insert's changes.
-    Change *end;
-  };
+  [[gnu::cold]] DfOpsStatus refuseKey(Call call, const std::string &key,
+                                      size_t component, bool isNew) const {
+    if (isNew)
+      return call.fail(DFOPS_CANCELLED, title, " is closed, and key ", key,
+                       " is new");
+    return call.fail(DFOPS_INVALID_ARGUMENT, "key ", key, " of ", title,
+                     " already has component ", int64_t(component));
+  }
+
+  void reserveBatch(int64_t count) {
+    if (count <= std::ssize(batchRows))
+      return;
+    batchTuples.resize(count);
+    batchRows.resize(count);
+  }
 
   Tuple &tuple(RowId row) { return *reinterpret_cast<Tuple *>(slab[row]); }
   int64_t numReady() const { return ready.size(); }
 
-  DfOpsStatus checkShapes(Call call, size_t component, const DfOpsTensor &keys,
-                          const DfOpsTensor &batch) const {
+  /// For an insert that has nothing to store, which only one of no keys may.
+  [[gnu::cold]] DfOpsStatus explainShapes(Call call, size_t component,
+                                          const DfOpsTensor &keys,
+                                          const DfOpsTensor &batch) const {
     if (keys.rank != 1)
       return call.fail(DFOPS_INVALID_ARGUMENT, "the keys for ", title,
                        " must be a vector, but have shape ", shapeOf(keys));
@@ -230,36 +235,41 @@ private:
                        columns[component].describeShape(),
                        ", so the values for ", keys.dims[0],
                        " keys cannot have shape ", shapeOf(batch));
-    if (numElements(batch) == 0)
-      return call.fail(DFOPS_INVALID_ARGUMENT, "the values for ", title,
-                       " have no elements");
-    return DFOPS_OK;
+    return call.fail(DFOPS_INVALID_ARGUMENT, "the values for ", title,
+                     " have no elements");
   }
 
-  RowId createRow(Key key, uint32_t hash) {
-    RowId row = slab.allocate();
-    auto *created =
-        new (slab[row]) Tuple{key, nextIndex, nextAge++, uint32_t(numColumns)};
+  [[gnu::always_inline]] Tuple *createRow(KeyTable::Slot &slot, Key key,
+                                          uint32_t hash) {
+    key.own();
+    RowId row = kNoRow;
     try {
-      created->key.own();
+      row = slab.allocate();
     } catch (...) {
-      slab.free(row);
+      key.clear();
       throw;
     }
-    // In words, to spare a call. What this overruns is not yet filled.
-    for (size_t c = 0; c < numColumns; c += sizeof(uint64_t))
-      std::memset(&created->isFilled(c), 0, sizeof(uint64_t));
-    incomplete.insert(hash, row);
-    return row;
+    auto *created = new (slab[row])
+        Tuple{kNoRow, uint32_t(numColumns), key, nextIndex, nextAge++};
+    // One word spares most barriers a call. What it overruns is not yet filled.
+    std::memset(&created->isFilled(0), 0, sizeof(uint64_t));
+    if (numColumns > sizeof(uint64_t))
+      std::memset(&created->isFilled(0), 0, numColumns);
+    rowsOwnMemory |= key.isLong();
+    incomplete.fill(slot, {hash, row});
+    return created;
   }
 
-  void freeRow(RowId row) {
-    Tuple &dead = tuple(row);
-    for (size_t c = 0; holdsReferences && c < numColumns; ++c)
+  void clear(Tuple &dead) {
+    for (size_t c = 0; c < numColumns; ++c)
       if (dead.isFilled(c))
         columns[c].clear(dead.row());
     dead.key.clear();
-    slab.free(row);
+  }
+
+  void freeRow(RowId row) {
+    clear(tuple(row));
+    slab.free(row, slab[row]);
   }
 
   void dropIncomplete() {
@@ -288,9 +298,9 @@ private:
   }
 
   void take(int64_t count, const TakeRequest &request, DfOpsValue *results) {
-    if (count > std::ssize(taken))
-      taken.resize(count);
-    ready.peek(std::span(taken).first(count));
+    reserveBatch(count);
+    std::span taken = std::span(batchTuples).first(count);
+    ready.peek(taken);
 
     size_t numResults = 0;
     auto give = [&](TensorRef tensor) {
@@ -310,16 +320,18 @@ private:
         release(static_cast<DfOpsObject *>(results[--numResults].pointer));
       throw;
     }
-    for (int64_t i = 0; i < count; ++i)
-      freeRow(ready.pop());
+    if (rowsOwnMemory)
+      for (Tuple *dead : taken)
+        clear(*dead);
+    ready.free(taken);
   }
 
   TensorRef makeKeys(int64_t count) const {
     if (hasStringKeys)
       return makeStrings({&count, 1},
-                         [&](int64_t i) { return taken[i]->key.view(); });
-    return makeIntegers(count,
-                        [&](int64_t i) { return taken[i]->key.number(); });
+                         [&](int64_t i) { return batchTuples[i]->key.view(); });
+    return makeIntegers(
+        count, [&](int64_t i) { return batchTuples[i]->key.number(); });
   }
 
   template <typename IntegerAt>
@@ -333,7 +345,8 @@ private:
   const bool hasStringKeys;
   const std::vector<Column> columns;
   const size_t numColumns;
-  const bool holdsReferences;
+  /// Whether any row has ever had a long key or a reference.
+  bool rowsOwnMemory;
 
   SpinLock lock;
   bool closed = false, cancelled = false;
@@ -343,8 +356,8 @@ private:
   KeyTable incomplete;
   ReadyList ready{slab};
   /// For the insert or take in progress, kept here to reuse their memory.
-  std::vector<Change> changes;
-  std::vector<Tuple *> taken;
+  std::vector<RowId> batchRows;
+  std::vector<Tuple *> batchTuples;
   WaitList<TakeRequest> takers;
 };
 

@@ -19,7 +19,7 @@ namespace dfops::runtime {
 class Key {
 public:
   /// A long key borrows the text.
-  explicit Key(std::string_view text) {
+  [[gnu::always_inline]] explicit Key(std::string_view text) {
     size_t size = text.size();
     const char *bytes = text.begin();
     if (size > kLongestInPlace) {
@@ -55,6 +55,7 @@ public:
       delete[] std::bit_cast<char *>(low);
   }
 
+  bool isLong() const { return high >> kTagShift == kLongTag; }
   int64_t number() const { return int64_t(low); }
   std::string_view view() const {
     static_assert(std::endian::native == std::endian::little);
@@ -91,8 +92,6 @@ private:
     __uint128_t product = __uint128_t(word) * 0x9e3779b97f4a7c15;
     return uint64_t(product) ^ uint64_t(product >> 64);
   }
-
-  bool isLong() const { return high >> kTagShift == kLongTag; }
 
   uint64_t low = 0, high = 0;
 };

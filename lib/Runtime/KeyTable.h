@@ -30,10 +30,24 @@ public:
   }
 
   RowId allocate() {
-    if (RowId id = firstFree; id != kNoRow) {
-      std::memcpy(&firstFree, (*this)[id], sizeof(RowId));
-      return id;
-    }
+    RowId id = firstFree;
+    if (id == kNoRow)
+      return extend();
+    std::memcpy(&firstFree, (*this)[id], sizeof(RowId));
+    return id;
+  }
+
+  /// Frees the rows from `first` to `last`, each of which starts with the
+  /// number of the next.
+  void free(RowId first, char *last) {
+    std::memcpy(last, &firstFree, sizeof(RowId));
+    firstFree = first;
+  }
+
+private:
+  static constexpr size_t kChunkBytes = size_t(16) << 10;
+
+  [[gnu::noinline]] RowId extend() {
     if (numUsed == kNoRow)
       throw std::bad_alloc();
     if (numUsed >> chunkShift == chunks.size())
@@ -41,14 +55,6 @@ public:
           std::make_unique_for_overwrite<char[]>(rowBytes << chunkShift));
     return numUsed++;
   }
-
-  void free(RowId id) {
-    std::memcpy((*this)[id], &firstFree, sizeof(RowId));
-    firstFree = id;
-  }
-
-private:
-  static constexpr size_t kChunkBytes = size_t(16) << 10;
   const size_t rowBytes;
   const unsigned chunkShift;
   std::vector<std::unique_ptr<char[]>> chunks;
@@ -59,50 +65,48 @@ private:
 /// erases by shifting back, so that a long run leaves no tombstones.
 class KeyTable {
 public:
-  int64_t size() const { return count; }
+  struct Slot {
+    uint32_t hash = 0;
+    RowId row = kNoRow;
+  };
 
-  /// After this, `extra` insertions cannot throw.
+  int64_t size() const { return count; }
+  bool outgrowsCache() const { return mask >= kCachedSlots; }
+
+  /// After this, `extra` keys may be added.
   void reserve(int64_t extra) {
-    if (size_t(count + extra) * 4 >= slots.size() * 3)
+    if (size_t(count + extra) * 4 >= mask * 3)
       grow(extra);
   }
 
-  [[gnu::noinline]] void grow(int64_t extra) {
-    // A small table is kept sparse: a collision costs a mispredicted branch.
-    size_t wanted = count + extra,
-           needed = std::max(wanted * 4 / 3 + 1,
-                             std::min(wanted * 16, kSparseSlots));
-    std::vector<Slot> old =
-        std::exchange(slots, std::vector<Slot>(std::bit_ceil(needed)));
-    count = 0;
-    for (Slot slot : old)
-      if (slot.row != kNoRow)
-        insert(slot.hash, slot.row);
+  void prefetch(uint32_t hash) const {
+    __builtin_prefetch(&slots[hash & mask]);
   }
 
+  /// The slot of the row that matches, or else the empty one where it belongs.
   template <typename Matches>
-  RowId find(uint32_t hash, Matches matches) const {
-    size_t i = wrap(hash);
+  Slot &find(uint32_t hash, Matches matches) {
+    size_t i = hash & mask;
     while (slots[i].row != kNoRow &&
            !(slots[i].hash == hash && matches(slots[i].row)))
-      i = wrap(i + 1);
-    return slots[i].row;
+      i = (i + 1) & mask;
+    return slots[i];
   }
 
-  void insert(uint32_t hash, RowId row) {
-    size_t i = wrap(hash);
-    while (slots[i].row != kNoRow)
-      i = wrap(i + 1);
-    slots[i] = {hash, row};
+  void fill(Slot &empty, Slot contents) {
+    empty = contents;
     ++count;
   }
 
-  void erase(uint32_t hash, RowId row) {
-    size_t hole = wrap(hash);
-    while (slots[hole].row != row)
-      hole = wrap(hole + 1);
-    for (size_t i = wrap(hole + 1); slots[i].row != kNoRow; i = wrap(i + 1)) {
-      if (wrap(i - slots[i].hash) >= wrap(i - hole)) {
+  void insert(Slot contents) {
+    fill(find(contents.hash, [](RowId) { return false; }), contents);
+  }
+
+  void erase(Slot &slot) {
+    size_t hole = &slot - slots.get();
+    for (size_t i = (hole + 1) & mask; slots[i].row != kNoRow;
+         i = (i + 1) & mask) {
+      if (((i - slots[i].hash) & mask) >= ((i - hole) & mask)) {
         slots[hole] = slots[i];
         hole = i;
       }
@@ -114,23 +118,31 @@ public:
   /// Empties the table, and passes each row to `function`.
   template <typename Function>
   void drain(Function function) {
-    for (Slot slot : std::exchange(slots, {}))
-      if (slot.row != kNoRow)
-        function(slot.row);
-    count = 0;
+    KeyTable old = std::exchange(*this, {});
+    for (size_t i = 0; old.slots && i <= old.mask; ++i)
+      if (old.slots[i].row != kNoRow)
+        function(old.slots[i].row);
   }
 
 private:
-  static constexpr size_t kSparseSlots = 2048;
+  static constexpr size_t kSparseSlots = 4096, kCachedSlots = 1 << 16;
 
-  struct Slot {
-    uint32_t hash = 0;
-    RowId row = kNoRow;
-  };
+  [[gnu::noinline]] void grow(int64_t extra) {
+    // A small table is kept sparse: a collision costs a mispredicted branch.
+    size_t wanted = count + extra,
+           size = std::bit_ceil(std::max(wanted * 4 / 3 + 2,
+                                         std::min(wanted * 64, kSparseSlots)));
+    KeyTable grown;
+    grown.slots = std::make_unique<Slot[]>(size);
+    grown.mask = size - 1;
+    for (size_t i = 0; slots && i <= mask; ++i)
+      if (slots[i].row != kNoRow)
+        grown.insert(slots[i]);
+    *this = std::move(grown);
+  }
 
-  size_t wrap(size_t position) const { return position & (slots.size() - 1); }
-
-  std::vector<Slot> slots;
+  std::unique_ptr<Slot[]> slots;
+  size_t mask = 0;
   int64_t count = 0;
 };
 

@@ -16,12 +16,13 @@ struct Tuple {
   char *row() { return reinterpret_cast<char *>(this); }
   char &isFilled(size_t component) { return row()[sizeof(Tuple) + component]; }
 
+  /// First, where the slab links its free rows too.
+  RowId nextReady;
+  uint32_t numMissing;
   Key key;
   int64_t index;
   /// Counts first insertions, so it orders by index and breaks ties.
   uint64_t age;
-  uint32_t numMissing;
-  RowId nextReady = kNoRow;
 };
 
 /// Keys mostly complete in the order that they came, and then join a list
@@ -38,18 +39,17 @@ public:
       late.reserve(std::max(late.size() + extra, 2 * late.capacity()));
   }
 
-  void push(RowId row) {
+  void push(RowId row, Tuple &completed) {
     ++count;
-    uint64_t age = tuple(row).age;
-    if (first != kNoRow && age < tuple(last).age) {
-      late.push_back({age, row});
+    if (first != kNoRow && completed.age < last->age) {
+      late.push_back({completed.age, row});
       return std::push_heap(late.begin(), late.end());
     }
-    (first == kNoRow ? first : tuple(last).nextReady) = row;
-    last = row;
+    (first == kNoRow ? first : last->nextReady) = row;
+    last = &completed;
   }
 
-  /// Gives the rows that as many calls of `pop` would.
+  /// Gives the oldest rows, which it links in that order.
   void peek(std::span<Tuple *> oldest) {
     RowId *link = &first;
     for (Tuple *&found : oldest) {
@@ -65,17 +65,20 @@ public:
     }
   }
 
-  /// The row must have been peeked at.
-  RowId pop() {
-    --count;
-    return std::exchange(first, tuple(first).nextReady);
+  /// Removes and frees the rows that `peek` has just given.
+  void free(std::span<Tuple *const> oldest) {
+    if (oldest.empty())
+      return;
+    count -= std::ssize(oldest);
+    slab.free(std::exchange(first, oldest.back()->nextReady),
+              oldest.back()->row());
   }
 
   /// Empties the list, and passes each row to `function`.
   template <typename Function>
   void drain(Function function) {
     while (first != kNoRow)
-      function(pop());
+      function(std::exchange(first, tuple(first).nextReady));
     for (Late entry : std::exchange(late, {}))
       function(entry.row);
     count = 0;
@@ -91,7 +94,8 @@ private:
   Tuple &tuple(RowId row) { return *reinterpret_cast<Tuple *>(slab[row]); }
 
   Slab &slab;
-  RowId first = kNoRow, last = kNoRow;
+  RowId first = kNoRow;
+  Tuple *last = nullptr;
   int64_t count = 0;
   std::vector<Late> late;
 };

@@ -11,12 +11,13 @@ using namespace dfops::runtime;
 static constexpr int64_t kMaxComponentBytes = int64_t(1) << 40;
 
 Column::Column(const DfOpsType &type, size_t offset)
-    : type(type), offset(offset), bytes(sizeof(DfOpsValue)) {
+    : type(type), offset(offset), bytes(sizeof(DfOpsValue)),
+      elementSize(dfopsElementSize(type.dtype)) {
   isReference = type.dtype == DFOPS_STRING || type.rank == DFOPS_UNKNOWN_SIZE ||
                 std::ranges::count(shapeOf(type), DFOPS_UNKNOWN_SIZE);
   if (isReference)
     return;
-  int64_t size = dfopsElementSize(type.dtype);
+  int64_t size = elementSize;
   for (int64_t dim : shapeOf(type))
     if (__builtin_mul_overflow(size, dim, &size) || size > kMaxComponentBytes)
       throw std::bad_alloc();
@@ -58,8 +59,7 @@ DfOpsValue Column::load(const char *row) const {
   DfOpsValue value = {};
   if (type.rank != 0)
     value.tensor =
-        freeze(allocateTensor(dfopsElementSize(type.dtype), shapeOf(type)))
-            .release();
+        freeze(HeapTensor::create(elementSize, shapeOf(type), bytes)).release();
   copy(type.rank == 0 ? &value : value.tensor->data, row + offset);
   return value;
 }
@@ -69,14 +69,8 @@ void Column::discard(DfOpsValue loaded) const {
     release(&loaded.tensor->object);
 }
 
-TensorRef Column::allocateBatch(int64_t count) const {
-  int64_t elementSize = dfopsElementSize(type.dtype);
-  if (type.rank > 1)
-    return freeze(
-        allocateTensor(elementSize, concatShapes({&count, 1}, shapeOf(type))));
-  // The common ranks need no vector.
-  int64_t dims[] = {count, type.rank ? type.dims[0] : 0};
-  return freeze(allocateTensor(elementSize, Shape(dims).first(type.rank + 1)));
+TensorRef Column::allocateBatchOfHighRank(int64_t count) const {
+  return allocateTensor(elementSize, concatShapes({&count, 1}, shapeOf(type)));
 }
 
 TensorRef Column::stackStrings(std::span<DfOpsTensor *const> elements) const {

@@ -23,7 +23,11 @@ public:
 
   /// Whether `batch` is a stack of elements that fit the type.
   bool acceptsBatch(const DfOpsTensor &batch) const {
-    return batch.rank > 0 && fits(shapeOf(batch).subspan(1), type);
+    if (isReference)
+      return batch.rank > 0 && fits(shapeOf(batch).subspan(1), type);
+    return batch.rank == type.rank + 1 &&
+           std::equal(type.dims, type.dims + type.rank, batch.dims + 1,
+                      std::equal_to());
   }
   std::string describeShape() const;
 
@@ -47,10 +51,19 @@ public:
         elements[i] = referenceIn(rowAt(i));
       return stackStrings(elements);
     }
-    TensorRef batch = allocateBatch(count);
+    // The rows are in memory, so their size cannot overflow.
+    int64_t dims[] = {count, type.rank ? type.dims[0] : 0};
+    TensorRef batch =
+        type.rank > 1
+            ? allocateBatchOfHighRank(count)
+            : HeapTensor::create(elementSize, Shape(dims).first(type.rank + 1),
+                                 count * bytes);
+    // A copy, which the bytes that are written cannot alias.
+    const Column self = *this;
+    char *target = bytesOf(*batch);
     for (int64_t i = 0; i < count; ++i)
-      copy(bytesOf(*batch) + i * bytes, rowAt(i) + offset);
-    return batch;
+      self.copy(target + i * self.bytes, rowAt(i) + self.offset);
+    return freeze(std::move(batch));
   }
 
   /// Drops the reference that the row holds, if any.
@@ -61,9 +74,14 @@ public:
 
 private:
   void copy(void *target, const void *source) const {
-    // A constant size spares the common case a call.
+    // Constant sizes spare small components a call.
+    constexpr size_t kChunk = 16;
     if (bytes == sizeof(int64_t))
       std::memcpy(target, source, sizeof(int64_t));
+    else if (bytes % kChunk == 0 && bytes <= 8 * kChunk)
+      for (size_t at = 0; at < 8 * kChunk && at < bytes; at += kChunk)
+        std::memcpy(static_cast<char *>(target) + at,
+                    static_cast<const char *>(source) + at, kChunk);
     else
       std::copy_n(static_cast<const char *>(source), bytes,
                   static_cast<char *>(target));
@@ -74,11 +92,12 @@ private:
     return value.tensor;
   }
   void storeSlice(char *row, const DfOpsTensor &batch, int64_t position) const;
-  TensorRef allocateBatch(int64_t count) const;
+  TensorRef allocateBatchOfHighRank(int64_t count) const;
   TensorRef stackStrings(std::span<DfOpsTensor *const> elements) const;
 
   const DfOpsType &type;
   size_t offset, bytes;
+  int64_t elementSize;
   bool isReference;
 };
 

@@ -3,7 +3,7 @@
 #ifndef DFOPS_LIB_RUNTIME_SMALLBLOCKS_H
 #define DFOPS_LIB_RUNTIME_SMALLBLOCKS_H
 
-#include <cstdlib>
+#include <cstddef>
 #include <new>
 #include <utility>
 
@@ -15,17 +15,16 @@ class SmallBlocks {
 public:
   static constexpr size_t kBytes = 256;
 
-  /// Null if memory runs out.
   static void *allocate() {
     if (!cache.first)
-      return std::malloc(kBytes);
+      return operator new(kBytes);
     ++cache.room;
     return std::exchange(cache.first, cache.first->next);
   }
 
   static void free(void *memory) {
-    if (cache.room == 0 && !open())
-      return std::free(memory);
+    if (cache.room == 0)
+      return openOrDelete(memory);
     --cache.room;
     cache.first = new (memory) Block{cache.first};
   }
@@ -50,18 +49,18 @@ private:
   struct Closer {
     ~Closer() {
       while (cache.first)
-        std::free(allocate());
+        operator delete(allocate());
       cache.room = 0;
     }
   };
 
-  /// Makes room on a thread's first `free`, and returns whether it did.
-  [[gnu::noinline]] static bool open() {
+  /// Makes room on a thread's first `free`.
+  [[gnu::noinline]] static void openOrDelete(void *memory) {
+    operator delete(memory);
     if (std::exchange(cache.wasOpened, true))
-      return false;
+      return;
     thread_local Closer closer;
     cache.room = kMostCached;
-    return cache.room > 0;
   }
 
   [[gnu::tls_model(

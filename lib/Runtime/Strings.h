@@ -13,8 +13,9 @@ namespace dfops::runtime {
 class Strings {
 public:
   explicit Strings(const DfOpsTensor &tensor)
-      : count(numElements(tensor)),
-        offsets(static_cast<const int64_t *>(tensor.data)) {}
+      : Strings(tensor, numElements(tensor)) {}
+  Strings(const DfOpsTensor &tensor, int64_t count)
+      : count(count), offsets(static_cast<const int64_t *>(tensor.data)) {}
 
   int64_t size() const { return count; }
   std::string_view operator[](int64_t i) const {
@@ -36,7 +37,7 @@ template <typename Write>
 TensorRef writeStrings(Shape shape, size_t maxBytes, Write write) {
   int64_t count = numElements(shape);
   TensorRef tensor =
-      allocateBytes(0, shape, (count + 1) * sizeof(int64_t) + maxBytes);
+      HeapTensor::create(0, shape, (count + 1) * sizeof(int64_t) + maxBytes);
   auto *offsets = static_cast<int64_t *>(tensor->data);
   auto *bytes = reinterpret_cast<char *>(offsets + count + 1);
   offsets[0] = 0;

@@ -92,7 +92,8 @@ struct Call {
   /// Records an error. The message reuses its buffer, so that an error that is
   /// caught in a loop allocates nothing.
   template <typename... Parts>
-  DfOpsStatus fail(DfOpsStatus code, const Parts &...parts) const {
+  [[gnu::cold, gnu::noinline]] DfOpsStatus fail(DfOpsStatus code,
+                                                const Parts &...parts) const {
     task.error.code = code;
     task.error.site = site;
     task.error.message.clear();

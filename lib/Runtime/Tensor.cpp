@@ -2,7 +2,6 @@
 
 #include "Tensor.h"
 
-#include "SmallBlocks.h"
 #include "Strings.h"
 #include "Task.h"
 
@@ -15,58 +14,6 @@
 using namespace dfops::runtime;
 
 namespace {
-
-constexpr size_t kCacheLine = 64;
-constexpr size_t kSmallestAlignedBytes = 256;
-/// Far above any real memory, and far enough below 2^63 to add to.
-constexpr int64_t kMaxTensorBytes = int64_t(1) << 46;
-
-/// The header, in one allocation with the data unless it is a view.
-struct alignas(16) HeapTensor : DfOpsTensor {
-  static HeapTensor *create(size_t trailingBytes) {
-    bool isSmall = sizeof(HeapTensor) + trailingBytes <= SmallBlocks::kBytes;
-    void *memory = isSmall ? SmallBlocks::allocate()
-                           : std::malloc(sizeof(HeapTensor) + trailingBytes);
-    if (!memory)
-      throw std::bad_alloc();
-    auto *tensor = new (memory) HeapTensor;
-    tensor->object = {1, isSmall ? destroy<true> : destroy<false>};
-    tensor->storage = &tensor->object;
-    return tensor;
-  }
-
-  template <bool isSmall>
-  static void destroy(DfOpsObject *object) {
-    from(object)->~HeapTensor();
-    isSmall ? SmallBlocks::free(object) : std::free(object);
-  }
-
-  static HeapTensor *from(DfOpsObject *object) {
-    return reinterpret_cast<HeapTensor *>(object);
-  }
-
-  void setShape(Shape shape) {
-    if (shape.size() > std::size(smallDims)) {
-      largeDims = std::make_unique<int64_t[]>(shape.size());
-      dims = largeDims.get();
-      std::ranges::copy(shape, largeDims.get());
-    } else {
-      // A loop of fixed length does not become a call.
-      for (size_t i = 0; i < std::size(smallDims); ++i)
-        if (i < shape.size())
-          smallDims[i] = shape[i];
-      dims = smallDims;
-    }
-    rank = int64_t(shape.size());
-  }
-
-  bool isExclusive() { return !viewed && isUnique(&object); }
-
-  bool frozen = false;
-  TensorRef viewed;
-  int64_t smallDims[4];
-  std::unique_ptr<int64_t[]> largeDims;
-};
 
 HeapTensor *countedStorage(const DfOpsTensor &tensor) {
   return isCounted(tensor.storage) ? HeapTensor::from(tensor.storage) : nullptr;
@@ -110,13 +57,12 @@ TensorRef shareAs(const DfOpsTensor &tensor, Shape shape) {
   }
   if (storage->data == tensor.data && sameShape(shapeOf(*storage), shape))
     return retainTensor(storage);
-  HeapTensor *view = HeapTensor::create(0);
-  TensorRef result(view);
+  TensorRef result = HeapTensor::create(tensor.elementSize, shape, 0);
+  HeapTensor *view = &HeapTensor::from(*result);
   view->viewed =
       retainTensor(storage->viewed ? storage->viewed.get() : storage);
   view->data = tensor.data;
-  view->elementSize = tensor.elementSize;
-  view->setShape(shape);
+
   return freeze(std::move(result));
 }
 
@@ -150,31 +96,35 @@ std::vector<int64_t> concatShapes(Shape outer, Shape inner) {
   return shape;
 }
 
-TensorRef allocateBytes(int64_t elementSize, Shape shape, size_t dataBytes) {
-  size_t alignment =
-      dataBytes < kSmallestAlignedBytes ? alignof(HeapTensor) : kCacheLine;
-  size_t space = dataBytes + alignment - alignof(HeapTensor);
-  HeapTensor *tensor = HeapTensor::create(space);
-  TensorRef result(tensor);
-  tensor->data = tensor + 1;
-  if (alignment == kCacheLine)
-    std::align(alignment, dataBytes, tensor->data, space);
-  tensor->elementSize = elementSize;
-  tensor->setShape(shape);
-  return result;
+HeapTensor *HeapTensor::createLarge(size_t dataBytes) {
+  constexpr size_t kCacheLine = 64;
+  size_t space = dataBytes + kCacheLine - alignof(HeapTensor);
+  auto *tensor = new (operator new(sizeof(HeapTensor) + space))
+      HeapTensor(destroy < operator delete>);
+  std::align(kCacheLine, dataBytes, tensor->data, space);
+  return tensor;
+}
+
+void HeapTensor::setLargeShape(Shape shape) {
+  auto copy = std::make_unique<int64_t[]>(shape.size());
+  std::ranges::copy(shape, copy.get());
+  largeDims = std::move(copy);
+  dims = largeDims.get();
+  rank = int64_t(shape.size());
 }
 
 TensorRef allocateTensor(int64_t elementSize, Shape shape) {
   int64_t count = checkedNumElements(shape);
   if (count < 0 || count * elementSize > kMaxTensorBytes)
     throw std::bad_alloc();
-  return allocateBytes(elementSize, shape, count * elementSize);
+  return HeapTensor::create(elementSize, shape, count * elementSize);
 }
 
 TensorRef copyTensor(const DfOpsTensor &tensor) {
   size_t bytes = tensor.elementSize ? numElements(tensor) * tensor.elementSize
                                     : Strings(tensor).dataBytes();
-  TensorRef copy = allocateBytes(tensor.elementSize, shapeOf(tensor), bytes);
+  TensorRef copy =
+      HeapTensor::create(tensor.elementSize, shapeOf(tensor), bytes);
   std::copy_n(bytesOf(tensor), bytes, bytesOf(*copy));
   return copy;
 }
@@ -182,11 +132,6 @@ TensorRef copyTensor(const DfOpsTensor &tensor) {
 TensorRef retainTensor(DfOpsTensor *tensor) {
   retain(&tensor->object);
   return TensorRef(tensor);
-}
-
-TensorRef freeze(TensorRef tensor) {
-  HeapTensor::from(&tensor->object)->frozen = true;
-  return tensor;
 }
 
 void makeUnique(TensorRef &tensor) {

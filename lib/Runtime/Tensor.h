@@ -8,7 +8,7 @@
 #ifndef DFOPS_LIB_RUNTIME_TENSOR_H
 #define DFOPS_LIB_RUNTIME_TENSOR_H
 
-#include "Object.h"
+#include "HeapTensor.h"
 
 #include <algorithm>
 #include <span>
@@ -18,8 +18,8 @@
 
 namespace dfops::runtime {
 
-using Shape = std::span<const int64_t>;
-using TensorRef = Ref<DfOpsTensor>;
+/// Far above any real memory, and far enough below 2^63 to add to.
+inline constexpr int64_t kMaxTensorBytes = int64_t(1) << 46;
 
 inline Shape shapeOf(const DfOpsTensor &tensor) {
   return {tensor.dims, size_t(tensor.rank)};
@@ -35,6 +35,7 @@ inline Shape shapeOf(const DfOpsValue *values, int64_t rank) {
 /// Wraps around on overflow, which no allocated tensor has.
 inline int64_t numElements(Shape shape) {
   uint64_t count = 1;
+#pragma GCC unroll 1
   for (int64_t dim : shape)
     count *= dim;
   return int64_t(count);
@@ -65,12 +66,13 @@ std::vector<int64_t> concatShapes(Shape outer, Shape inner);
 // All of these throw `std::bad_alloc` if the result is too large.
 
 TensorRef allocateTensor(int64_t elementSize, Shape shape);
-/// `dataBytes` is for strings, whose size the shape does not give.
-TensorRef allocateBytes(int64_t elementSize, Shape shape, size_t dataBytes);
 TensorRef copyTensor(const DfOpsTensor &tensor);
 TensorRef retainTensor(DfOpsTensor *tensor);
 /// Marks a new tensor as safe to share without a copy.
-TensorRef freeze(TensorRef tensor);
+inline TensorRef freeze(TensorRef tensor) {
+  HeapTensor::from(*tensor).frozen = true;
+  return tensor;
+}
 /// Replaces the tensor with a copy unless nobody else can see its data.
 void makeUnique(TensorRef &tensor);
 

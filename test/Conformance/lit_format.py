@@ -13,7 +13,8 @@ class ConformanceCase(lit.formats.FileBasedTest):
     def execute(self, test, lit_config):
         tools = Path(test.config.dfops_build) / "bin"
         direct = (tools / "dfops-run-leak-checked", [])
-        through_ir = (Path(__file__).with_name("ir_runner.py"), [f"--tools={tools}"])
+        ir_runner = Path(__file__).with_name("ir_runner.py")
+        through_ir = (ir_runner, [f"--tools={tools}", "--no-optimize"])
         for runner, arguments in (direct, through_ir):
             options = argparse.Namespace(
                 runner=str(runner), runner_arg=arguments, repeat=1, timeout=120

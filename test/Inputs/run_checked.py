@@ -1,7 +1,7 @@
 """`%run FILE [FLAG]...`: dfops-run, with all of its output on standard output.
 
-It checks for leaks, and that upstream's passes and a trip through text and bytecode change
-nothing. A nonzero exit status is printed as a last line, `exit N`.
+It checks for leaks, and that the optimiser, upstream's passes and a trip through text and bytecode
+change nothing. A nonzero exit status is printed as a last line, `exit N`.
 """
 
 import subprocess
@@ -12,8 +12,8 @@ UPSTREAM_PASSES = ["--canonicalize", "--cse", "--inline", "--loop-invariant-code
 LEAKED = 23
 
 
-def run(path):
-    command = ["dfops-run-leak-checked", path, *sys.argv[2:]]
+def run(path, *flags):
+    command = ["dfops-run-leak-checked", path, *flags, *sys.argv[2:]]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode == LEAKED or done.returncode < 0:
         sys.exit(f"{path}: status {done.returncode}\n{done.stderr}")
@@ -32,9 +32,9 @@ plain = run(sys.argv[1])
 with tempfile.NamedTemporaryFile(suffix=".mlirbc") as transformed:
     text = subprocess.check_output(["dfops-opt", sys.argv[1], *UPSTREAM_PASSES])
     subprocess.run(["dfops-opt", "--emit-bytecode", "-o", transformed.name], input=text, check=True)
-    other = run(transformed.name)
+    other = run(transformed.name, "--no-optimize")
 if summarise(plain) != summarise(other):
-    sys.exit(f"upstream's passes changed the result:\n{plain.stdout}\n{other.stdout}{other.stderr}")
+    sys.exit(f"the passes changed the result:\n{plain.stdout}\n{other.stdout}{other.stderr}")
 print(plain.stdout + plain.stderr, end="")
 if plain.returncode:
     print(f"exit {plain.returncode}")

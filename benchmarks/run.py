@@ -1,0 +1,32 @@
+"""Runs the benchmarks of docs/performance.md, and prints its tables."""
+
+import argparse
+import importlib
+import os
+import tempfile
+from pathlib import Path
+
+from measure import Setup
+
+SUITES = ["compare", "contention", "barrier_size", "latency", "large_graphs", "large_checks"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--tools", type=Path, required=True, help="the folder of dfops-run")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
+    parser.add_argument("--seconds", type=float, default=0.5, help="length of one long run")
+    parser.add_argument("--repeats", type=int, default=5, help="runs of which the best counts")
+    options = parser.parse_args()
+    if unknown := set(options.suites) - set(SUITES):
+        parser.error(f"no suite is called {unknown.pop()}; choose from {', '.join(SUITES)}")
+
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    with tempfile.TemporaryDirectory() as scratch:
+        setup = Setup(options.tools, Path(scratch), options.seconds, options.repeats)
+        for suite in options.suites or SUITES:
+            importlib.import_module(suite).report(setup)
+
+
+if __name__ == "__main__":
+    main()

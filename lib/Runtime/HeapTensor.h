@@ -1,0 +1,75 @@
+//===- HeapTensor.h - How a tensor lies in memory -------------------------===//
+
+#ifndef DFOPS_LIB_RUNTIME_HEAPTENSOR_H
+#define DFOPS_LIB_RUNTIME_HEAPTENSOR_H
+
+#include "Object.h"
+#include "SmallBlocks.h"
+
+#include <span>
+
+namespace dfops::runtime {
+
+using Shape = std::span<const int64_t>;
+using TensorRef = Ref<DfOpsTensor>;
+
+/// The header, in one allocation with the data unless it is a view.
+struct alignas(16) HeapTensor : DfOpsTensor {
+  /// Inline, since a loop over small tensors spends much of its time here.
+  [[gnu::always_inline]] static TensorRef
+  create(int64_t elementSize, Shape shape, size_t dataBytes) {
+    TensorRef tensor(sizeof(HeapTensor) + dataBytes <= SmallBlocks::kBytes
+                         ? new (SmallBlocks::allocate())
+                               HeapTensor(destroy<SmallBlocks::free>)
+                         : createLarge(dataBytes));
+    tensor->elementSize = elementSize;
+    from(*tensor).setShape(shape);
+    return tensor;
+  }
+
+  static HeapTensor &from(DfOpsTensor &tensor) {
+    return static_cast<HeapTensor &>(tensor);
+  }
+  static HeapTensor *from(DfOpsObject *object) {
+    return reinterpret_cast<HeapTensor *>(object);
+  }
+
+  [[gnu::always_inline]] void setShape(Shape shape) {
+    if (shape.size() > std::size(smallDims))
+      return setLargeShape(shape);
+    // A loop of fixed length does not become a call.
+    for (size_t i = 0; i < std::size(smallDims); ++i)
+      if (i < shape.size())
+        smallDims[i] = shape[i];
+    dims = smallDims;
+    rank = int64_t(shape.size());
+  }
+
+  bool isExclusive() { return !viewed && isUnique(&object); }
+
+  bool frozen = false;
+  TensorRef viewed;
+
+private:
+  explicit HeapTensor(void (*destroyer)(DfOpsObject *)) {
+    object = {1, destroyer};
+    storage = &object;
+    data = this + 1;
+  }
+
+  static HeapTensor *createLarge(size_t dataBytes);
+  void setLargeShape(Shape shape);
+
+  template <void (*free)(void *)>
+  static void destroy(DfOpsObject *object) {
+    from(object)->~HeapTensor();
+    free(object);
+  }
+
+  int64_t smallDims[4];
+  std::unique_ptr<int64_t[]> largeDims;
+};
+
+} // namespace dfops::runtime
+
+#endif // DFOPS_LIB_RUNTIME_HEAPTENSOR_H
