@@ -48,7 +48,7 @@ func.func @read_copies_nothing(%i: index) -> f32 {
   return %x : f32
 }
 
-// VECTOR-DAG: fmul <8 x float>
+// VECTOR-DAG: call <16 x float> @llvm.fmuladd
 func.func @matmul(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>, %c: tensor<?x?xf32>) -> tensor<?x?xf32> {
   %d = linalg.matmul ins(%a, %b : tensor<?x?xf32>, tensor<?x?xf32>) outs(%c : tensor<?x?xf32>) -> tensor<?x?xf32>
   return %d : tensor<?x?xf32>

@@ -38,7 +38,9 @@ def add_case(spec, shapes, dtype, is_static, combiner="add"):
     maps = [f"affine_map<({', '.join(loops)}) -> ({', '.join(s)})>" for s in subscripts]
     iterators = ['"parallel"' if c in target else '"reduction"' for c in loops]
     last = len(arrays) - 1
-    term, product = ("%p", f"%p = arith.mul{kind} %e0, %e1 : {element}") if last == 2 else ("%e0", "")
+    term, product = (
+        ("%p", f"%p = arith.mul{kind} %e0, %e1 : {element}") if last == 2 else ("%e0", "")
+    )
     op = {"addf": "addf", "addi": "addi", "maxf": "maximumf", "maxi": "maxsi"}[combiner + kind]
     regroup = "fastmath<reassoc>" if op == "addf" and last == 1 else ""
     name = f"case{len(functions)}"
