@@ -20,7 +20,7 @@ def report(setup: Setup) -> None:
             idle_bytes, idle_seconds = best(1000, drains)
             for keys in (1_000_000, 10_000_000):
                 peak, seconds = best(keys, drains)
-                each = f"{(peak - idle_bytes) / keys:.0f}"
+                each = f"{max(peak - idle_bytes, 0) / keys:.0f}"
                 yield [f"{keys:,} {title}", each, spell((seconds - idle_seconds) / keys * 1e9)]
 
     print_table(["Keys with 80 bytes of payload", "Bytes per key", "ns per key"], rows())

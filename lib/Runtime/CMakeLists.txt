@@ -23,7 +23,8 @@ add_library(DfOpsRuntime SHARED
 target_include_directories(DfOpsRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(DfOpsRuntime PRIVATE Threads::Threads)
 target_compile_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
-target_link_options(DfOpsRuntime PRIVATE
+# Link-time optimisation takes its level from the link.
+target_link_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 set_target_properties(DfOpsRuntime PROPERTIES
   INTERPROCEDURAL_OPTIMIZATION_RELEASE ON

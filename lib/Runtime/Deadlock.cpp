@@ -84,6 +84,7 @@ void DeadlockDetector::abort(std::vector<Task *> tasks) {
   for (Task *task : tasks) {
     if (hasCause ? isCause(task) : task->wait->tasks.empty()) {
       task->deadlockReport = report;
+      task->deadlocked = true;
       scheduler.unpark(*task);
     }
   }

@@ -5,8 +5,9 @@
 // "gathered" counts neither towards the size nor against the capacity, which
 // lets a batch be larger than the queue.
 //
-// Producers, and likewise consumers, take turns in order of arrival. A waiting
-// task does its own work when it is first in line and wakes the next.
+// Producers, and likewise consumers, are served in order of arrival. Whoever
+// changes the queue does the work of the tasks that wait, so that the line does
+// not stand still until a sleeping task gets a core.
 //
 //===----------------------------------------------------------------------===//
 
@@ -125,12 +126,16 @@ public:
 
   DfOpsStatus close(Call call, bool cancelPending, int64_t deadline) {
     std::unique_lock guard(lock);
-    Turn turn(*this, producers, call.task, {.count = 0});
-    while (!cancelPending && !closed && !turn.isFirst())
-      if (DfOpsStatus status =
-              turn.wait(call, {"to close ", title, deadline}, guard))
-        return status;
-    if (std::exchange(closed, true) && !cancelPending)
+    bool wasClosed = false;
+    auto attempt = [&] {
+      wasClosed = std::exchange(closed, true);
+      return true;
+    };
+    if (DfOpsStatus status =
+            perform(call, producers, {.overtakes = cancelPending},
+                    {"to close ", deadline}, guard, attempt))
+      return status;
+    if (wasClosed && !cancelPending)
       return call.fail(DFOPS_CANCELLED, title, " is already closed");
     return DFOPS_OK;
   }
@@ -146,40 +151,24 @@ public:
   }
 
 private:
+  struct Demand {
+    /// The elements that a dequeue wants.
+    int64_t count = 0;
+    bool overtakes = false;
+  };
+  struct Patience {
+    std::string_view action;
+    int64_t deadline;
+  };
+  enum class Outcome : uint8_t { Pending, Done, OutOfMemory };
   struct Request {
     int64_t count;
-    /// Spares a task that is already on its way a second wake-up.
-    bool woken = false;
+    /// Does what it can of the operation, and says whether that was all.
+    bool (*attempt)(void *);
+    void *operation;
+    Outcome outcome = Outcome::Pending;
   };
   using Line = WaitList<Request>;
-
-  /// An operation's place in line, which it joins only if it must wait. Lives
-  /// inside the queue's lock, and wakes whoever the operation helped.
-  class Turn {
-  public:
-    Turn(Queue &queue, Line &line, Task &task, Request request)
-        : queue(queue), line(line), entry(task, request) {}
-    ~Turn() {
-      entry.leave();
-      queue.wakeNext();
-    }
-
-    bool isFirst() const { return line.empty() || line.front() == &entry; }
-
-    DfOpsStatus wait(Call call, const Wait &what,
-                     std::unique_lock<SpinLock> &guard) {
-      if (!entry.isWaiting())
-        line.pushBack(entry);
-      entry.woken = false;
-      queue.wakeNext();
-      return call.task.scheduler.wait(call, what, guard);
-    }
-
-  private:
-    Queue &queue;
-    Line &line;
-    Line::Entry entry;
-  };
 
   int64_t visibleSize() const {
     return consumers.empty()
@@ -187,17 +176,65 @@ private:
                : std::max<int64_t>(ring.size() - consumers.front()->count, 0);
   }
 
-  void wakeNext() {
-    auto wake = [](Line::Entry *entry) {
-      if (!std::exchange(entry->woken, true))
-        Scheduler::wake(entry->task);
+  /// Returns whether the queue or the line has changed.
+  bool serve(Line &line) {
+    int64_t oldSize = ring.size();
+    Line::Entry *oldFront = line.front();
+    while (Line::Entry *next = line.front()) {
+      // What an interrupted task took would be lost.
+      if (!next->task.isInterrupted()) {
+        try {
+          if (!next->attempt(next->operation))
+            break;
+          next->outcome = Outcome::Done;
+        } catch (const std::bad_alloc &) {
+          next->outcome = Outcome::OutOfMemory;
+        }
+      }
+      next->leaveAndWake();
+    }
+    return ring.size() != oldSize || line.front() != oldFront;
+  }
+
+  [[gnu::noinline]] void serveAll() {
+    serve(consumers);
+    while (serve(producers) && serve(consumers)) {
+    }
+  }
+
+  /// Runs `attempt` under the lock, here or in other tasks, until it succeeds.
+  template <typename Attempt>
+  DfOpsStatus perform(Call call, Line &line, Demand demand, Patience patience,
+                      std::unique_lock<SpinLock> &guard, Attempt &attempt) {
+    struct ServeOnExit {
+      ~ServeOnExit() {
+        if (!queue.consumers.empty() || !queue.producers.empty())
+          queue.serveAll();
+      }
+      Queue &queue;
+    } serveOnExit{*this};
+    if ((line.empty() || demand.overtakes) && attempt())
+      return DFOPS_OK;
+    auto erased = [](void *operation) {
+      return (*static_cast<Attempt *>(operation))();
     };
-    if (auto *next = consumers.front();
-        next && (closed || ring.size() >= next->count))
-      wake(next);
-    if (auto *next = producers.front();
-        next && (closed || next->count == 0 || visibleSize() < capacity))
-      wake(next);
+    return waitInLine(call, line, {demand.count, erased, &attempt}, patience,
+                      guard);
+  }
+
+  DfOpsStatus waitInLine(Call call, Line &line, Request request,
+                         Patience patience, std::unique_lock<SpinLock> &guard) {
+    call.task.forgetDeadlock();
+    Line::Entry entry(call.task, request);
+    line.pushBack(entry);
+    serveAll();
+    DfOpsStatus status = DFOPS_OK;
+    while (entry.outcome == Outcome::Pending && status == DFOPS_OK)
+      status = call.task.scheduler.wait(
+          call, {patience.action, title, patience.deadline}, guard);
+    if (entry.outcome == Outcome::OutOfMemory)
+      throw std::bad_alloc();
+    return entry.outcome == Outcome::Done ? DFOPS_OK : status;
   }
 
   template <typename Fill>
@@ -207,20 +244,19 @@ private:
     if (count == 0)
       return DFOPS_OK;
     std::unique_lock guard(lock);
-    Turn turn(*this, producers, call.task, {count});
-    for (int64_t added = 0; !closed;) {
-      for (; added < count && turn.isFirst() && visibleSize() < capacity;
-           ++added) {
+    int64_t added = 0;
+    auto attempt = [&] {
+      for (; !closed && added < count && visibleSize() < capacity; ++added) {
         fill(ring.prepareBack(), added);
         ring.commitBack();
       }
-      if (added == count)
-        return DFOPS_OK;
-      if (DfOpsStatus status =
-              turn.wait(call, {"for room in ", title, deadline}, guard))
-        return status;
-    }
-    return call.fail(DFOPS_CANCELLED, title, " is closed");
+      return closed || added == count;
+    };
+    if (DfOpsStatus status = perform(
+            call, producers, {}, {"for room in ", deadline}, guard, attempt))
+      return status;
+    return added == count ? DFOPS_OK
+                          : call.fail(DFOPS_CANCELLED, title, " is closed");
   }
 
   template <typename Load>
@@ -229,28 +265,28 @@ private:
     if (call.task.isCancelled())
       return DFOPS_UNWINDING;
     std::unique_lock guard(lock);
-    Turn turn(*this, consumers, call.task, {wanted});
-    // Tasks ahead that can finish are only waiting for a core, so a deadline
-    // must not expire behind them.
-    while (wanted > 0 &&
-           !(turn.isFirst() && (closed || ring.size() >= wanted))) {
-      bool lineMoves = !turn.isFirst() &&
-                       (closed || ring.size() >= consumers.front()->count);
-      if (DfOpsStatus status = turn.wait(
-              call,
-              {"to dequeue from ", title,
-               lineMoves ? std::max(deadline, now() + kLineMovesNanoseconds)
-                         : deadline},
-              guard))
-        return status;
-    }
-    int64_t count = std::min(wanted, ring.size());
-    if (count < wanted && !(allowSmallBatch && count > 0))
-      return call.fail(DFOPS_OUT_OF_RANGE, title, " is closed and has ", count,
-                       " of the ", wanted, " elements wanted");
-    load(count);
-    removeFront(count);
-    return DFOPS_OK;
+    int64_t count = 0;
+    auto isEnough = [&] {
+      return count == wanted || (allowSmallBatch && count > 0);
+    };
+    auto attempt = [&] {
+      count = std::min(wanted, ring.size());
+      if (count < wanted && !closed)
+        return false;
+      if (isEnough()) {
+        load(count);
+        removeFront(count);
+      }
+      return true;
+    };
+    if (DfOpsStatus status =
+            perform(call, consumers, {wanted, wanted == 0},
+                    {"to dequeue from ", deadline}, guard, attempt))
+      return status;
+    return isEnough()
+               ? DFOPS_OK
+               : call.fail(DFOPS_OUT_OF_RANGE, title, " is closed and has ",
+                           count, " of the ", wanted, " elements wanted");
   }
 
   /// Runs `step` on each column. If one runs out of memory, undoes the others.
@@ -274,8 +310,6 @@ private:
           column.clear(ring[i]);
     ring.popFront(count);
   }
-
-  static constexpr int64_t kLineMovesNanoseconds = 50'000;
 
   const std::vector<Column> columns;
   const int64_t capacity;

@@ -53,6 +53,9 @@ public:
   bool isCancelled() {
     return std::atomic_ref(cancelled).load(std::memory_order_relaxed);
   }
+  /// Whether its current wait is bound to fail.
+  bool isInterrupted() { return isCancelled() || deadlocked; }
+  void forgetDeadlock() { deadlocked = false; }
   bool isFinished() const { return finished.load(std::memory_order_acquire); }
 
   /// Sets `stackLimit` for the calling thread.
@@ -72,7 +75,7 @@ private:
 
   enum class Permit : uint8_t { None, Signalled, Parked };
   std::atomic<Permit> permit = Permit::None;
-  std::atomic<bool> finished = false;
+  std::atomic<bool> finished = false, deadlocked = false;
 
   // The scheduler's lock guards the rest.
   int64_t number = 0;

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <sys/mman.h>
 
 using namespace dfops::runtime;
 
@@ -17,6 +18,13 @@ namespace {
 
 HeapTensor *countedStorage(const DfOpsTensor &tensor) {
   return isCounted(tensor.storage) ? HeapTensor::from(tensor.storage) : nullptr;
+}
+
+/// Scattered rows of a large table would otherwise each miss the TLB.
+void adviseHugePages(void *data, size_t bytes) {
+  constexpr size_t kHugePage = size_t(2) << 20;
+  if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, data, bytes))
+    madvise(data, bytes & -kHugePage, MADV_HUGEPAGE);
 }
 
 /// The number of elements, or -1 if the shape is negative or absurd.
@@ -102,6 +110,7 @@ HeapTensor *HeapTensor::createLarge(size_t dataBytes) {
   auto *tensor = new (operator new(sizeof(HeapTensor) + space))
       HeapTensor(destroy < operator delete>);
   std::align(kCacheLine, dataBytes, tensor->data, space);
+  adviseHugePages(tensor->data, dataBytes);
   return tensor;
 }
 

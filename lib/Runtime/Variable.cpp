@@ -205,11 +205,12 @@ public:
 
 private:
   /// Scattered rows miss the cache, and the hardware cannot guess the next.
-  static constexpr int64_t kPrefetchRows = 8;
+  static constexpr int64_t kPrefetchRows = 16;
+  /// Into the second-level cache, which can await more lines than the first.
   static void prefetchRow(const char *row, int64_t bytes) {
     for (int64_t offset = 0; offset < std::min<int64_t>(bytes, 512);
          offset += 64)
-      __builtin_prefetch(row + offset, /*write=*/1);
+      __builtin_prefetch(row + offset, /*write=*/0, /*locality=*/2);
   }
 
   void setInitialized(bool flag) { std::atomic_ref(initialized).store(flag); }
