@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import multiprocessing
 import os
 import tempfile
 from pathlib import Path
@@ -9,6 +10,10 @@ from pathlib import Path
 from measure import Setup
 
 SUITES = ["compare", "contention", "barrier_size", "latency", "large_graphs", "large_checks"]
+
+
+def run_suite(suite: str, setup: Setup) -> None:
+    importlib.import_module(suite).report(setup)
 
 
 def main() -> None:
@@ -25,7 +30,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         setup = Setup(options.tools, Path(scratch), options.seconds, options.repeats)
         for suite in options.suites or SUITES:
-            importlib.import_module(suite).report(setup)
+            # Apart, since a child's peak memory starts at that of its parent.
+            process = multiprocessing.Process(target=run_suite, args=(suite, setup))
+            process.start()
+            process.join()
+            if process.exitcode:
+                raise SystemExit(f"the suite {suite} failed")
 
 
 if __name__ == "__main__":
