@@ -12,7 +12,14 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra)
 
+include(GNUInstallDirs)
+# Relative, so that an installed copy can be moved.
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR
+  BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR} OUTPUT_VARIABLE libraries_from_tools)
+set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/${libraries_from_tools})
+
 find_package(Threads REQUIRED)
+find_path(DFOPS_DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 find_package(MLIR REQUIRED CONFIG)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "DfOps needs MLIR 22, but found ${LLVM_PACKAGE_VERSION}")
@@ -25,6 +32,8 @@ include(AddDfOps)
 add_subdirectory(include/DfOps)
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(python)
+include(InstallDfOps)
 if(DFOPS_BUILD_TESTS)
   add_subdirectory(unittests)
   add_subdirectory(test)

@@ -5,6 +5,8 @@ add_subdirectory(Transforms)
 add_subdirectory(Conversion)
 add_subdirectory(Import)
 add_subdirectory(ExecutionEngine)
+add_subdirectory(Driver)
+add_subdirectory(CAPI)
 
 add_dfops_library(DfOpsInitAll
   InitAll.cpp

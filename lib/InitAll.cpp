@@ -11,6 +11,7 @@
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include <mutex>
 
 using namespace mlir;
 
@@ -24,7 +25,17 @@ void dfops::registerDialects(DialectRegistry &registry) {
   rt::registerBufferizationModels(registry);
 }
 
-void dfops::registerPasses() {
+namespace {
+struct LoweringFlags : PassPipelineOptions<LoweringFlags> {
+  Option<bool> observe{
+      *this, "observe",
+      llvm::cl::desc(
+          "Tell the runtime of every op, for traces and explored schedules")};
+};
+} // namespace
+
+static void registerPassesAndPipelines() {
+  using namespace dfops;
   registerDfOpsTransformsPasses();
   registerDfOpsConversionPasses();
   PassPipelineRegistration<>("dfops-check",
@@ -32,8 +43,21 @@ void dfops::registerPasses() {
                              buildCheckPipeline);
   PassPipelineRegistration<>("dfops-optimize", "Make a DfOps program faster",
                              buildOptimizePipeline);
-  PassPipelineRegistration<>(
+  PassPipelineRegistration<LoweringFlags>(
       "dfops-lower-to-llvm",
       "Check a DfOps program and lower it to the LLVM dialect",
-      buildLowerToLLVMPipeline);
+      [](OpPassManager &manager, const LoweringFlags &flags) {
+        buildLowerToLLVMPipeline(manager, {flags.observe});
+      });
+}
+
+void dfops::registerPasses() {
+  // Registering a pipeline twice is a fatal error.
+  static std::once_flag once;
+  std::call_once(once, registerPassesAndPipelines);
+}
+
+void dfops::registerAll(DialectRegistry &registry) {
+  registerDialects(registry);
+  registerPasses();
 }

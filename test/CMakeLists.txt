@@ -3,13 +3,29 @@ add_executable(dfops-run-leak-checked ../tools/dfops-run/main.cpp)
 target_link_libraries(dfops-run-leak-checked PRIVATE DfOpsRunMain)
 target_link_options(dfops-run-leak-checked PRIVATE -fsanitize=leak)
 
-# Not the first python3 on the path, which may lack the system's NumPy.
-find_program(DFOPS_PYTHON python3 HINTS /usr/bin REQUIRED)
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
 file(CONFIGURE OUTPUT llvm-tools-dir CONTENT "${LLVM_TOOLS_BINARY_DIR}")
 
+add_dfops_library(DfOpsFuzzMain INTERNAL Trust/Inputs/Fuzz.cpp LINK DfOpsDriver)
+add_executable(dfops-fuzz ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(dfops-fuzz PRIVATE DfOpsFuzzMain)
+
+# A test links each of these with a program's instrumented code.
+foreach(sanitizer ASan TSan)
+  add_library(Inject${sanitizer} STATIC Trust/Inputs/Inject.cpp)
+  target_link_libraries(Inject${sanitizer} PRIVATE DfOpsRuntime${sanitizer})
+endforeach()
+
+add_executable(capi-test Embed/Inputs/capi.c)
+target_include_directories(capi-test SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS})
+target_link_libraries(capi-test PRIVATE DfOpsCAPI MLIRCAPIIR MLIR LLVM Threads::Threads)
+
+add_custom_target(dfops-test-depends ALL DEPENDS
+  InjectASan InjectTSan DfOpsPlugin ModelTests RuntimeTests RuntimeTestsTSan capi-test dfops-fuzz
+  dfops-lsp-server dfops-opt dfops-run dfops-run-leak-checked dfops-wheel dfops-reference)
 add_custom_target(check-dfops
   COMMAND ${DFOPS_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run_tests.py ${PROJECT_BINARY_DIR}
-  DEPENDS dfops-opt dfops-run dfops-run-leak-checked RuntimeTests RuntimeTestsTSan
+  DEPENDS dfops-test-depends
   USES_TERMINAL)

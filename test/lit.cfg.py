@@ -13,10 +13,18 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.dfops_build, "bin"), config.llvm_tools, os.environ["PATH"]]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
+# The seeded tests do this many times their usual work, from this seed.
+config.environment["DFOPS_EFFORT"] = os.environ.get("DFOPS_EFFORT", "1")
+config.environment["DFOPS_SEED"] = os.environ.get("DFOPS_SEED", "1")
 config.substitutions += [
     ("%python", sys.executable),
     ("%exit", f"{sys.executable} {config.test_source_root}/Inputs/status.py"),
     ("%root", config.dfops_source),
+    ("%build", config.dfops_build),
+    ("%cc", config.c_compiler),
+    ("%cxx", config.cxx_compiler),
+    ("%installed", f"bash {config.test_source_root}/Inputs/installed.sh {config.dfops_build}"),
     ("%mlir_include", config.mlir_include),
     ("%run", f"{sys.executable} {config.test_source_root}/Inputs/run_checked.py"),
 ]

@@ -4,6 +4,7 @@ Usage: run_tests.py BUILD_DIR [LIT FLAG]...
 """
 
 import json
+import os
 import subprocess
 import sys
 from collections import Counter
@@ -13,7 +14,8 @@ build = Path(sys.argv[1]).resolve()
 lit = Path((build / "test/llvm-tools-dir").read_text().strip()) / "lit"
 report = build / "test/report.json"
 report.unlink(missing_ok=True)
-flags = ["-sv", "--timeout=300", f"--output={report}", *sys.argv[2:]]
+timeout = 600 * int(os.environ.get("DFOPS_EFFORT", "1"))
+flags = ["-sv", f"--timeout={timeout}", f"--output={report}", *sys.argv[2:]]
 status = subprocess.call([sys.executable, lit, *flags, build / "test"])
 
 tests = json.loads(report.read_text())["tests"] if report.exists() else []

@@ -26,3 +26,18 @@ foreach(group Transforms Conversion)
 endforeach()
 
 add_public_tablegen_target(DfOpsIncGen)
+
+# docs/reference.md is a copy of this file, which a test keeps current.
+set(parts)
+foreach(part "Dialect/DfOps/DfOpsOps.td;dialect" "Transforms/Passes.td;pass" "Conversion/Passes.td;pass")
+  list(POP_FRONT part LLVM_TARGET_DEFINITIONS kind)
+  string(MAKE_C_IDENTIFIER ${LLVM_TARGET_DEFINITIONS} name)
+  mlir_tablegen(${name}.md -gen-${kind}-doc)
+  list(APPEND parts ${CMAKE_CURRENT_BINARY_DIR}/${name}.md)
+endforeach()
+file(CONFIGURE OUTPUT Passes.md CONTENT "\n## Passes\n\n")
+list(INSERT parts 1 ${CMAKE_CURRENT_BINARY_DIR}/Passes.md)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/reference.md
+  COMMAND ${CMAKE_COMMAND} -E cat ${parts} > ${PROJECT_BINARY_DIR}/reference.md
+  DEPENDS ${parts})
+add_custom_target(dfops-reference DEPENDS ${PROJECT_BINARY_DIR}/reference.md)

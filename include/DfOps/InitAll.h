@@ -17,6 +17,9 @@ void registerDialects(DialectRegistry &registry);
 /// and `dfops-lower-to-llvm`.
 void registerPasses();
 
+/// Both of the above: all that a compiler needs to use DfOps.
+void registerAll(DialectRegistry &registry);
+
 } // namespace mlir::dfops
 
 #endif // DFOPS_INITALL_H

@@ -2,6 +2,7 @@
 
 #include "DfOps/Conversion/ABITypes.h"
 
+#include "DfOps/Dialect/DfOps/DfOpsTypes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -22,4 +23,10 @@ DfOpsDType dfops::getDType(Type valueType) {
       .Case([](Float32Type) { return DFOPS_F32; })
       .Case([](Float64Type) { return DFOPS_F64; })
       .Default(DFOPS_STRING);
+}
+
+bool dfops::isEntryPoint(FunctionOpInterface function) {
+  return function.isPublic() && !function.isExternal() &&
+         llvm::all_of(function.getArgumentTypes(), isValueType) &&
+         llvm::all_of(function.getResultTypes(), isValueType);
 }

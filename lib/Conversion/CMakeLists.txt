@@ -8,11 +8,13 @@ add_dfops_library(DfOpsConversion
   GuardUndefined.cpp
   InsertCleanups.cpp
   Kernels/Fuse.cpp
+  Kernels/Observe.cpp
   Kernels/Products.cpp
   Kernels/Reductions.cpp
   Kernels/Share.cpp
   Linalg.cpp
   LowerErrors.cpp
+  MLProgram.cpp
   Pipeline.cpp
   PlaceBuffers.cpp
   RuntimeBuilder.cpp

@@ -35,21 +35,25 @@ static void addBufferization(OpPassManager &manager) {
   manager.addPass(createPlaceBuffersPass());
 }
 
-void dfops::buildLowerToLLVMPipeline(OpPassManager &manager) {
+void dfops::buildLowerToLLVMPipeline(OpPassManager &manager,
+                                     const LoweringOptions &options) {
   buildCheckPipeline(manager);
-  buildLoweringOfCheckedProgram(manager);
+  buildLoweringOfCheckedProgram(manager, options);
 }
 
-void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager) {
+void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
+                                          const LoweringOptions &options) {
   manager.addPass(createSymbolDCEPass());
   manager.addPass(createCheckLowerablePass());
   manager.addPass(createLowerAffinePass());
   manager.addPass(createElementwiseToLinalgPass());
   manager.addPass(createGuardUndefinedPass());
-  manager.addPass(createConvertToRuntimePass());
+  manager.addPass(createConvertToRuntimePass({options.observe}));
   manager.addPass(createInsertCleanupsPass());
   manager.addPass(createEraseTypesPass());
   addBufferization(manager);
+  if (options.observe)
+    manager.addPass(createObserveKernelsPass());
 
   manager.addPass(createOutlineKernelsPass());
   manager.addPass(createShareKernelsPass());

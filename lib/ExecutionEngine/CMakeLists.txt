@@ -1,4 +1,6 @@
 add_dfops_library(DfOpsExecutionEngine
+  CodeGen.cpp
+  Header.cpp
   Jit.cpp
-  Optimize.cpp
+  Object.cpp
   LINK DfOpsConversion DfOpsRuntime)

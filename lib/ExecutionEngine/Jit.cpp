@@ -6,7 +6,7 @@
 
 #include "DfOps/ExecutionEngine/Jit.h"
 
-#include "Optimize.h"
+#include "CodeGen.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ADT/APFloat.h"
@@ -14,44 +14,37 @@
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include <dlfcn.h>
 
 using namespace mlir;
 using namespace mlir::dfops;
 namespace orc = llvm::orc;
 
-/// Rounds to bfloat16 for LLVM, which calls a helper that libgcc has only since
-/// version 13. The result travels in the low bits of a floating-point register.
-template <typename Float>
-static float truncateToBFloat16(Float value) {
-  APFloat number(value);
-  bool losesInfo = false;
-  number.convert(APFloat::BFloat(), APFloat::rmNearestTiesToEven, &losesInfo);
-  return llvm::bit_cast<float>(
-      uint32_t(number.bitcastToAPInt().getZExtValue()));
+static llvm::Error loadVectorMaths(orc::LLJIT &engine) {
+  llvm::Expected<orc::JITDylib &> maths =
+      engine.loadPlatformDynamicLibrary("libmvec.so.1");
+  if (maths)
+    engine.getMainJITDylib().addToLinkOrder(*maths);
+  return maths.takeError();
 }
 
-static llvm::Error defineHelpers(orc::LLJIT &engine) {
-  if (hasVectorMaths(engine.getTargetTriple())) {
-    llvm::Expected<orc::JITDylib &> maths =
-        engine.loadPlatformDynamicLibrary("libmvec.so.1");
-    if (!maths)
-      return maths.takeError();
-    engine.getMainJITDylib().addToLinkOrder(*maths);
-  }
-  return engine.getMainJITDylib().define(orc::absoluteSymbols({
-      {engine.mangleAndIntern("__truncsfbf2"),
-       orc::ExecutorSymbolDef::fromPtr(&truncateToBFloat16<float>)},
-      {engine.mangleAndIntern("__truncdfbf2"),
-       orc::ExecutorSymbolDef::fromPtr(&truncateToBFloat16<double>)},
-  }));
+/// By its address, since a host may have loaded it without publishing its
+/// symbols.
+static llvm::Error loadRuntime(orc::LLJIT &engine) {
+  Dl_info library;
+  dladdr(reinterpret_cast<void *>(&dfopsSessionCreate), &library);
+  llvm::Expected<orc::JITDylib &> runtime =
+      engine.loadPlatformDynamicLibrary(library.dli_fname);
+  if (runtime)
+    engine.getMainJITDylib().addToLinkOrder(*runtime);
+  return runtime.takeError();
 }
 
 static llvm::Expected<std::unique_ptr<orc::LLJIT>>
 compile(std::unique_ptr<llvm::Module> module,
         std::unique_ptr<llvm::LLVMContext> context) {
   orc::ThreadSafeModule owner(std::move(module), std::move(context));
-  llvm::InitializeNativeTarget();
-  llvm::InitializeNativeTargetAsmPrinter();
+  initializeHostTarget();
   llvm::Expected<orc::JITTargetMachineBuilder> host =
       orc::JITTargetMachineBuilder::detectHost();
   if (!host)
@@ -64,13 +57,16 @@ compile(std::unique_ptr<llvm::Module> module,
 
   owner.withModuleDo([&](llvm::Module &code) { optimize(code, **machine); });
 
-  // The runtime and libm are found among the symbols of the process.
+  // libm is found among the symbols of the process.
   auto engine =
       orc::LLJITBuilder().setJITTargetMachineBuilder(std::move(*host)).create();
   if (!engine)
     return engine.takeError();
+  if (hasVectorMaths(**machine))
+    if (llvm::Error error = loadVectorMaths(**engine))
+      return error;
   if (llvm::Error error = llvm::joinErrors(
-          defineHelpers(**engine), (*engine)->addIRModule(std::move(owner))))
+          loadRuntime(**engine), (*engine)->addIRModule(std::move(owner))))
     return error;
   return engine;
 }
@@ -81,9 +77,7 @@ Jit::~Jit() = default;
 
 std::unique_ptr<Jit> Jit::create(ModuleOp lowered) {
   auto context = std::make_unique<llvm::LLVMContext>();
-  context->setDiscardValueNames(true);
-  std::unique_ptr<llvm::Module> module = translateModuleToLLVMIR(
-      lowered, *context, "dfops", /*disableVerification=*/true);
+  std::unique_ptr<llvm::Module> module = translate(lowered, *context);
   if (!module)
     return nullptr;
   auto engine = compile(std::move(module), std::move(context));
@@ -96,12 +90,4 @@ std::unique_ptr<Jit> Jit::create(ModuleOp lowered) {
   }
   return std::unique_ptr<Jit>(
       new Jit(std::move(*engine), address->toPtr<const DfOpsModule *>()));
-}
-
-const DfOpsFunction *Jit::lookup(StringRef name) const {
-  for (const DfOpsFunction &function :
-       ArrayRef(module->functions, module->numFunctions))
-    if (name == function.name)
-      return &function;
-  return nullptr;
 }

@@ -19,12 +19,12 @@ public:
     scheduler.enter(*this, &spawner);
     auto main = [](void *argument) {
       auto &task = *static_cast<ChildTask *>(argument);
-      task.bindToThread();
+      task.scheduler.begin(task);
       task.scheduler.finish(task, task.run());
     };
     if (scheduler.getThreads().start({main, this}))
       return true;
-    scheduler.finish(*this, DFOPS_OK);
+    scheduler.finish(*this, DFOPS_OK, /*hasBegun=*/false);
     return false;
   }
 

@@ -11,8 +11,11 @@ using namespace dfops::runtime;
 static constexpr size_t kMostTasksReported = 20;
 
 std::string DeadlockDetector::describe(const Task &task) {
-  return task.startedAt ? "task " + std::to_string(task.number)
-                        : "the main task";
+  if (task.startedAt)
+    return "task " + std::to_string(task.number);
+  return task.body.previous || task.body.next
+             ? "call " + std::to_string(1 - task.number) + " of the host"
+             : "the main task";
 }
 
 std::string DeadlockDetector::describeWait(const Task &task) {
@@ -66,7 +69,8 @@ std::vector<Task *> DeadlockDetector::findCycle(Task &start) {
   return cycle;
 }
 
-void DeadlockDetector::abort(std::vector<Task *> tasks) {
+std::shared_ptr<const std::string>
+DeadlockDetector::report(std::vector<Task *> tasks) {
   std::ranges::sort(tasks, {}, &Task::number);
   std::string text = "deadlock";
   for (Task *task :
@@ -75,19 +79,30 @@ void DeadlockDetector::abort(std::vector<Task *> tasks) {
   if (tasks.size() > kMostTasksReported)
     append(text, "\n  and ", int64_t(tasks.size() - kMostTasksReported),
            " more tasks");
-  auto report = std::make_shared<const std::string>(std::move(text));
+  return std::make_shared<const std::string>(std::move(text));
+}
 
+template <typename ForEach>
+void DeadlockDetector::abort(ForEach forEachTask) noexcept {
+  std::shared_ptr<const std::string> text;
+  try {
+    std::vector<Task *> tasks;
+    forEachTask([&](Task &task) { tasks.push_back(&task); });
+    text = report(std::move(tasks));
+  } catch (const std::bad_alloc &) {
+    // The waits end all the same, without the details.
+  }
   // Every stuck wait fails, so that the outcome does not depend on a choice of
   // victim. Those that follow other tasks get the error from them.
-  auto isCause = [](Task *task) { return !task->wait->followsOthers; };
-  bool hasCause = std::ranges::any_of(tasks, isCause);
-  for (Task *task : tasks) {
-    if (hasCause ? isCause(task) : task->wait->tasks.empty()) {
-      task->deadlockReport = report;
-      task->deadlocked = true;
-      scheduler.unpark(*task);
-    }
-  }
+  bool hasCause = false;
+  forEachTask([&](Task &task) { hasCause |= !task.wait->followsOthers; });
+  forEachTask([&](Task &task) {
+    if (hasCause ? task.wait->followsOthers : !task.wait->tasks.empty())
+      return;
+    task.deadlockReport = text;
+    task.deadlocked = true;
+    scheduler.unpark(task);
+  });
 }
 
 void DeadlockDetector::checkAfterParking(Task &task) noexcept {
@@ -95,15 +110,24 @@ void DeadlockDetector::checkAfterParking(Task &task) noexcept {
     return checkAllBlocked();
   if (!task.wait->mutex && task.wait->tasks.empty())
     return;
-  if (std::vector<Task *> cycle = findCycle(task); !cycle.empty())
-    abort(std::move(cycle));
+  try {
+    std::vector<Task *> cycle = findCycle(task);
+    if (!cycle.empty())
+      abort([&](auto visit) {
+        for (Task *member : cycle)
+          visit(*member);
+      });
+  } catch (const std::bad_alloc &) {
+    // It parks again, and so repeats the search.
+    scheduler.unpark(task);
+  }
 }
 
 void DeadlockDetector::checkAllBlocked() noexcept {
   if (scheduler.numActive != 0 || !scheduler.firstParked)
     return;
-  std::vector<Task *> tasks;
-  for (Task *task = scheduler.firstParked; task; task = task->nextParked)
-    tasks.push_back(task);
-  abort(std::move(tasks));
+  abort([&](auto visit) {
+    for (Task *task = scheduler.firstParked; task;)
+      visit(*std::exchange(task, task->nextParked));
+  });
 }

@@ -20,7 +20,10 @@ public:
 
 private:
   std::vector<Task *> findCycle(Task &start);
-  void abort(std::vector<Task *> tasks);
+  /// `forEachTask(visit)` visits the stuck tasks, and allocates nothing.
+  template <typename ForEach>
+  void abort(ForEach forEachTask) noexcept;
+  static std::shared_ptr<const std::string> report(std::vector<Task *> tasks);
   static std::string describe(const Task &task);
   static std::string describeWait(const Task &task);
 

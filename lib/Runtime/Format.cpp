@@ -3,10 +3,8 @@
 #include "Format.h"
 
 #include "Elements.h"
+#include "Scheduler.h"
 #include "Strings.h"
-#include "Task.h"
-
-#include "DfOps/Runtime/Session.h"
 
 #include <charconv>
 #include <cstdio>
@@ -55,9 +53,9 @@ static void appendElement(std::string &text, const DfOpsTensor &tensor,
   });
 }
 
-static void appendTensor(std::string &text, const DfOpsTensor &tensor,
-                         int64_t dtype, int64_t axis = 0,
-                         int64_t position = 0) {
+void dfops::runtime::appendTensor(std::string &text, const DfOpsTensor &tensor,
+                                  int64_t dtype, int64_t axis,
+                                  int64_t position) {
   if (axis == tensor.rank)
     return appendElement(text, tensor, dtype, position);
   text += '[';
@@ -88,7 +86,7 @@ std::string dfops::runtime::quoted(std::string_view text) {
 DfOpsStatus dfopsPrint(DfOpsTask *task, const DfOpsSite *site,
                        const char *label, int64_t count,
                        const DfOpsValue *values) {
-  return guarded(task, site, [&](Call) {
+  return guarded(task, site, [&](Call call) {
     std::string line = label;
     for (int64_t i = 0; i < count; ++i) {
       if (!line.empty())
@@ -97,19 +95,10 @@ DfOpsStatus dfopsPrint(DfOpsTask *task, const DfOpsSite *site,
     }
     line += '\n';
     // One write, so that the lines of different tasks do not mix.
-    std::fwrite(line.data(), 1, line.size(), stderr);
+    if (const Hooks &hooks = call.task.scheduler.hooks; hooks.printer)
+      hooks.printer(hooks.printerContext, toDfOpsString(line));
+    else
+      std::fwrite(line.data(), 1, line.size(), stderr);
     return DFOPS_OK;
   });
-}
-
-DfOpsStatus dfopsTensorFormat(const DfOpsTensor *tensor, int64_t dtype,
-                              DfOpsTextSink sink, void *context) {
-  try {
-    std::string text;
-    appendTensor(text, *tensor, dtype);
-    sink(context, text.data(), int64_t(text.size()));
-    return DFOPS_OK;
-  } catch (const std::bad_alloc &) {
-    return DFOPS_RESOURCE_EXHAUSTED;
-  }
 }

@@ -41,10 +41,27 @@ bool Mutex::tryLock(Task &task) {
 }
 
 DfOpsStatus Mutex::lock(Call call, int64_t deadline) {
+  DfOpsStatus status = acquire(call, deadline);
+  if (const Hooks &hooks = call.task.scheduler.hooks;
+      hooks.observer && !status) {
+    observedBy = &hooks;
+    observedTask = call.task.number;
+    hooks.notify(DFOPS_EVENT_LOCKED, observedTask, call.site, "", title);
+  }
+  return status;
+}
+
+void Mutex::reportUnlock() {
+  if (observedBy)
+    std::exchange(observedBy, nullptr)
+        ->notify(DFOPS_EVENT_UNLOCKED, observedTask, nullptr, "", title);
+}
+
+DfOpsStatus Mutex::acquire(Call call, int64_t deadline) {
   if (call.task.isCancelled())
     return DFOPS_UNWINDING;
   for (int pause = 32; !tryLock(call.task); pause *= 2) {
-    if (pause > kLongestPause)
+    if (pause > kLongestPause || call.task.scheduler.isExploring())
       return waitInLine(call, deadline);
     for (int i = 0; i < pause; ++i)
       relax();
@@ -54,7 +71,8 @@ DfOpsStatus Mutex::lock(Call call, int64_t deadline) {
 
 DfOpsStatus Mutex::waitInLine(Call call, int64_t deadline) {
   std::unique_lock guard(listLock);
-  WaitList<LockRequest>::Entry entry(call.task, {.since = now()});
+  WaitList<LockRequest>::Entry entry(call.task,
+                                     {.since = call.task.scheduler.now()});
   Wait wait{.action = "to lock ",
             .object = title,
             .deadline = deadline,
@@ -93,7 +111,7 @@ void Mutex::releaseToNext() {
   if (!next)
     return word().store(wakeBit());
   next->leave();
-  int64_t time = now();
+  int64_t time = next->task.scheduler.now();
   next->granted =
       time - std::max(next->since, lastHandOff) > kFairnessNanoseconds;
   if (!next->granted) {
@@ -107,12 +125,14 @@ void Mutex::releaseToNext() {
 }
 
 void Mutex::unlock() {
+  reportUnlock();
   std::lock_guard guard(listLock);
   watchers.wakeAll();
   releaseToNext();
 }
 
 DfOpsStatus Mutex::awaitChange(Call call, int64_t deadline) {
+  reportUnlock();
   {
     std::unique_lock guard(listLock);
     WaitList<NoRequest>::Entry entry(call.task);

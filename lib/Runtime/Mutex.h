@@ -34,6 +34,8 @@ private:
 
   std::atomic_ref<uintptr_t> word() { return std::atomic_ref(state); }
   bool tryLock(Task &task);
+  DfOpsStatus acquire(Call call, int64_t deadline);
+  void reportUnlock();
   DfOpsStatus waitInLine(Call call, int64_t deadline);
   void releaseToNext();
   uintptr_t wakeBit() const;
@@ -43,6 +45,10 @@ private:
   /// Tasks whose `when` condition was false.
   WaitList<NoRequest> watchers;
   int64_t lastHandOff = 0;
+  /// Who was told of the current hold, and of which task. The mutex guards
+  /// them.
+  const Hooks *observedBy = nullptr;
+  int64_t observedTask = 0;
 };
 
 } // namespace dfops::runtime

@@ -75,7 +75,7 @@ public:
     int stalls = 0;
     while (workers.size() < loop.count && loop.hasUnclaimed()) {
       uint64_t claimed = loop.next;
-      int64_t deadline = now() + kStallNanoseconds;
+      int64_t deadline = scheduler.now() + kStallNanoseconds;
       if (scheduler.wait(call,
                          {.action = "", .object = "", .deadline = deadline}) ==
           DFOPS_UNWINDING)

@@ -210,9 +210,13 @@ private:
       ~ServeOnExit() {
         if (!queue.consumers.empty() || !queue.producers.empty())
           queue.serveAll();
+        call.task.scheduler.hooks.notify(DFOPS_EVENT_DEPTH, call.task.number,
+                                         call.site, "", queue.title,
+                                         queue.ring.size());
       }
       Queue &queue;
-    } serveOnExit{*this};
+      Call call;
+    } serveOnExit{*this, call};
     if ((line.empty() || demand.overtakes) && attempt())
       return DFOPS_OK;
     auto erased = [](void *operation) {

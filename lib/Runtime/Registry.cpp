@@ -55,16 +55,11 @@ private:
   std::unordered_map<int64_t, std::unique_ptr<Resource>> members;
 };
 
-bool agree(const DfOpsResource &lhs, const DfOpsResource &rhs) {
-  auto sameType = [](const DfOpsType &a, const DfOpsType &b) {
-    return a.dtype == b.dtype && a.rank == b.rank &&
-           (a.rank == DFOPS_UNKNOWN_SIZE || sameShape(shapeOf(a), shapeOf(b)));
-  };
-  return lhs.capacity == rhs.capacity &&
-         std::ranges::equal(std::span(lhs.types, lhs.numTypes),
-                            std::span(rhs.types, rhs.numTypes), sameType);
+bool sameType(const DfOpsType &lhs, const DfOpsType &rhs) {
+  return lhs.dtype == rhs.dtype && lhs.rank == rhs.rank &&
+         (lhs.rank == DFOPS_UNKNOWN_SIZE ||
+          sameShape(shapeOf(lhs), shapeOf(rhs)));
 }
-
 } // namespace
 
 std::string dfops::runtime::describe(const DfOpsResource &spec) {
@@ -75,15 +70,69 @@ std::string dfops::runtime::describe(const DfOpsResource &spec) {
   return title;
 }
 
-void *Registry::resolve(const DfOpsResource &spec) {
-  std::lock_guard guard(lock);
-  Entry &entry =
-      entries[{spec.kind, spec.container, spec.name, spec.indexed != 0}];
-  if (!entry.resource)
-    entry = {&spec, spec.indexed
-                        ? std::make_unique<Family>(spec, describe(spec))
-                        : kKinds[spec.kind].create(spec, describe(spec))};
-  return agree(*entry.spec, spec) ? entry.resource->getHandle() : nullptr;
+Registry::Identity Registry::identify(const DfOpsResource &spec) {
+  return {spec.kind, spec.container, spec.name, spec.indexed != 0};
+}
+
+void Registry::checkAgreement(const Entry &existing, const DfOpsResource &spec,
+                              const DfOpsResource *guard) {
+  auto require = [&](bool agrees, std::string_view what) {
+    if (!agrees)
+      raise(DFOPS_INVALID_ARGUMENT, describe(spec),
+            " already exists with another ", what);
+  };
+  const DfOpsResource &old = *existing.spec;
+  require(std::ranges::equal(std::span(old.types, old.numTypes),
+                             std::span(spec.types, spec.numTypes), sameType),
+          "type");
+  require(old.capacity == spec.capacity, "capacity");
+  // A module that omits the guard was not checked to hold it.
+  require(guard && existing.guard
+              ? identify(*guard) == identify(*existing.guard)
+              : guard == existing.guard,
+          "guard; each module must name the same one, or none");
+}
+
+std::vector<void *> Registry::resolve(const DfOpsModule &module) {
+  std::lock_guard locked(lock);
+  std::map<Identity, Entry> added;
+  std::vector<void *> handles;
+  for (const DfOpsResource &spec :
+       std::span(module.resources, module.numResources)) {
+    const DfOpsResource *guard =
+        spec.guard < 0 ? nullptr : &module.resources[spec.guard];
+    if (auto existing = entries.find(identify(spec));
+        existing != entries.end()) {
+      checkAgreement(existing->second, spec, guard);
+      handles.push_back(existing->second.resource->getHandle());
+      continue;
+    }
+    Entry &entry = added[identify(spec)];
+    entry = {&spec, guard,
+             spec.indexed ? std::make_unique<Family>(spec, describe(spec))
+                          : kKinds[spec.kind].create(spec, describe(spec))};
+    handles.push_back(entry.resource->getHandle());
+  }
+  entries.merge(added);
+  return handles;
+}
+
+DfOpsHandle Registry::find(const DfOpsResource &wanted, int64_t index) {
+  std::lock_guard locked(lock);
+  auto found = entries.find(identify(wanted));
+  if (found == entries.end())
+    raise(DFOPS_NOT_FOUND, "no loaded module declares ", describe(wanted),
+          wanted.indexed ? " with an index" : " without an index");
+  auto getMember = [&](const Entry &entry) {
+    return entry.spec->indexed
+               ? static_cast<Family &>(*entry.resource).findOrCreate(index)
+               : entry.resource->getHandle();
+  };
+  const Entry &entry = found->second;
+  void *guard =
+      entry.guard ? getMember(entries.at(identify(*entry.guard))) : nullptr;
+  return {nullptr, entry.spec, getMember(entry),
+          static_cast<DfOpsMutex *>(guard)};
 }
 
 DfOpsStatus dfopsFamilyMember(DfOpsTask *task, const DfOpsSite *site,

@@ -13,8 +13,7 @@ static constexpr int64_t kMaxComponentBytes = int64_t(1) << 40;
 Column::Column(const DfOpsType &type, size_t offset)
     : type(type), offset(offset), bytes(sizeof(DfOpsValue)),
       elementSize(dfopsElementSize(type.dtype)) {
-  isReference = type.dtype == DFOPS_STRING || type.rank == DFOPS_UNKNOWN_SIZE ||
-                std::ranges::count(shapeOf(type), DFOPS_UNKNOWN_SIZE);
+  isReference = type.dtype == DFOPS_STRING || !hasStaticShape(type);
   if (isReference)
     return;
   int64_t size = elementSize;

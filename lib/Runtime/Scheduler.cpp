@@ -3,6 +3,7 @@
 #include "Scheduler.h"
 
 #include "Deadlock.h"
+#include "Explorer.h"
 
 #include <algorithm>
 
@@ -11,36 +12,88 @@ using namespace dfops::runtime;
 /// About as long as parking and waking a thread takes.
 static constexpr int kSpins = 200;
 
+Scheduler::Scheduler() = default;
+Scheduler::~Scheduler() = default;
+
+void Scheduler::explore(uint64_t seed) {
+  std::lock_guard guard(lock);
+  if (host.firstChild)
+    raise(DFOPS_FAILED_PRECONDITION,
+          "a schedule cannot start while a call runs");
+  explorer = std::make_unique<Explorer>(*this, seed);
+}
+
+void Scheduler::step(bool isOp) {
+  if (!explorer)
+    return;
+  std::unique_lock guard(lock);
+  explorer->step(isOp, guard);
+}
+
+void Scheduler::begin(Task &task) {
+  task.bindToThread();
+  if (explorer) {
+    std::unique_lock guard(lock);
+    explorer->awaitTurn(task, guard);
+  }
+  hooks.notify(DFOPS_EVENT_TASK_BEGIN, task.number, task.startedAt);
+}
+
+void Scheduler::resumeIfIdle() {
+  if (explorer && explorer->isIdle())
+    explorer->passTurn();
+}
+
+int64_t Scheduler::now() const {
+  return explorer ? explorer->now()
+                  : std::chrono::nanoseconds(
+                        std::chrono::steady_clock::now().time_since_epoch())
+                        .count();
+}
+
 DfOpsStatus Scheduler::wait(Call call, Wait wait) noexcept {
   wait.site = call.site;
-  return guarded(&call.task, call.site, [&](Call) {
-    Task &task = call.task;
-    if (wait.cancellable && task.isCancelled())
-      return DFOPS_UNWINDING;
-    if (wait.deadline != DFOPS_NO_DEADLINE && now() >= wait.deadline)
-      return call.fail(DFOPS_DEADLINE_EXCEEDED, "timed out waiting ",
-                       wait.action, wait.object);
-    for (int i = 0; i < kSpins && task.permit.load(std::memory_order_relaxed) ==
-                                      Task::Permit::None;
-         ++i)
-      relax();
-    if (task.permit.exchange(Task::Permit::None) == Task::Permit::None)
-      if (DfOpsStatus status = park(call, wait))
-        return status;
-    return wait.cancellable && task.isCancelled() ? DFOPS_UNWINDING : DFOPS_OK;
-  });
+  hooks.notify(DFOPS_EVENT_WAIT_BEGIN, call.task.number, call.site, wait.action,
+               wait.object);
+  DfOpsStatus status =
+      guarded(&call.task, call.site, [&](Call) { return block(call, wait); });
+  hooks.notify(DFOPS_EVENT_WAIT_END, call.task.number, call.site);
+  return status;
+}
+
+DfOpsStatus Scheduler::block(Call call, const Wait &wait) {
+  Task &task = call.task;
+  if (wait.cancellable && task.isCancelled())
+    return DFOPS_UNWINDING;
+  if (wait.deadline != DFOPS_NO_DEADLINE && now() >= wait.deadline)
+    return call.fail(DFOPS_DEADLINE_EXCEEDED, "timed out waiting ", wait.action,
+                     wait.object);
+  for (int i = 0;
+       i < kSpins && !explorer &&
+       task.permit.load(std::memory_order_relaxed) == Task::Permit::None;
+       ++i)
+    relax();
+  if (task.permit.exchange(Task::Permit::None) == Task::Permit::None)
+    if (DfOpsStatus status = park(call, wait))
+      return status;
+  return wait.cancellable && task.isCancelled() ? DFOPS_UNWINDING : DFOPS_OK;
 }
 
 DfOpsStatus Scheduler::park(Call call, const Wait &wait) {
   Task &task = call.task;
   std::unique_lock guard(lock);
+  task.forgetDeadlock();
   auto none = Task::Permit::None;
   if (!(wait.cancellable && task.isCancelled()) &&
       task.permit.compare_exchange_strong(none, Task::Permit::Parked)) {
     markParked(task, wait);
-    auto isUnparked = [&] { return !task.wait; };
-    if (wait.deadline == DFOPS_NO_DEADLINE) {
+    if (wait.deadline == DFOPS_NO_DEADLINE)
       DeadlockDetector(*this).checkAfterParking(task);
+    auto isUnparked = [&] { return !task.wait; };
+    if (explorer) {
+      explorer->passTurn();
+      explorer->awaitTurn(task, guard);
+    } else if (wait.deadline == DFOPS_NO_DEADLINE) {
       task.unparked.wait(guard, isUnparked);
     } else {
       std::chrono::steady_clock::time_point deadline{
@@ -50,9 +103,11 @@ DfOpsStatus Scheduler::park(Call call, const Wait &wait) {
     }
   }
   task.permit = Task::Permit::None;
-  if (auto report = std::exchange(task.deadlockReport, nullptr))
-    return call.fail(DFOPS_ABORTED, *report);
-  return DFOPS_OK;
+  if (!task.deadlocked)
+    return DFOPS_OK;
+  auto report = std::exchange(task.deadlockReport, nullptr);
+  return call.fail(DFOPS_ABORTED,
+                   report ? std::string_view(*report) : "deadlock");
 }
 
 void Scheduler::markParked(Task &task, const Wait &wait) {
@@ -73,7 +128,8 @@ void Scheduler::unpark(Task &task) {
       task.nextParked;
   if (task.nextParked)
     task.nextParked->previousParked = task.previousParked;
-  task.unparked.notify_one();
+  if (!explorer)
+    task.unparked.notify_one();
 }
 
 void Scheduler::wake(Task &task) {

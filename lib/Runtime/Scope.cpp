@@ -1,6 +1,7 @@
 //===- Scope.cpp - The tree of cancellation scopes ------------------------===//
 
 #include "Deadlock.h"
+#include "Explorer.h"
 #include "Scheduler.h"
 
 using namespace dfops::runtime;
@@ -59,33 +60,47 @@ void Scheduler::cancel(Task &task) {
   cancel(task.body);
 }
 
+void Scheduler::cancelAll() {
+  std::lock_guard guard(lock);
+  for (Scope *call = host.firstChild; call; call = call->next)
+    cancel(*call);
+  resumeIfIdle();
+}
+
 void Scheduler::enter(Task &task, Task *spawner) {
   std::lock_guard guard(lock);
+  if (explorer)
+    explorer->add(task);
   ++numActive;
-  if (!spawner)
-    return;
+  if (!spawner) {
+    task.number = -numHostCalls++;
+    return attach(task.body, host);
+  }
   task.number = ++numStarted;
   attach(task.body, *spawner->innermost);
   if (spawner->innermost->cancelled)
     cancel(task.body);
 }
 
-void Scheduler::finish(Task &task, DfOpsStatus status) {
+void Scheduler::finish(Task &task, DfOpsStatus status, bool hasBegun) {
+  if (hasBegun)
+    hooks.notify(DFOPS_EVENT_TASK_END, task.number, task.startedAt);
   std::lock_guard guard(lock);
-  Scope &scope = task.body;
+  bool hadTurn = explorer && explorer->remove(task);
+  Scope &scope = task.body, &parent = *scope.parent;
   if (scope.error) {
     task.error = std::move(*scope.error);
     status = task.error.code;
-  } else if (scope.cancelled) {
-    // Whatever went wrong after the cancellation is its effect, not a cause.
+  } else if (scope.cancelled && (status != DFOPS_OK || &parent != &host)) {
+    // Whatever went wrong after the cancellation is its effect, not a cause. A
+    // host still gets the results of a call that was complete.
     status = DFOPS_UNWINDING;
   }
-  if (Scope *parent = scope.parent) {
-    detach(scope);
-    if (status != DFOPS_OK && status != DFOPS_UNWINDING && !parent->cancelled) {
-      parent->error = std::move(task.error);
-      cancel(*parent);
-    }
+  detach(scope);
+  if (status != DFOPS_OK && status != DFOPS_UNWINDING && &parent != &host &&
+      !parent.cancelled) {
+    parent.error = std::move(task.error);
+    cancel(parent);
   }
   task.outcome = status;
   // The flag comes first, or a joiner that spins could use up the signal, find
@@ -99,12 +114,15 @@ void Scheduler::finish(Task &task, DfOpsStatus status) {
   }
   --numActive;
   DeadlockDetector(*this).checkAllBlocked();
+  if (hadTurn)
+    explorer->passTurn();
 }
 
 void Scheduler::addHosts(int64_t count) {
   std::lock_guard guard(lock);
   numActive += count;
   DeadlockDetector(*this).checkAllBlocked();
+  resumeIfIdle();
 }
 
 void Scheduler::enterScope(Task &task) {

@@ -5,8 +5,6 @@
 #include "Elements.h"
 #include "Task.h"
 
-#include "DfOps/Runtime/Session.h"
-
 #include <charconv>
 #include <numeric>
 
@@ -15,33 +13,18 @@ using namespace dfops::runtime;
 /// Of a 64-bit integer, with its sign.
 static constexpr size_t kMostDigits = 20;
 
-static TensorRef splitStrings(Shape shape, const char *bytes,
-                              const int64_t *lengths) {
-  auto next = [&](int64_t i) {
-    return std::string_view(std::exchange(bytes, bytes + lengths[i]),
-                            lengths[i]);
-  };
-  return makeStrings(shape, std::reduce(lengths, lengths + numElements(shape)),
-                     next);
-}
-
-DfOpsTensor *dfopsTensorCreateStrings(int64_t rank, const int64_t *dims,
-                                      const char *bytes,
-                                      const int64_t *lengths) {
-  try {
-    return splitStrings({dims, size_t(rank)}, bytes, lengths).release();
-  } catch (const std::bad_alloc &) {
-    return nullptr;
-  }
-}
-
 DfOpsStatus dfopsSplitStrings(DfOpsTask *task, const DfOpsSite *site,
                               const char *bytes, DfOpsTensor *lengths,
                               DfOpsValue *results) {
   return guarded(task, site, [&](Call) {
-    results[0].tensor = splitStrings(shapeOf(*lengths), bytes,
-                                     static_cast<int64_t *>(lengths->data))
-                            .release();
+    auto sizes = elementsOf<const int64_t>(*lengths);
+    auto next = [&](int64_t i) {
+      return std::string_view(std::exchange(bytes, bytes + sizes[i]), sizes[i]);
+    };
+    results[0].tensor =
+        makeStrings(shapeOf(*lengths), std::reduce(sizes.begin(), sizes.end()),
+                    next)
+            .release();
     return DFOPS_OK;
   });
 }
@@ -87,11 +70,4 @@ DfOpsStatus dfopsPickStrings(DfOpsTask *task, const DfOpsSite *site,
     results[0].tensor = makeStrings(shapeOf(*positions), pick).release();
     return DFOPS_OK;
   });
-}
-
-const char *dfopsTensorString(const DfOpsTensor *tensor, int64_t position,
-                              int64_t *size) {
-  std::string_view text = Strings(*tensor)[position];
-  *size = int64_t(text.size());
-  return text.data(); // NOLINT(bugprone-suspicious-stringview-data-usage)
 }

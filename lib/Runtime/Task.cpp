@@ -1,6 +1,6 @@
 //===- Task.cpp - A thread of control and its error -----------------------===//
 
-#include "Task.h"
+#include "Scheduler.h"
 
 #include <pthread.h>
 
@@ -63,9 +63,34 @@ DfOpsStatus dfopsDeadline(DfOpsTask *task, const DfOpsSite *site,
                        "a timeout must be -1 or more, not ", milliseconds);
     // A century, so that the sum cannot overflow.
     constexpr int64_t kLongest = int64_t(100) * 365 * 24 * 3600 * 1000;
-    results[0].bits =
-        milliseconds < 0 ? DFOPS_NO_DEADLINE
-                         : now() + std::min(milliseconds, kLongest) * 1'000'000;
+    results[0].bits = milliseconds < 0
+                          ? DFOPS_NO_DEADLINE
+                          : call.task.scheduler.now() +
+                                std::min(milliseconds, kLongest) * 1'000'000;
     return DFOPS_OK;
   });
+}
+
+DfOpsStatus dfopsStep(DfOpsTask *task, const DfOpsSite *site,
+                      const char *name) {
+  return guarded(task, site, [&](Call call) {
+    Scheduler &scheduler = call.task.scheduler;
+    scheduler.step(/*isOp=*/*name);
+    DfOpsStatus injected =
+        *name ? scheduler.hooks.notify(DFOPS_EVENT_STEP, call.task.number, site,
+                                       name)
+              : DFOPS_OK;
+    return injected ? call.fail(injected, "the observer failed ", name)
+                    : DFOPS_OK;
+  });
+}
+
+void dfopsKernelBegin(DfOpsTask *task, const DfOpsSite *site) {
+  Task::from(task).scheduler.hooks.notify(DFOPS_EVENT_KERNEL_BEGIN,
+                                          Task::from(task).number, site);
+}
+
+void dfopsKernelEnd(DfOpsTask *task, const DfOpsSite *site) {
+  Task::from(task).scheduler.hooks.notify(DFOPS_EVENT_KERNEL_END,
+                                          Task::from(task).number, site);
 }

@@ -3,7 +3,7 @@
 #ifndef DFOPS_LIB_RUNTIME_TASK_H
 #define DFOPS_LIB_RUNTIME_TASK_H
 
-#include "Format.h"
+#include "Failure.h"
 
 #include <chrono>
 #include <condition_variable>
@@ -64,6 +64,8 @@ public:
   Scheduler &scheduler;
   /// Null for the task that the host started.
   const DfOpsSite *const startedAt;
+  /// Set once, when it enters the scheduler.
+  int64_t number = 0;
   /// Why the last call failed.
   Error error;
   /// How the body ended, once `isFinished`.
@@ -72,13 +74,13 @@ public:
 private:
   friend class Scheduler;
   friend class DeadlockDetector;
+  friend class Explorer;
 
   enum class Permit : uint8_t { None, Signalled, Parked };
   std::atomic<Permit> permit = Permit::None;
   std::atomic<bool> finished = false, deadlocked = false;
 
   // The scheduler's lock guards the rest.
-  int64_t number = 0;
   Scope body;
   Scope *innermost = &body;
   /// Set while the task is parked.
@@ -108,8 +110,7 @@ struct Call {
   const DfOpsSite *site;
 };
 
-/// Runs the body of an ABI function. Exceptions are for lack of memory only,
-/// and stop here.
+/// Runs the body of an ABI function. Exceptions stop here.
 template <typename Body>
 DfOpsStatus guarded(DfOpsTask *task, const DfOpsSite *site,
                     Body body) noexcept {
@@ -118,18 +119,14 @@ DfOpsStatus guarded(DfOpsTask *task, const DfOpsSite *site,
   constexpr std::string_view kOutOfMemory = "out of memory";
   try {
     return body(call);
+  } catch (Failure &failure) {
+    call.task.error = {failure.code, site, std::move(failure.message)};
+    return failure.code;
   } catch (const std::bad_alloc &) {
     return call.fail(DFOPS_RESOURCE_EXHAUSTED, kOutOfMemory);
   } catch (const std::length_error &) {
     return call.fail(DFOPS_RESOURCE_EXHAUSTED, kOutOfMemory);
   }
-}
-
-/// Nanoseconds on the clock that deadlines use.
-inline int64_t now() {
-  return std::chrono::nanoseconds(
-             std::chrono::steady_clock::now().time_since_epoch())
-      .count();
 }
 
 } // namespace dfops::runtime

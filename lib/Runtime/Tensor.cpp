@@ -5,8 +5,6 @@
 #include "Strings.h"
 #include "Task.h"
 
-#include "DfOps/Runtime/Session.h"
-
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -25,21 +23,6 @@ void adviseHugePages(void *data, size_t bytes) {
   constexpr size_t kHugePage = size_t(2) << 20;
   if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, data, bytes))
     madvise(data, bytes & -kHugePage, MADV_HUGEPAGE);
-}
-
-/// The number of elements, or -1 if the shape is negative or absurd.
-int64_t checkedNumElements(Shape shape) {
-  int64_t count = 1;
-  bool overflow = false, empty = false;
-  for (int64_t dim : shape) {
-    if (dim < 0)
-      return -1;
-    empty |= dim == 0;
-    overflow |= __builtin_mul_overflow(count, dim, &count);
-  }
-  if (empty)
-    return 0;
-  return overflow || count > kMaxTensorBytes ? -1 : count;
 }
 
 /// Takes over the caller's reference to the storage of `tensor`, and returns it
@@ -77,6 +60,20 @@ TensorRef shareAs(const DfOpsTensor &tensor, Shape shape) {
 } // namespace
 
 namespace dfops::runtime {
+
+int64_t checkedNumElements(Shape shape) {
+  int64_t count = 1;
+  bool overflow = false, empty = false;
+  for (int64_t dim : shape) {
+    if (dim < 0)
+      return -1;
+    empty |= dim == 0;
+    overflow |= __builtin_mul_overflow(count, dim, &count);
+  }
+  if (empty)
+    return 0;
+  return overflow || count > kMaxTensorBytes ? -1 : count;
+}
 
 bool sameShape(Shape lhs, Shape rhs) { return std::ranges::equal(lhs, rhs); }
 
@@ -228,14 +225,4 @@ DfOpsStatus dfopsDim(DfOpsTask *task, const DfOpsSite *site,
     results[0].bits = tensor->dims[axis];
     return DFOPS_OK;
   });
-}
-
-DfOpsTensor *dfopsTensorCreate(int64_t dtype, int64_t rank,
-                               const int64_t *dims) {
-  try {
-    return freeze(allocateTensor(dfopsElementSize(dtype), {dims, size_t(rank)}))
-        .release();
-  } catch (const std::bad_alloc &) {
-    return nullptr;
-  }
 }

@@ -58,6 +58,13 @@ inline bool isNumber(const DfOpsType &type) {
   return type.rank == 0 && type.dtype != DFOPS_STRING;
 }
 
+inline bool hasStaticShape(const DfOpsType &type) {
+  return type.rank != DFOPS_UNKNOWN_SIZE &&
+         !std::ranges::count(shapeOf(type), DFOPS_UNKNOWN_SIZE);
+}
+
+/// The number of elements, or -1 if the shape is negative or absurd.
+int64_t checkedNumElements(Shape shape);
 bool sameShape(Shape lhs, Shape rhs);
 bool fits(Shape shape, const DfOpsType &type);
 std::string toString(Shape shape);

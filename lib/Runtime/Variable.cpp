@@ -285,6 +285,21 @@ void dfopsVariableInitialize(DfOpsVariable *variable,
   Variable::from(variable).initializeScalar(values[0].bits);
 }
 
+DfOpsStatus dfopsScalarRead(DfOpsTask *task, const DfOpsSite *site,
+                            DfOpsVariable *variable, DfOpsValue *results) {
+  DfOpsStatus status =
+      dfopsVariableRequire(task, site, variable, DFOPS_FAILED_PRECONDITION);
+  results[0].bits = std::atomic_ref(variable->bits).load();
+  return status;
+}
+
+DfOpsStatus dfopsScalarAssign(DfOpsTask *, const DfOpsSite *,
+                              DfOpsVariable *variable,
+                              const DfOpsValue *values) {
+  dfopsVariableInitialize(variable, values);
+  return DFOPS_OK;
+}
+
 DfOpsStatus dfopsVariableAtLimit(DfOpsTask *task, const DfOpsSite *site,
                                  DfOpsVariable *variable, int64_t limit) {
   return guarded(task, site, [&](Call call) {

@@ -2,35 +2,35 @@
 
 #include "Tool.h"
 
-#include "llvm/Support/FileSystem.h"
+#include "DfOps/Driver/Load.h"
+
 #include "llvm/Support/WithColor.h"
-#include "llvm/Support/thread.h"
 
-using namespace llvm;
+using namespace mlir::dfops;
 
-std::unique_ptr<MemoryBuffer> mlir::dfops::readProgram(StringRef path) {
-  if (sys::fs::exists(path + "/saved_model.pb") ||
-      sys::fs::exists(path + "/saved_model.pbtxt")) {
-    WithColor::error() << path
-                       << " is a SavedModel, which is not supported; save the "
-                          "GraphDef of one of its functions instead\n";
-    return nullptr;
-  }
-  ErrorOr<std::unique_ptr<MemoryBuffer>> file =
-      MemoryBuffer::getFileOrSTDIN(path);
-  if (!file) {
-    WithColor::error() << "cannot read " << path << ": "
-                       << file.getError().message() << "\n";
-    return nullptr;
-  }
-  if (StringRef text = (*file)->getBuffer(); text.consume_front("\xEF\xBB\xBF"))
-    return MemoryBuffer::getMemBufferCopy(text, (*file)->getBufferIdentifier());
-  return std::move(*file);
+ExitStatus mlir::dfops::refuse(llvm::Error error) {
+  llvm::WithColor::error() << llvm::toString(std::move(error)) << "\n";
+  return kRefused;
 }
 
-int mlir::dfops::runOnLargeStack(function_ref<int()> tool) {
-  constexpr unsigned kStackBytes = 256U << 20;
+[[noreturn]] static void exitForLackOfMemory() {
+  std::fputs("error: out of memory while compiling the program\n", stderr);
+  std::_Exit(kRefused);
+}
+
+ExitIfOutOfMemory::ExitIfOutOfMemory() {
+  std::set_new_handler(exitForLackOfMemory);
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { exitForLackOfMemory(); });
+}
+
+ExitIfOutOfMemory::~ExitIfOutOfMemory() {
+  std::set_new_handler(nullptr);
+  llvm::remove_bad_alloc_error_handler();
+}
+
+int mlir::dfops::runTool(int (*tool)(int, char **), int argc, char **argv) {
   int status = 0;
-  thread(std::optional(kStackBytes), [&] { status = tool(); }).join();
+  runOnLargeStack([&] { status = tool(argc, argv); });
   return status;
 }

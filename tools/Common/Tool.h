@@ -3,10 +3,7 @@
 #ifndef DFOPS_TOOLS_COMMON_TOOL_H
 #define DFOPS_TOOLS_COMMON_TOOL_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
-
-#include <memory>
+#include "llvm/Support/Error.h"
 
 namespace mlir::dfops {
 
@@ -16,12 +13,19 @@ enum ExitStatus : uint8_t {
   kRefused = 2
 };
 
-/// Reads a program, or standard input for `-`, less a UTF-8 byte-order mark. On
-/// failure, says why and returns null.
-std::unique_ptr<llvm::MemoryBuffer> readProgram(llvm::StringRef path);
+/// Prints the error.
+ExitStatus refuse(llvm::Error error);
 
-/// Runs `tool` on a stack that is large enough for deeply nested programs.
-int runOnLargeStack(llvm::function_ref<int()> tool);
+/// While it lives, a lack of memory ends the process with a message: LLVM
+/// cannot recover from one.
+class ExitIfOutOfMemory {
+public:
+  ExitIfOutOfMemory();
+  ~ExitIfOutOfMemory();
+};
+
+/// Runs one of the functions below on a large stack.
+int runTool(int (*tool)(int, char **), int argc, char **argv);
 
 int optMain(int argc, char **argv);
 int runMain(int argc, char **argv);

@@ -1,10 +1,10 @@
 //===- Opt.cpp - The optimiser driver -------------------------------------===//
 
-#include "../Common/DiagnosticPrinter.h"
 #include "../Common/Tool.h"
 
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
-#include "DfOps/Import/GraphDef.h"
+#include "DfOps/Driver/DiagnosticPrinter.h"
+#include "DfOps/Driver/Load.h"
 #include "DfOps/InitAll.h"
 #include "DfOps/Transforms/Passes.h"
 
@@ -81,8 +81,12 @@ int dfops::optMain(int argc, char **argv) {
     return asMainReturnCode(
         MlirOptMain(argc, argv, inputPath, outputPath, registry));
 
-  std::unique_ptr<llvm::MemoryBuffer> input = readProgram(inputPath);
-  if (input && isGraphFile(inputPath)) {
+  ExitIfOutOfMemory whileCompiling;
+  llvm::Expected<Source> source = readSource(inputPath);
+  if (!source)
+    return refuse(source.takeError());
+  Source input = std::move(*source);
+  if (isGraphFile(inputPath)) {
     GraphImportOptions options{steps, {}};
     for (const std::string &feed : feeds)
       options.feeds[feed];

@@ -21,32 +21,41 @@ StringRef mlir::dfops::getNumPyName(DfOpsDType dtype) {
   return kNames[dtype].second;
 }
 
-HostTensor::HostTensor(DfOpsDType dtype, DfOpsTensor *tensor)
-    : dtype(dtype),
-      tensor(tensor, [](DfOpsTensor *owned) { dfopsRelease(&owned->object); }) {
+namespace {
+struct OwnedTensor : DLTensor {
+  OwnedTensor(DfOpsDType type, ArrayRef<int64_t> given)
+      : DLTensor{}, dims(given) {
+    device = {kDLCPU, 0};
+    dtype = dfopsGetDLDataType(type);
+    ndim = int(dims.size());
+    shape = dims.data();
+    bytes.resize(product_of(dims) * dtype.bits / 8);
+    data = bytes.data();
+  }
+
+  std::vector<int64_t> dims;
+  std::vector<char> bytes;
+  std::vector<std::string> strings;
+};
+} // namespace
+
+HostTensor::HostTensor(DfOpsDType dtype, DLManagedTensor *result)
+    : dtype(dtype), tensor(&result->dl_tensor,
+                           [result](DLTensor *) { result->deleter(result); }) {}
+
+HostTensor::HostTensor(DfOpsDType dtype, ArrayRef<int64_t> shape)
+    : dtype(dtype), tensor(std::make_shared<OwnedTensor>(dtype, shape)) {}
+
+HostTensor::HostTensor(std::vector<std::string> strings,
+                       ArrayRef<int64_t> shape)
+    : HostTensor(DFOPS_STRING, shape) {
+  auto &owned = static_cast<OwnedTensor &>(*tensor);
+  owned.strings = std::move(strings);
+  for (auto [i, text] : enumerate(owned.strings))
+    static_cast<DfOpsString *>(owned.data)[i] = {text.data(), std::ssize(text)};
 }
 
-static Expected<HostTensor> adopt(DfOpsDType dtype, DfOpsTensor *tensor) {
-  if (!tensor)
-    return makeError("it does not fit in memory");
-  return HostTensor(dtype, tensor);
-}
-
-Expected<HostTensor> HostTensor::create(DfOpsDType dtype,
-                                        ArrayRef<int64_t> shape) {
-  return adopt(dtype,
-               dfopsTensorCreate(dtype, std::ssize(shape), shape.data()));
-}
-
-Expected<HostTensor> HostTensor::create(ArrayRef<std::string> strings,
-                                        ArrayRef<int64_t> shape) {
-  std::vector<int64_t> lengths;
-  for (const std::string &text : strings)
-    lengths.push_back(std::ssize(text));
-  return adopt(DFOPS_STRING, dfopsTensorCreateStrings(
-                                 std::ssize(shape), shape.data(),
-                                 join(strings, "").c_str(), lengths.data()));
-}
+int64_t HostTensor::getNumElements() const { return product_of(getShape()); }
 
 std::string HostTensor::describeType() const {
   std::string text;

@@ -6,35 +6,31 @@
 #include "DfOps/Runtime/Session.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
-
-#include <memory>
 
 namespace mlir::dfops {
 
+/// A dense tensor. Copies share its elements.
 class HostTensor {
 public:
-  /// Takes over a reference.
-  HostTensor(DfOpsDType dtype, DfOpsTensor *tensor);
-
+  /// Takes over a result of the runtime.
+  HostTensor(DfOpsDType dtype, DLManagedTensor *result);
   /// Numbers that the caller fills in.
-  static llvm::Expected<HostTensor> create(DfOpsDType dtype,
-                                           llvm::ArrayRef<int64_t> shape);
-  static llvm::Expected<HostTensor> create(llvm::ArrayRef<std::string> strings,
-                                           llvm::ArrayRef<int64_t> shape);
+  HostTensor(DfOpsDType dtype, llvm::ArrayRef<int64_t> shape);
+  HostTensor(std::vector<std::string> strings, llvm::ArrayRef<int64_t> shape);
 
   DfOpsDType getDType() const { return dtype; }
-  DfOpsTensor *get() const { return tensor.get(); }
+  const DLTensor &get() const { return *tensor; }
   llvm::ArrayRef<int64_t> getShape() const {
-    return {tensor->dims, size_t(tensor->rank)};
+    return {tensor->shape, size_t(tensor->ndim)};
   }
+  int64_t getNumElements() const;
   /// As in MLIR: `f32`, `tensor<2xi64>`.
   std::string describeType() const;
 
 private:
   DfOpsDType dtype;
-  std::shared_ptr<DfOpsTensor> tensor;
+  std::shared_ptr<DLTensor> tensor;
 };
 
 /// `float32`, `bool` and so on, with `bfloat16` and `string`.

@@ -136,7 +136,7 @@ Expected<HostTensor> readStrings(const Header &header, StringRef data,
     // NumPy pads with null characters.
     text.resize(StringRef(text).rtrim('\0').size());
   }
-  return HostTensor::create(strings, header.shape);
+  return HostTensor(std::move(strings), header.shape);
 }
 
 } // namespace
@@ -161,11 +161,8 @@ Expected<HostTensor> mlir::dfops::readNpy(StringRef path) {
   if (header->dtype == DFOPS_STRING)
     return readStrings(*header, data, int64_t(count));
 
-  Expected<HostTensor> tensor =
-      HostTensor::create(header->dtype, header->shape);
-  if (!tensor)
-    return tensor;
-  auto *out = static_cast<char *>(tensor->get()->data);
+  HostTensor tensor(header->dtype, header->shape);
+  auto *out = static_cast<char *>(tensor.get().data);
   for (int64_t i = 0; i < int64_t(count); ++i) {
     StringRef item = getItem(*header, data, i);
     if (header->dtype == DFOPS_BOOL)

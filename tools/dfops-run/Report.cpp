@@ -4,76 +4,88 @@
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace mlir::dfops;
 
-static std::string format(const DfOpsTensor &tensor, DfOpsDType dtype) {
+static std::string format(const DLTensor &tensor) {
   std::string text;
-  auto append = [](void *context, const char *part, int64_t size) {
-    static_cast<std::string *>(context)->append(part, size);
+  auto append = [](void *context, DfOpsString part) {
+    static_cast<std::string *>(context)->append(part.data, part.size);
   };
-  if (dfopsTensorFormat(&tensor, dtype, append, &text) != DFOPS_OK)
-    report_bad_alloc_error("a result is too large to print");
+  if (DfOpsError *error = dfopsFormatTensor(&tensor, append, &text)) {
+    dfopsErrorDestroy(error);
+    throw std::bad_alloc();
+  }
   return text;
 }
 
-void mlir::dfops::printResults(ArrayRef<HostTensor> results,
+void mlir::dfops::printResults(raw_ostream &stream,
+                               ArrayRef<HostTensor> results,
                                ArrayRef<std::string> names) {
   for (auto [result, name] : zip_equal(results, names))
-    outs() << name << (name.empty() ? "" : " = ")
-           << format(*result.get(), result.getDType()) << " : "
-           << result.describeType() << "\n";
+    stream << name << (name.empty() ? "" : " = ") << format(result.get())
+           << " : " << result.describeType() << "\n";
 }
 
-static StringRef getCodeName(const StepError &error) {
-  return stringifyErrorCode(ErrorCode(error.code));
+StepError::StepError(DfOpsError *error)
+    : code(dfopsErrorCode(error)), location(dfopsErrorLocation(error)),
+      message(dfopsErrorMessage(error)) {
+  dfopsErrorDestroy(error);
 }
 
-void mlir::dfops::printError(const StepError &error, SourceMgr &sources) {
-  std::string text = (getCodeName(error) + ": " + error.message).str();
-  StringRef position = error.location;
+StringRef StepError::getCodeName() const {
+  return stringifyErrorCode(ErrorCode(code));
+}
+
+SMLoc mlir::dfops::findLocation(StringRef location, SourceMgr &sources) {
   unsigned line = 0, column = 0;
-  SMLoc loc;
   if (sources.getNumBuffers() &&
-      position.consume_front(
+      !mlir::isBytecode(*sources.getMemoryBuffer(1)) &&
+      location.consume_front(
           sources.getMemoryBuffer(1)->getBufferIdentifier()) &&
-      position.consume_front(":") && !position.consumeInteger(10, line) &&
-      position.consume_front(":") && !position.getAsInteger(10, column))
-    loc = sources.FindLocForLineAndColumn(1, line, column);
-  if (loc.isValid())
-    sources.PrintMessage(loc, SourceMgr::DK_Error, text);
+      location.consume_front(":") && !location.consumeInteger(10, line) &&
+      location.consume_front(":") && !location.getAsInteger(10, column))
+    return sources.FindLocForLineAndColumn(1, line, column);
+  return {};
+}
+
+void mlir::dfops::printError(raw_ostream &stream, const StepError &error,
+                             SourceMgr &sources) {
+  std::string text = (error.getCodeName() + ": " + error.message).str();
+  if (SMLoc loc = findLocation(error.location, sources); loc.isValid())
+    sources.PrintMessage(stream, loc, SourceMgr::DK_Error, text);
   else
     SMDiagnostic(error.location, SourceMgr::DK_Error, text)
-        .print(nullptr, errs());
+        .print(nullptr, stream);
 }
 
-/// JSON is Unicode, and names and strings may be any bytes.
-static std::string toUnicode(StringRef bytes) {
+std::string mlir::dfops::toUnicode(StringRef bytes) {
   return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
 }
 
 static void writeElement(json::OStream &json, const HostTensor &tensor,
                          int64_t position) {
+  DLTensor scalar = tensor.get();
   if (tensor.getDType() == DFOPS_STRING) {
-    int64_t size = 0;
-    const char *bytes = dfopsTensorString(tensor.get(), position, &size);
-    return json.value(toUnicode({bytes, size_t(size)}));
+    DfOpsString text = static_cast<DfOpsString *>(scalar.data)[position];
+    return json.value(toUnicode({text.data, size_t(text.size)}));
   }
-  DfOpsTensor scalar = {};
-  scalar.data = static_cast<char *>(tensor.get()->data) +
-                position * tensor.get()->elementSize;
-  std::string text = format(scalar, tensor.getDType());
+  scalar.ndim = 0;
+  scalar.byte_offset = position * scalar.dtype.bits / 8;
+  std::string text = format(scalar);
   if (text == "nan" || text.ends_with("inf"))
     json.value(text);
   else
     json.rawValue(text);
 }
 
-void mlir::dfops::printResultsAsJson(ArrayRef<HostTensor> results) {
-  json::OStream json(outs());
+void mlir::dfops::printResultsAsJson(raw_ostream &stream,
+                                     ArrayRef<HostTensor> results) {
+  json::OStream json(stream);
   json.object([&] {
     json.attributeArray("values", [&] {
       for (const HostTensor &result : results) {
@@ -81,26 +93,26 @@ void mlir::dfops::printResultsAsJson(ArrayRef<HostTensor> results) {
           json.attribute("dtype", getNumPyName(result.getDType()));
           json.attribute("shape", json::Array(result.getShape()));
           json.attributeArray("data", [&] {
-            for (int64_t i = 0, count = dfopsNumElements(result.get());
-                 i < count; ++i)
+            for (int64_t i = 0, count = result.getNumElements(); i < count; ++i)
               writeElement(json, result, i);
           });
         });
       }
     });
   });
-  outs() << "\n";
+  stream << "\n";
 }
 
-void mlir::dfops::printErrorAsJson(const StepError &error) {
-  json::OStream json(outs());
+void mlir::dfops::printErrorAsJson(raw_ostream &stream,
+                                   const StepError &error) {
+  json::OStream json(stream);
   json.object([&] {
     json.attribute("error", convertToCamelFromSnakeCase(
-                                getCodeName(error), /*capitalizeFirst=*/true));
+                                error.getCodeName(), /*capitalizeFirst=*/true));
     json.attribute("message",
                    toUnicode(error.location.empty()
                                  ? error.message
                                  : error.location + ": " + error.message));
   });
-  outs() << "\n";
+  stream << "\n";
 }

@@ -1,4 +1,4 @@
-//===- Report.h - Printing the outcome of a step --------------------------===//
+//===- Report.h - Printing results and errors -----------------------------===//
 
 #ifndef DFOPS_TOOLS_DFOPS_RUN_REPORT_H
 #define DFOPS_TOOLS_DFOPS_RUN_REPORT_H
@@ -10,18 +10,30 @@
 namespace mlir::dfops {
 
 struct StepError {
-  DfOpsStatus code = DFOPS_OK;
+  /// Takes over the error.
+  explicit StepError(DfOpsError *error);
+
+  llvm::StringRef getCodeName() const;
+
+  DfOpsStatus code;
   std::string location, message;
 };
 
-/// One line for each result: `name = value : type`, or less without a name.
-void printResults(llvm::ArrayRef<HostTensor> results,
-                  llvm::ArrayRef<std::string> names);
-/// On standard error, with the source line if `sources` has it.
-void printError(const StepError &error, llvm::SourceMgr &sources);
+/// JSON is Unicode, and names and strings may be any bytes.
+std::string toUnicode(llvm::StringRef bytes);
 
-void printResultsAsJson(llvm::ArrayRef<HostTensor> results);
-void printErrorAsJson(const StepError &error);
+/// Where a run-time location is in the program's text, if that is at hand.
+llvm::SMLoc findLocation(llvm::StringRef location, llvm::SourceMgr &sources);
+
+/// One line for each result: `name = value : type`, or less without a name.
+void printResults(llvm::raw_ostream &stream, llvm::ArrayRef<HostTensor> results,
+                  llvm::ArrayRef<std::string> names);
+/// With the source line, if `sources` has it.
+void printError(llvm::raw_ostream &stream, const StepError &error,
+                llvm::SourceMgr &sources);
+void printResultsAsJson(llvm::raw_ostream &stream,
+                        llvm::ArrayRef<HostTensor> results);
+void printErrorAsJson(llvm::raw_ostream &stream, const StepError &error);
 
 } // namespace mlir::dfops
 

@@ -4,24 +4,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Common/DiagnosticPrinter.h"
-#include "../Common/Tool.h"
-#include "Report.h"
-#include "Steps.h"
+#include "Explore.h"
+#include "Trace.h"
 
-#include "DfOps/Conversion/Passes.h"
-#include "DfOps/ExecutionEngine/Jit.h"
-#include "DfOps/Import/GraphDef.h"
+#include "DfOps/Driver/Compile.h"
+#include "DfOps/Driver/DiagnosticPrinter.h"
+#include "DfOps/Driver/Load.h"
+#include "DfOps/ExecutionEngine/Object.h"
 #include "DfOps/InitAll.h"
-#include "DfOps/Transforms/Passes.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Parser/Parser.h"
-#include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/WithColor.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -68,141 +62,182 @@ struct Options {
   cl::opt<bool> noOptimize{
       "no-optimize", cl::cat(category),
       cl::desc("Leave out the passes of --dfops-optimize")};
+  cl::opt<std::string> object{
+      "emit-object", cl::value_desc("out.o"), cl::cat(category),
+      cl::desc(
+          "Run nothing, but write an object file and, beside it, a C header")};
+  cl::opt<std::string> cpu{"target-cpu", cl::value_desc("NAME"),
+                           cl::init("generic"), cl::cat(category),
+                           cl::desc("For --emit-object: generic (default), "
+                                    "native or LLVM's name of a CPU")};
+  cl::opt<std::string> trace{"trace", cl::value_desc("out.json"),
+                             cl::cat(category),
+                             cl::desc("Write a timeline that Perfetto opens")};
+  cl::opt<unsigned> explore{
+      "explore", cl::value_desc("N"), cl::cat(category),
+      cl::desc("Run under N seeded schedules, and report the outcomes")};
+  cl::opt<uint64_t> schedule{"schedule", cl::value_desc("SEED"),
+                             cl::cat(category),
+                             cl::desc("Replay one schedule of --explore")};
+
+  llvm::Error validate() const {
+    auto given = [](const cl::Option &option) {
+      return option.getNumOccurrences() > 0;
+    };
+    const std::pair<const cl::Option &, const cl::Option &> conflicts[] = {
+        {explore, schedule}, {explore, trace}, {object, explore},
+        {object, schedule},  {object, trace},  {object, inputs}};
+    for (auto [first, second] : conflicts)
+      if (given(first) && given(second))
+        return makeError("--" + first.ArgStr + " cannot be combined with --" +
+                         second.ArgStr);
+    if (given(explore) && explore == 0)
+      return makeError("--explore needs at least 1 schedule");
+    if (given(cpu) && !given(object))
+      return makeError("--target-cpu needs --emit-object");
+    for (const auto *path : {&object, &trace})
+      if (given(*path) && (path->empty() || *path == "-" ||
+                           llvm::sys::fs::equivalent(*path, file)))
+        return makeError("--" + path->ArgStr +
+                         " needs the name of a file other than the program");
+    if (llvm::sys::path::extension(object) == ".h")
+      return makeError("--emit-object needs a name other than that of its "
+                       "header, such as out.o");
+    if (isGraphFile(file) && steps.empty())
+      return makeError("a graph needs a --step that lists tensors to fetch "
+                       "(node:0) and nodes to run");
+    return llvm::Error::success();
+  }
 };
+
+/// Replaces the file only once all of it is written.
+llvm::Error writeFile(StringRef path, StringRef contents) {
+  return llvm::writeToOutput(path, [&](raw_ostream &stream) {
+    stream << contents;
+    return llvm::Error::success();
+  });
+}
 
 class Runner {
 public:
-  explicit Runner(const Options &options)
-      : options(options),
-        stepNames(options.steps.begin(), options.steps.end()) {
+  explicit Runner(const Options &options) : options(options) {
     DialectRegistry registry;
     registerDialects(registry);
     context.appendDialectRegistry(registry);
     context.printOpOnDiagnostic(false);
+    compilation.warningsAreErrors = options.werror;
+    compilation.optimize = !options.noOptimize;
+    compilation.entryPoints.assign(options.steps.begin(), options.steps.end());
+    if (options.steps.empty() && options.object.empty())
+      compilation.entryPoints = {"main"};
+    compilation.lowering.observe =
+        options.explore || getSchedule() || !options.trace.empty();
   }
 
   ExitStatus run() {
-    if (failed(load()) || failed(compile()))
-      return kRefused;
-    std::unique_ptr<DfOpsSession, decltype(&dfopsSessionDestroy)> session(
-        dfopsSessionCreate(), dfopsSessionDestroy);
-    StepError error{DFOPS_RESOURCE_EXHAUSTED, "", "out of memory"};
-    if (!session ||
-        (error.code = dfopsSessionLoad(session.get(), &jit->getModule(),
-                                       &instance, recordError, &error))) {
-      printError(error, sources);
-      return kRefused;
+    {
+      ExitIfOutOfMemory whileCompiling;
+      if (load() != kSucceeded || failed(checkProgram(*module, compilation)))
+        return kRefused;
+      if (!options.object.empty())
+        return emit();
+      if (compile() != kSucceeded)
+        return kRefused;
     }
-    ExitStatus status = kSucceeded;
-    for (const Step &step : steps) {
-      if (failed(runStep(step)))
-        status = kFailedAtRunTime;
-      llvm::outs().flush();
-      if (status != kSucceeded && !options.keepGoing)
-        break;
-    }
-    return status;
+    Job job{jit->getModule(), steps, sources, options.json, options.keepGoing};
+    return options.explore ? explore(job, options.explore) : runOnce(job);
   }
 
 private:
-  static LogicalResult refuse(llvm::Error error) {
-    llvm::WithColor::error() << llvm::toString(std::move(error)) << "\n";
-    return failure();
+  std::optional<uint64_t> getSchedule() const {
+    return options.schedule.getNumOccurrences()
+               ? std::optional<uint64_t>(options.schedule)
+               : std::nullopt;
   }
 
-  static void recordError(void *error, const char *location,
-                          const char *message) {
-    static_cast<StepError *>(error)->location = location;
-    static_cast<StepError *>(error)->message = message;
-  }
-
-  LogicalResult load() {
-    std::unique_ptr<llvm::MemoryBuffer> file = readProgram(options.file);
-    if (!file)
-      return failure();
+  ExitStatus load() {
+    llvm::Expected<Source> source = readSource(options.file);
+    if (!source)
+      return refuse(source.takeError());
     llvm::Expected<Feeds> read = readFeeds(options.feeds);
     if (!read)
       return refuse(read.takeError());
     feeds = std::move(*read);
-    if (!isGraphFile(options.file)) {
-      sources.AddNewSourceBuffer(std::move(file), SMLoc());
-      module = parseSourceFile<ModuleOp>(sources, &context);
-      if (stepNames.empty())
-        stepNames = {"main"};
-      return success(bool(module));
-    }
-    if (stepNames.empty())
-      return refuse(makeError("a graph needs a --step that lists tensors to "
-                              "fetch (node:0) and nodes to run"));
-    GraphImportOptions import{stepNames, {}};
+    GraphImportOptions import{{options.steps.begin(), options.steps.end()}, {}};
     for (const auto &[name, value] : feeds)
       import.feeds[name] = value.getShape().vec();
-    module = importGraphDef(*file, import, &context);
-    return success(bool(module));
+    module = parseProgram(std::move(*source), import, sources, &context);
+    return module ? kSucceeded : kRefused;
   }
 
-  LogicalResult check() {
-    bool sawWarning = false;
-    std::optional<WarningsAsErrors> promoter;
-    if (options.werror)
-      promoter.emplace(&context, sawWarning);
-    PassManager manager(&context);
-    manager.enableVerifier(false);
-    buildCheckPipeline(manager);
-    return failure(failed(manager.run(*module)) || sawWarning);
+  ExitStatus emit() {
+    std::string prefix = toIdentifier(llvm::sys::path::stem(options.object));
+    SmallString<0> header, object, headerPath(options.object);
+    llvm::raw_svector_ostream headerStream(header), objectStream(object);
+    if (failed(selectEntryPoints(*module, compilation)))
+      return kRefused;
+    emitHeader(*module, prefix, headerStream);
+    if (failed(lowerProgram(*module, compilation)) ||
+        failed(emitObject(*module, prefix, options.cpu, objectStream)))
+      return kRefused;
+    llvm::sys::path::replace_extension(headerPath, "h");
+    llvm::Error error = writeFile(options.object, object);
+    if (error || (error = writeFile(headerPath, header)))
+      return refuse(std::move(error));
+    return kSucceeded;
   }
 
-  LogicalResult compile() {
-    if (failed(check()))
-      return failure();
+  ExitStatus compile() {
     llvm::Expected<std::vector<Step>> planned =
-        planSteps(*module, stepNames, options.inputs, feeds);
+        planSteps(*module, compilation.entryPoints, options.inputs, feeds);
     if (!planned)
       return refuse(planned.takeError());
     steps = std::move(*planned);
-
-    // Only the steps are compiled, with what they call.
-    llvm::StringSet<> wanted(llvm::from_range, stepNames);
-    for (auto function : module->getOps<func::FuncOp>())
-      wanted.contains(function.getName()) ? function.setPublic()
-                                          : function.setPrivate();
-    PassManager manager(&context);
-    manager.enableVerifier(false);
-    if (!options.noOptimize)
-      buildOptimizationOfCheckedProgram(manager);
-    buildLoweringOfCheckedProgram(manager);
-    if (failed(manager.run(*module)))
-      return failure();
-    jit = Jit::create(*module);
-    return success(bool(jit));
+    if (succeeded(selectEntryPoints(*module, compilation)) &&
+        succeeded(lowerProgram(*module, compilation)))
+      jit = Jit::create(*module);
+    return jit ? kSucceeded : kRefused;
   }
 
-  LogicalResult runStep(const Step &step) {
-    const DfOpsFunction &function = *jit->lookup(step.function);
-    auto arguments =
-        llvm::map_to_vector(step.arguments, [](const HostTensor &argument) {
-          return argument.get();
-        });
-    SmallVector<DfOpsTensor *> outputs(function.numResults);
-    StepError error;
-    error.code = dfopsInstanceCall(instance, &function, arguments.data(),
-                                   outputs.data(), recordError, &error);
-    if (error.code != DFOPS_OK) {
-      printError(error, sources);
-      if (options.json)
-        printErrorAsJson(error);
-      return failure();
+  ExitStatus runOnce(const Job &job) {
+    std::optional<llvm::raw_fd_ostream> file;
+    std::optional<Trace> trace;
+    auto refuseTrace = [&](std::error_code code) {
+      return refuse(
+          makeError("cannot write " + options.trace + ": " + code.message()));
+    };
+    if (std::error_code code; !options.trace.empty()) {
+      file.emplace(options.trace, code);
+      if (code)
+        return refuseTrace(code);
+      trace.emplace(*file);
     }
-    std::vector<HostTensor> results;
-    for (auto [i, output] : llvm::enumerate(outputs))
-      results.emplace_back(DfOpsDType(function.resultTypes[i].dtype), output);
-    options.json ? printResultsAsJson(results)
-                 : printResults(results, step.resultNames);
-    return success();
+    Interleaving interleaving(sources);
+    auto record = [&](const DfOpsEvent &event) {
+      if (trace)
+        trace->record(event);
+      if (getSchedule())
+        interleaving.record(event);
+    };
+    RunSettings settings{llvm::outs(), llvm::errs(), getSchedule()};
+    if (compilation.lowering.observe)
+      settings.observe = record;
+    ExitStatus status = job.run(settings);
+    if (getSchedule())
+      interleaving.print(llvm::errs(), *getSchedule());
+    if (!trace)
+      return status;
+    trace.reset();
+    file->close();
+    if (!file->has_error())
+      return status;
+    refuseTrace(file->error());
+    file->clear_error();
+    return kFailedAtRunTime;
   }
 
   const Options &options;
-  std::vector<std::string> stepNames;
+  CompileOptions compilation;
   MLIRContext context{MLIRContext::Threading::DISABLED};
   llvm::SourceMgr sources;
   DiagnosticPrinter diagnostics{sources, &context};
@@ -210,9 +245,7 @@ private:
   OwningOpRef<ModuleOp> module;
   std::vector<Step> steps;
   std::unique_ptr<Jit> jit;
-  DfOpsInstance *instance = nullptr;
 };
-
 } // namespace
 
 int dfops::runMain(int argc, char **argv) {
@@ -222,5 +255,7 @@ int dfops::runMain(int argc, char **argv) {
       [](raw_ostream &os) { os << "DfOps " DFOPS_VERSION "\n"; });
   if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()))
     return kRefused;
+  if (llvm::Error error = options.validate())
+    return refuse(std::move(error));
   return Runner(options).run();
 }

@@ -75,7 +75,7 @@ static Expected<HostTensor> parseInput(StringRef text, Type type) {
     return readFile(text);
   Type element = getElementTypeOrSelf(type);
   if (isa<StringType>(element))
-    return HostTensor::create(text.str(), {});
+    return HostTensor({text.str()}, {});
   if (auto ranked = dyn_cast<RankedTensorType>(type);
       ranked && ranked.getRank() > 0)
     return makeError(
@@ -84,10 +84,9 @@ static Expected<HostTensor> parseInput(StringRef text, Type type) {
   if (!bits)
     return makeError(
         formatv("'{0}' is not a value of type {1}", text, element));
-  Expected<HostTensor> tensor = HostTensor::create(getDType(type), {});
-  if (tensor)
-    llvm::StoreIntToMemory(*bits, static_cast<uint8_t *>(tensor->get()->data),
-                           bits->getBitWidth() / 8);
+  HostTensor tensor(getDType(type), ArrayRef<int64_t>());
+  llvm::StoreIntToMemory(*bits, static_cast<uint8_t *>(tensor.get().data),
+                         bits->getBitWidth() / 8);
   return tensor;
 }
 

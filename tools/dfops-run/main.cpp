@@ -3,6 +3,5 @@
 #include "../Common/Tool.h"
 
 int main(int argc, char **argv) {
-  return mlir::dfops::runOnLargeStack(
-      [&] { return mlir::dfops::runMain(argc, argv); });
+  return mlir::dfops::runTool(mlir::dfops::runMain, argc, argv);
 }

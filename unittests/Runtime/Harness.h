@@ -3,6 +3,7 @@
 #ifndef DFOPS_UNITTESTS_RUNTIME_HARNESS_H
 #define DFOPS_UNITTESTS_RUNTIME_HARNESS_H
 
+#include "../../lib/Runtime/Tensor.h"
 #include "DfOps/Runtime/Session.h"
 
 #include <gmock/gmock.h>
@@ -32,7 +33,9 @@ using Tensor = std::unique_ptr<DfOpsTensor, Release>;
 
 inline Tensor vectorOf(const Numbers &numbers) {
   auto size = int64_t(numbers.size());
-  Tensor tensor(dfopsTensorCreate(DFOPS_I64, 1, &size));
+  Tensor tensor(
+      runtime::freeze(runtime::allocateTensor(sizeof(int64_t), {&size, 1}))
+          .release());
   std::ranges::copy(numbers, static_cast<int64_t *>(tensor->data));
   return tensor;
 }
@@ -80,36 +83,43 @@ class Program {
 public:
   explicit Program(std::vector<DfOpsResource> specs)
       : resources(std::move(specs)) {
-    module = {DFOPS_ABI_VERSION, int64_t(resources.size()), resources.data(), 0,
-              nullptr};
-    EXPECT_EQ(dfopsSessionLoad(session, &module, &instance, record, &message),
-              DFOPS_OK);
+    module = {DFOPS_ABI_VERSION, int64_t(resources.size()), resources.data(), 1,
+              &kFunction};
+    EXPECT_EQ(record(dfopsSessionCreate(&session)), DFOPS_OK);
+    EXPECT_EQ(record(dfopsSessionLoad(session, &module, &instance)), DFOPS_OK);
   }
   ~Program() { dfopsSessionDestroy(session); }
 
   DfOpsStatus run(Body body) {
-    static thread_local Body *current;
     current = &body;
-    DfOpsFunction function = {"test",
-                              [](DfOpsTask *task, const DfOpsValue *,
-                                 DfOpsValue *) { return (*current)(task); },
-                              0,
-                              nullptr,
-                              0,
-                              nullptr};
-    return dfopsInstanceCall(instance, &function, nullptr, nullptr, record,
-                             &message);
+    return record(dfopsInstanceCall(instance, "test", 0, nullptr, 0, nullptr));
   }
 
-  static void record(void *message, const char *, const char *text) {
-    *static_cast<std::string *>(message) = text;
+  /// Consumes the error, and keeps its message.
+  DfOpsStatus record(DfOpsError *error) {
+    DfOpsStatus code = dfopsErrorCode(error);
+    if (error)
+      message = dfopsErrorMessage(error);
+    dfopsErrorDestroy(error);
+    return code;
   }
 
-  DfOpsSession *const session = dfopsSessionCreate();
+  DfOpsSession *session = nullptr;
   /// Of the last error.
   std::string message;
 
 private:
+  static inline thread_local Body *current;
+  static constexpr DfOpsFunction kFunction = {
+      "test",
+      [](DfOpsTask *task, const DfOpsValue *, DfOpsValue *) {
+        return (*current)(task);
+      },
+      0,
+      nullptr,
+      0,
+      nullptr};
+
   std::vector<DfOpsResource> resources;
   DfOpsModule module;
   DfOpsInstance *instance = nullptr;

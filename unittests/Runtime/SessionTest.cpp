@@ -15,9 +15,9 @@ TEST(SessionTest, RefusesAResourceOfAnotherType) {
   DfOpsModule module = {DFOPS_ABI_VERSION, 1, &clashing, 0, nullptr};
   Program program({resource(DFOPS_VARIABLE, "v", &kI64, 1)});
   DfOpsInstance *instance = nullptr;
-  EXPECT_EQ(dfopsSessionLoad(program.session, &module, &instance,
-                             Program::record, &program.message),
-            DFOPS_INVALID_ARGUMENT);
+  EXPECT_EQ(
+      program.record(dfopsSessionLoad(program.session, &module, &instance)),
+      DFOPS_INVALID_ARGUMENT);
   EXPECT_THAT(program.message, HasSubstr("variable \"v\" already exists"));
 }
 
@@ -25,9 +25,9 @@ TEST(SessionTest, RefusesAnotherABIVersion) {
   DfOpsModule module = {DFOPS_ABI_VERSION + 1, 0, nullptr, 0, nullptr};
   Program program({});
   DfOpsInstance *instance = nullptr;
-  EXPECT_EQ(dfopsSessionLoad(program.session, &module, &instance,
-                             Program::record, &program.message),
-            DFOPS_FAILED_PRECONDITION);
+  EXPECT_EQ(
+      program.record(dfopsSessionLoad(program.session, &module, &instance)),
+      DFOPS_FAILED_PRECONDITION);
 }
 
 TEST(SessionTest, ParallelStartsEveryIndexThoughAllOthersWait) {

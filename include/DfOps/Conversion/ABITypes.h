@@ -6,11 +6,16 @@
 #include "DfOps/Runtime/ABI.h"
 
 #include "mlir/IR/Types.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace mlir::dfops {
 
 /// The type must be a value type. Signless integers count as signed.
 DfOpsDType getDType(Type valueType);
+
+/// Whether the host can call it: it is public, and takes and returns only
+/// values.
+bool isEntryPoint(FunctionOpInterface function);
 
 } // namespace mlir::dfops
 

@@ -12,12 +12,19 @@ namespace mlir::dfops {
 #define GEN_PASS_REGISTRATION
 #include "DfOps/Conversion/Passes.h.inc"
 
+struct LoweringOptions {
+  /// For traces and explored schedules: see `DfOps/Runtime/Observe.h`.
+  bool observe = false;
+};
+
 /// `--dfops-lower-to-llvm`: checks a program and lowers it to the LLVM dialect.
 /// Its public functions on values become the entry points of `dfops_module`.
-void buildLowerToLLVMPipeline(OpPassManager &manager);
+void buildLowerToLLVMPipeline(OpPassManager &manager,
+                              const LoweringOptions &options = {});
 
 /// The same, for a program that has just passed `buildCheckPipeline`.
-void buildLoweringOfCheckedProgram(OpPassManager &manager);
+void buildLoweringOfCheckedProgram(OpPassManager &manager,
+                                   const LoweringOptions &options = {});
 
 } // namespace mlir::dfops
 

@@ -17,6 +17,20 @@ class DfOps_LoweringPass<string name> : Pass<name, "::mlir::ModuleOp"> {
   ];
 }
 
+def ConvertMLProgramPass : Pass<"dfops-convert-ml-program", "::mlir::ModuleOp"> {
+  let summary = "Turn `ml_program` globals into thread-safe DfOps variables";
+  let description = [{
+    A mutable or external global becomes a variable of its name, guarded by the
+    mutex `ml_program.lock`, and has its initial value from the first access. A
+    function without DfOps ops holds that mutex for the whole of a call, if it
+    or what it calls uses such a global. Any other function holds it for each
+    access. Other globals become constants, and `ml_program.func` becomes
+    `func.func`.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::dfops::DfOpsDialect",
+      "::mlir::func::FuncDialect", "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
+}
+
 def CheckLowerablePass : Pass<"dfops-check-lowerable", "::mlir::ModuleOp"> {
   let summary = "Refuse, at its source line, what the back end cannot compile";
 }
@@ -43,6 +57,8 @@ def ConvertToRuntimePass : DfOps_LoweringPass<"dfops-convert-to-runtime"> {
     Outlines task bodies, makes loops poll for cancellation, and records the
     resources and entry points in attributes of the module.
   }];
+  let options = [Option<"observe", "observe", "bool", "false",
+                        "Tell the runtime of every op, lock and poll">];
 }
 
 def InsertCleanupsPass : DfOps_LoweringPass<"dfops-insert-cleanups"> {
@@ -64,6 +80,10 @@ def PlaceBuffersPass : DfOps_LoweringPass<"dfops-place-buffers"> {
 
 def FuseKernelsPass : DfOps_LoweringPass<"dfops-fuse-kernels"> {
   let summary = "Fuse element-wise linalg ops where that repeats no work";
+}
+
+def ObserveKernelsPass : DfOps_LoweringPass<"dfops-observe-kernels"> {
+  let summary = "Tell the runtime when each linalg op begins and ends";
 }
 
 def ShareKernelsPass : DfOps_LoweringPass<"dfops-share-kernels"> {

@@ -3,7 +3,7 @@
 #ifndef DFOPS_EXECUTIONENGINE_JIT_H
 #define DFOPS_EXECUTIONENGINE_JIT_H
 
-#include "DfOps/Runtime/ABI.h"
+#include "DfOps/Runtime/Session.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -24,8 +24,6 @@ public:
   ~Jit();
 
   const DfOpsModule &getModule() const { return *module; }
-  /// The entry point of that name, or null.
-  const DfOpsFunction *lookup(StringRef name) const;
 
 private:
   Jit(std::unique_ptr<llvm::orc::LLJIT> engine, const DfOpsModule *module);

@@ -292,6 +292,14 @@ DFOPS_EXPORT DfOpsStatus dfopsDeadline(DfOpsTask *task, const DfOpsSite *site,
                                        int64_t milliseconds,
                                        DfOpsValue *results);
 
+/// Code that is compiled to be observed calls this before the op `name`, and
+/// with no name where it polls.
+DFOPS_EXPORT DfOpsStatus dfopsStep(DfOpsTask *task, const DfOpsSite *site,
+                                   const char *name);
+/// It calls these around each loop nest over tensors.
+DFOPS_EXPORT void dfopsKernelBegin(DfOpsTask *task, const DfOpsSite *site);
+DFOPS_EXPORT void dfopsKernelEnd(DfOpsTask *task, const DfOpsSite *site);
+
 /// Opens the scope of a `try` that may start tasks.
 DFOPS_EXPORT DfOpsStatus dfopsScopeEnter(DfOpsTask *task,
                                          const DfOpsSite *site);
@@ -370,6 +378,15 @@ DFOPS_EXPORT DfOpsStatus dfopsVariableDestroy(DfOpsTask *task,
                                               const DfOpsSite *site,
                                               DfOpsVariable *variable,
                                               int64_t ignoreMissing);
+
+/// These do the whole of a scalar access, on any device.
+DFOPS_EXPORT DfOpsStatus dfopsScalarRead(DfOpsTask *task, const DfOpsSite *site,
+                                         DfOpsVariable *variable,
+                                         DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsScalarAssign(DfOpsTask *task,
+                                           const DfOpsSite *site,
+                                           DfOpsVariable *variable,
+                                           const DfOpsValue *values);
 
 /// These are for variables whose type is not a scalar.
 DFOPS_EXPORT DfOpsStatus dfopsVariableRead(DfOpsTask *task,

@@ -1,29 +1,77 @@
 //===- Session.h - Running compiled modules from a host ---------*- C -*-===//
+//
+// Conventions:
+//  - A function that can fail returns null on success, and otherwise an error
+//    for the caller to destroy. Its outputs are then unset.
+//  - Any number of threads may use one session at once.
+//  - Tensors are DLPack's, in host memory, with any strides. One that is passed
+//    in is borrowed for the call and never written. One that is given out is
+//    dense, belongs to the caller alone and may outlive the session: call its
+//    `deleter`.
+//  - A timeout is in milliseconds; -1 waits for ever and 0 polls.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef DFOPS_RUNTIME_SESSION_H
 #define DFOPS_RUNTIME_SESSION_H
 
 #include "DfOps/Runtime/ABI.h"
 
+#include <dlpack/dlpack.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+//===----------------------------------------------------------------------===//
+// Errors
+//===----------------------------------------------------------------------===//
+
+typedef struct DfOpsError DfOpsError;
+
+/// Copies the text. Never null: without memory, it is an error that says so.
+DFOPS_EXPORT DfOpsError *
+dfopsErrorCreate(DfOpsStatus code, const char *location, const char *message);
+/// `DFOPS_OK` for null.
+DFOPS_EXPORT DfOpsStatus dfopsErrorCode(const DfOpsError *error);
+/// The op that failed, as `file:line:column` or a node's name; or empty.
+DFOPS_EXPORT const char *dfopsErrorLocation(const DfOpsError *error);
+DFOPS_EXPORT const char *dfopsErrorMessage(const DfOpsError *error);
+/// Does nothing with null.
+DFOPS_EXPORT void dfopsErrorDestroy(DfOpsError *error);
+
+//===----------------------------------------------------------------------===//
+// Tensors
+//===----------------------------------------------------------------------===//
+
+/// An element of a tensor of strings. It need not end in a null character.
+typedef struct DfOpsString {
+  const char *data;
+  int64_t size;
+} DfOpsString;
+
+/// For a `DfOpsDType`. Booleans have DLPack's code 6 and 8 bits, and strings
+/// are `kDLOpaqueHandle` with 128 bits.
+DFOPS_EXPORT DLDataType dfopsGetDLDataType(int64_t dtype);
+
+/// Receives text that is valid during the call.
+typedef void (*DfOpsTextSink)(void *context, DfOpsString text);
+
+/// Writes the tensor as nested lists, as `dfops.print` does.
+DFOPS_EXPORT DfOpsError *dfopsFormatTensor(const DLTensor *tensor,
+                                           DfOpsTextSink sink, void *context);
+
+//===----------------------------------------------------------------------===//
+// Sessions and calls
+//===----------------------------------------------------------------------===//
 
 /// Owns resources and threads. Modules in one session share resources by name.
 typedef struct DfOpsSession DfOpsSession;
 /// A module whose handles are resolved in a session, which owns it.
 typedef struct DfOpsInstance DfOpsInstance;
 
-/// Receives text that is valid during the call and not null-terminated.
-typedef void (*DfOpsTextSink)(void *context, const char *text, int64_t size);
-
-/// Receives an error. `location` is empty if the program did not cause it.
-typedef void (*DfOpsErrorSink)(void *context, const char *location,
-                               const char *message);
-
-/// Returns null if memory runs out.
-DFOPS_EXPORT DfOpsSession *dfopsSessionCreate(void);
-/// No call may be running in the session.
+DFOPS_EXPORT DfOpsError *dfopsSessionCreate(DfOpsSession **session);
+/// No call may be running in the session. Does nothing with null.
 DFOPS_EXPORT void dfopsSessionDestroy(DfOpsSession *session);
 
 /// Says that a host thread may yet call into the session, so that tasks which
@@ -33,39 +81,92 @@ DFOPS_EXPORT void dfopsSessionDestroy(DfOpsSession *session);
 DFOPS_EXPORT void dfopsSessionAttachHost(DfOpsSession *session);
 DFOPS_EXPORT void dfopsSessionDetachHost(DfOpsSession *session);
 
-/// `module` must outlive the session.
-DFOPS_EXPORT DfOpsStatus dfopsSessionLoad(DfOpsSession *session,
+/// The calls that are running end soon, with `DFOPS_CANCELLED`. Later ones are
+/// not affected.
+DFOPS_EXPORT void dfopsSessionCancel(DfOpsSession *session);
+
+/// Fails, and adds no resource, if the module has another ABI version or
+/// disagrees with the session about a resource. It must outlive the session.
+DFOPS_EXPORT DfOpsError *dfopsSessionLoad(DfOpsSession *session,
                                           const DfOpsModule *module,
-                                          DfOpsInstance **instance,
-                                          DfOpsErrorSink onError,
-                                          void *context);
+                                          DfOpsInstance **instance);
 
-/// Runs a function of the instance's module on this thread. The arguments'
-/// element types must be the function's; their shapes are checked. Pass each
-/// result's `object` to `dfopsRelease`.
-DFOPS_EXPORT DfOpsStatus dfopsInstanceCall(DfOpsInstance *instance,
-                                           const DfOpsFunction *function,
-                                           DfOpsTensor *const *arguments,
-                                           DfOpsTensor **results,
-                                           DfOpsErrorSink onError,
-                                           void *context);
+/// The public function of that name, or null.
+DFOPS_EXPORT const DfOpsFunction *
+dfopsModuleFindFunction(const DfOpsModule *module, const char *name);
 
-/// A tensor for the host to fill before its first use, or null if it is too
-/// large. Not for strings.
-DFOPS_EXPORT DfOpsTensor *dfopsTensorCreate(int64_t dtype, int64_t rank,
-                                            const int64_t *dims);
-/// A tensor of strings that lie end to end in `bytes`, or null.
-DFOPS_EXPORT DfOpsTensor *dfopsTensorCreateStrings(int64_t rank,
-                                                   const int64_t *dims,
-                                                   const char *bytes,
-                                                   const int64_t *lengths);
-/// Gives the string at a flat position, and its length in `size`.
-DFOPS_EXPORT const char *dfopsTensorString(const DfOpsTensor *tensor,
-                                           int64_t position, int64_t *size);
-/// Writes the tensor as nested lists, as `dfops.print` does.
-DFOPS_EXPORT DfOpsStatus dfopsTensorFormat(const DfOpsTensor *tensor,
-                                           int64_t dtype, DfOpsTextSink sink,
-                                           void *context);
+/// Runs a function on this thread. Dense numbers of known rank are not copied.
+DFOPS_EXPORT DfOpsError *
+dfopsInstanceCall(DfOpsInstance *instance, const char *function,
+                  int64_t numArguments, const DLTensor *arguments,
+                  int64_t numResults, DLManagedTensor **results);
+
+//===----------------------------------------------------------------------===//
+// Resources. Each function does what the op of its name does.
+//===----------------------------------------------------------------------===//
+
+/// Valid for as long as its session.
+typedef struct DfOpsHandle {
+  DfOpsSession *session;
+  const DfOpsResource *resource;
+  void *object;
+  DfOpsMutex *guard;
+} DfOpsHandle;
+
+/// Finds a resource that a loaded module declares. `container` is null for the
+/// default one, and `index` is null unless the resource has one.
+DFOPS_EXPORT DfOpsError *
+dfopsSessionFind(DfOpsSession *session, DfOpsResourceKind kind,
+                 const char *container, const char *name, const int64_t *index,
+                 DfOpsHandle *handle);
+
+/// These hold the variable's guard, if it has one, and wait for it.
+DFOPS_EXPORT DfOpsError *dfopsHandleRead(const DfOpsHandle *variable,
+                                         int64_t timeout,
+                                         DLManagedTensor **value);
+DFOPS_EXPORT DfOpsError *dfopsHandleAssign(const DfOpsHandle *variable,
+                                           int64_t timeout,
+                                           const DLTensor *value);
+
+DFOPS_EXPORT DfOpsError *dfopsHandleEnqueue(const DfOpsHandle *queue,
+                                            int64_t timeout,
+                                            int64_t numComponents,
+                                            const DLTensor *components);
+DFOPS_EXPORT DfOpsError *dfopsHandleEnqueueMany(const DfOpsHandle *queue,
+                                                int64_t timeout,
+                                                int64_t numComponents,
+                                                const DLTensor *batches);
+DFOPS_EXPORT DfOpsError *dfopsHandleDequeue(const DfOpsHandle *queue,
+                                            int64_t timeout,
+                                            int64_t numComponents,
+                                            DLManagedTensor **components);
+/// `flags` is 0, or `DFOPS_ALLOW_SMALL_BATCH` for `dequeue_up_to`.
+DFOPS_EXPORT DfOpsError *dfopsHandleDequeueMany(const DfOpsHandle *queue,
+                                                int64_t count, int64_t flags,
+                                                int64_t timeout,
+                                                int64_t numComponents,
+                                                DLManagedTensor **batches);
+
+DFOPS_EXPORT DfOpsError *dfopsHandleInsertMany(const DfOpsHandle *barrier,
+                                               int64_t component,
+                                               const DLTensor *keys,
+                                               const DLTensor *values);
+/// Gives the indices, the keys and then each component. `flags` may have
+/// `DFOPS_ALLOW_SMALL_BATCH` and `DFOPS_WAIT_FOR_INCOMPLETE`.
+DFOPS_EXPORT DfOpsError *dfopsHandleTakeMany(const DfOpsHandle *barrier,
+                                             int64_t count, int64_t flags,
+                                             int64_t timeout,
+                                             int64_t numResults,
+                                             DLManagedTensor **results);
+
+/// For a queue or a barrier.
+DFOPS_EXPORT DfOpsError *dfopsHandleClose(const DfOpsHandle *handle,
+                                          int cancelPending, int64_t timeout);
+/// The elements of a queue, or the ready keys of a barrier.
+DFOPS_EXPORT DfOpsError *dfopsHandleSize(const DfOpsHandle *handle,
+                                         int64_t *size);
+DFOPS_EXPORT DfOpsError *dfopsHandleIncompleteSize(const DfOpsHandle *barrier,
+                                                   int64_t *size);
 
 #ifdef __cplusplus
 }

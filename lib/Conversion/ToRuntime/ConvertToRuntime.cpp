@@ -42,6 +42,16 @@ static void expandRegionOp(Operation *op) {
   replace(op, results);
 }
 
+static void insertStep(Operation *op) {
+  if (!op->hasTrait<ActsOnResource>() &&
+      !isa<SpawnOp, JoinOp, ParallelOp, FulfillOp, AwaitOp, PrintOp>(op))
+    return;
+  RuntimeBuilder builder(op);
+  builder.call(DFOPS_RUNTIME(dfopsStep),
+               builder.text(op->getName().getStringRef()));
+  op->setAttr(kObservedAttr, builder.getUnitAttr());
+}
+
 /// Upstream folds a cast of a buffer into its users, which forget the shape.
 static void viewWithCastShape(tensor::CastOp cast) {
   if (auto view = cast.getSource().getDefiningOp<rt::ViewOp>())
@@ -53,16 +63,20 @@ namespace {
 
 struct ConvertToRuntimePass
     : dfops::impl::ConvertToRuntimePassBase<ConvertToRuntimePass> {
+  using Base::Base;
+
   void runOnOperation() override {
     ModuleOp module = getOperation();
     lowerHandles(module);
     module.walk(expandRegionOp);
+    if (observe)
+      module.walk(insertStep);
     bool isLarge = splitLargeProgram(module);
     lowerScopesAndTasks(module);
     if (isLarge)
       markColdFunctions(module);
     lowerFunctionBoundaries(module);
-    module.walk(insertPolls);
+    module.walk([&](func::FuncOp function) { insertPolls(function, observe); });
 
     SmallVector<Operation *> ops;
     module.walk([&](Operation *op) {

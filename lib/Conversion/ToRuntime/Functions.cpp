@@ -8,6 +8,7 @@
 #include "../ModuleInfo.h"
 #include "Lowering.h"
 
+#include "DfOps/Conversion/ABITypes.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -104,8 +105,7 @@ void dfops::lowerFunctionBoundaries(ModuleOp module) {
     }
     ArrayRef<Type> arguments = function.getArgumentTypes(),
                    results = function.getResultTypes();
-    if (!function.isPublic() || !llvm::all_of(arguments, isValueType) ||
-        !llvm::all_of(results, isValueType))
+    if (!isEntryPoint(function))
       continue;
     func::FuncOp entry = llvm::any_of(arguments, isDense)
                              ? createWrapper(function, symbols)

@@ -37,7 +37,10 @@ std::string getOwnership(TypeRange types);
 SmallVector<Value> inlineBody(Region &body, Operation *op);
 
 /// Makes every loop and caller see cancellation, and callers a full stack.
-void insertPolls(func::FuncOp function);
+void insertPolls(func::FuncOp function, bool observe);
+
+/// On an op of observed code, which must not bypass the runtime.
+inline constexpr StringLiteral kObservedAttr = "dfops_rt.observed";
 
 /// Makes all results portable, adds an entry point for each public function on
 /// values, and gives functions names that cannot clash with C symbols.

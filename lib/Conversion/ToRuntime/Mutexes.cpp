@@ -12,8 +12,12 @@ using namespace mlir::dfops;
 
 /// Swaps the mutex's state between free and held by this task, or else runs
 /// `slowPath`.
-static void swapState(RuntimeBuilder &builder, Value mutex, bool toHeld,
+static void swapState(RuntimeBuilder &builder, Operation *op,
                       function_ref<void()> slowPath) {
+  if (op->hasAttr(kObservedAttr))
+    return slowPath();
+  Value mutex = op->getOperand(0);
+  bool toHeld = isa<MutexLockOp>(op);
   Value unheld = builder.constant(0);
   Value held =
       LLVM::PtrToIntOp::create(builder, builder.getI64Type(), builder.task());
@@ -58,7 +62,7 @@ static Value waitForCondition(RuntimeBuilder &builder, MutexLockOp op,
 
 static void lower(RuntimeBuilder &builder, MutexLockOp op) {
   Value deadline = builder.deadline(op);
-  swapState(builder, op.getMutex(), /*toHeld=*/true, [&] {
+  swapState(builder, op, [&] {
     builder.call(DFOPS_RUNTIME(dfopsMutexLock), {op.getMutex(), deadline});
   });
   Value lock = finishLocking(builder, op.getMutex());
@@ -69,7 +73,7 @@ static void lower(RuntimeBuilder &builder, MutexLockOp op) {
 
 static void lower(RuntimeBuilder &builder, ConsumeMutexLockOp op) {
   rt::MoveOp::create(builder, op.getLock());
-  swapState(builder, op.getLock(), /*toHeld=*/false, [&] {
+  swapState(builder, op, [&] {
     builder.call(DFOPS_RUNTIME(dfopsMutexUnlock), op.getLock());
   });
   replace(op);

@@ -11,8 +11,10 @@ using namespace mlir::dfops;
 /// rounds between two.
 static constexpr int64_t kRoundsPerPoll = 4096;
 
-static void poll(Block *block) {
+static void poll(Block *block, bool observe) {
   RuntimeBuilder builder(&block->front());
+  if (observe)
+    builder.call(DFOPS_RUNTIME(dfopsStep), builder.text(""));
   Value address =
       builder.fieldAddress(builder.task(), offsetof(DfOpsTask, cancelled));
   rt::CheckOp::create(builder,
@@ -88,20 +90,20 @@ static Block *stripMine(scf::ForOp loop, int64_t stripLength) {
   return body;
 }
 
-static void pollFor(scf::ForOp loop) {
+/// The block that must poll for the loop, or null.
+static Block *prepareToPoll(scf::ForOp loop) {
   std::optional<int64_t> step = getConstantIntValue(loop.getStep());
   Type type = loop.getStep().getType();
   if (!isPureInnerLoop(loop) || !step || *step < 1 || *step > kRoundsPerPoll)
-    return poll(loop.getBody());
+    return loop.getBody();
   std::optional<APInt> rounds = loop.getStaticTripCount();
   bool isShort = (rounds && rounds->ule(kRoundsPerPoll)) ||
                  (!type.isIndex() && type.getIntOrFloatBitWidth() < 32);
-  if (!isShort)
-    poll(stripMine(loop, *step * kRoundsPerPoll));
+  return isShort ? nullptr : stripMine(loop, *step * kRoundsPerPoll);
 }
 
 /// Every cycle of branches has an edge that goes back in any order of blocks.
-static void pollBranchLoops(Region &region) {
+static void pollBranchLoops(Region &region, bool observe) {
   if (region.empty() || region.hasOneBlock())
     return;
   DenseSet<Block *> seen, polled;
@@ -109,24 +111,25 @@ static void pollBranchLoops(Region &region) {
     seen.insert(block);
     for (Block *successor : block->getSuccessors())
       if (seen.contains(successor) && polled.insert(successor).second)
-        poll(successor);
+        poll(successor, observe);
   }
 }
 
-void dfops::insertPolls(func::FuncOp function) {
+void dfops::insertPolls(func::FuncOp function, bool observe) {
   bool makesCalls = false;
   function.walk([&](Operation *op) {
     makesCalls |= isa<func::CallOp>(op);
     for (Region &region : op->getRegions())
-      pollBranchLoops(region);
-    if (auto loop = dyn_cast<scf::ForOp>(op))
-      pollFor(loop);
+      pollBranchLoops(region, observe);
+    auto loop = dyn_cast<scf::ForOp>(op);
+    if (Block *body = loop ? prepareToPoll(loop) : nullptr)
+      poll(body, observe);
     else if (isa<scf::WhileOp, scf::ParallelOp, scf::ForallOp>(op))
-      poll(&op->getRegion(0).front());
+      poll(&op->getRegion(0).front(), observe);
   });
   if (!makesCalls)
     return;
   // Recursion is a loop too.
-  poll(&function.front());
+  poll(&function.front(), observe);
   checkStack(function);
 }

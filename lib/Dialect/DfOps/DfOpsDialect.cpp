@@ -3,6 +3,7 @@
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 #include "Syntax.h"
 
+#include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/Transforms/InliningUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -21,6 +22,32 @@ using namespace mlir::dfops;
 #include "DfOps/Dialect/DfOps/DfOpsOps.cpp.inc"
 
 namespace {
+
+/// Raise the version whenever an op's operands or properties change, and
+/// upgrade the older ones in `upgradeFromVersion`.
+struct Bytecode : BytecodeDialectInterface {
+  static constexpr uint64_t kVersion = 1;
+
+  explicit Bytecode(Dialect *dialect) : BytecodeDialectInterface(dialect) {}
+
+  void writeVersion(DialectBytecodeWriter &writer) const final {
+    writer.writeVarInt(kVersion);
+  }
+
+  std::unique_ptr<DialectVersion>
+  readVersion(DialectBytecodeReader &reader) const final {
+    uint64_t version = 0;
+    if (failed(reader.readVarInt(version)))
+      return nullptr;
+    if (version <= kVersion)
+      return std::make_unique<DialectVersion>();
+    reader.emitError()
+        << "the file has version " << version
+        << " of the dfops dialect, and this release reads up to version "
+        << kVersion << "; use a newer DfOps";
+    return nullptr;
+  }
+};
 
 /// Scopes and devices follow calls, so no op means anything else once inlined.
 struct Inliner : DialectInlinerInterface {
@@ -44,5 +71,5 @@ void DfOpsDialect::initialize() {
 #define GET_OP_LIST
 #include "DfOps/Dialect/DfOps/DfOpsOps.cpp.inc"
       >();
-  addInterfaces<Inliner>();
+  addInterfaces<Bytecode, Inliner>();
 }

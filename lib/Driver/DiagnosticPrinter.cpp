@@ -1,6 +1,6 @@
 //===- DiagnosticPrinter.cpp - Diagnostics that name nodes ----------------===//
 
-#include "DiagnosticPrinter.h"
+#include "DfOps/Driver/DiagnosticPrinter.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "llvm/Support/WithColor.h"
@@ -8,11 +8,11 @@
 using namespace mlir;
 using llvm::WithColor;
 
-static void print(const Diagnostic &diagnostic) {
+static void print(const Diagnostic &diagnostic, raw_ostream &stream) {
   auto node = diagnostic.getLocation()->findInstanceOf<NameLoc>();
   std::string prefix =
       node ? ("\"" + node.getName().getValue() + "\"").str() : "";
-  raw_ostream &stream = llvm::errs();
+
   if (diagnostic.getSeverity() == DiagnosticSeverity::Error)
     WithColor::error(stream, prefix);
   else if (diagnostic.getSeverity() == DiagnosticSeverity::Warning)
@@ -23,13 +23,14 @@ static void print(const Diagnostic &diagnostic) {
 }
 
 dfops::DiagnosticPrinter::DiagnosticPrinter(llvm::SourceMgr &sources,
-                                            MLIRContext *context)
-    : SourceMgrDiagnosticHandler(sources, context) {
-  setHandler([this](Diagnostic &diagnostic) {
+                                            MLIRContext *context,
+                                            raw_ostream &stream)
+    : SourceMgrDiagnosticHandler(sources, context, stream) {
+  setHandler([this, &stream](Diagnostic &diagnostic) {
     if (diagnostic.getLocation()->findInstanceOf<FileLineColLoc>())
       return emitDiagnostic(diagnostic);
-    print(diagnostic);
+    print(diagnostic, stream);
     for (const Diagnostic &note : diagnostic.getNotes())
-      print(note);
+      print(note, stream);
   });
 }

@@ -1,0 +1,36 @@
+//===- Compile.h - From a module to native code ---------------------------===//
+
+#ifndef DFOPS_DRIVER_COMPILE_H
+#define DFOPS_DRIVER_COMPILE_H
+
+#include "DfOps/Conversion/Passes.h"
+#include "DfOps/ExecutionEngine/Jit.h"
+
+namespace mlir::dfops {
+
+struct CompileOptions {
+  bool warningsAreErrors = false;
+  bool optimize = true;
+  /// The functions to compile, with what they call. Empty means the public
+  /// ones.
+  std::vector<std::string> entryPoints;
+  LoweringOptions lowering;
+};
+
+// Each of these changes the module, and emits diagnostics if it fails. The
+// context must have what `registerDialects` adds.
+
+/// Converts `ml_program` state, and runs every check.
+LogicalResult checkProgram(ModuleOp module, const CompileOptions &options = {});
+/// Makes the options' entry points the only public functions.
+LogicalResult selectEntryPoints(ModuleOp module, const CompileOptions &options);
+/// Optimises a checked program, and lowers it to the LLVM dialect.
+LogicalResult lowerProgram(ModuleOp module, const CompileOptions &options = {});
+
+/// All of the above, and then the JIT. Null on failure.
+std::unique_ptr<Jit> compileProgram(ModuleOp module,
+                                    const CompileOptions &options = {});
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_DRIVER_COMPILE_H

@@ -1,0 +1,27 @@
+//===- Observe.cpp - Kernels in a trace -----------------------------------===//
+
+#include "../PassDetail.h"
+#include "../RuntimeBuilder.h"
+
+namespace mlir::dfops {
+#define GEN_PASS_DEF_OBSERVEKERNELSPASS
+#include "DfOps/Conversion/Passes.h.inc"
+} // namespace mlir::dfops
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+namespace {
+struct ObserveKernelsPass
+    : dfops::impl::ObserveKernelsPassBase<ObserveKernelsPass> {
+  void runOnOperation() override {
+    getOperation().walk<WalkOrder::PreOrder>([](linalg::LinalgOp op) {
+      RuntimeBuilder builder(op);
+      builder.call(DFOPS_RUNTIME(dfopsKernelBegin), {});
+      builder.setInsertionPointAfter(op);
+      builder.call(DFOPS_RUNTIME(dfopsKernelEnd), {});
+      return WalkResult::skip();
+    });
+  }
+};
+} // namespace

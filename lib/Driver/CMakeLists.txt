@@ -1,0 +1,5 @@
+add_dfops_library(DfOpsDriver
+  Compile.cpp
+  DiagnosticPrinter.cpp
+  Load.cpp
+  LINK DfOpsExecutionEngine DfOpsImport DfOpsInitAll)

@@ -1,0 +1,144 @@
+//===- CodeGen.cpp - What the JIT and object files share ------------------===//
+//
+// MLIR's `makeOptimizingTransformer` does not honour `optnone`.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CodeGen.h"
+
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/DCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+
+using namespace llvm;
+
+/// LLVM calls these to round to bfloat16, and libgcc has them only since
+/// version
+/// 13. A double is first rounded to odd, so that two roundings act as one.
+static constexpr StringLiteral kBFloat16Helpers = R"(
+define weak hidden bfloat @__truncsfbf2(float %x) nounwind {
+  %bits = bitcast float %x to i32
+  %high = lshr i32 %bits, 16
+  %odd = and i32 %high, 1
+  %half = add i32 %odd, 32767
+  %sum = add i32 %bits, %half
+  %rounded = lshr i32 %sum, 16
+  %quiet = or i32 %high, 64
+  %isNaN = fcmp uno float %x, %x
+  %wide = select i1 %isNaN, i32 %quiet, i32 %rounded
+  %narrow = trunc i32 %wide to i16
+  %result = bitcast i16 %narrow to bfloat
+  ret bfloat %result
+}
+
+define weak hidden bfloat @__truncdfbf2(double %x) nounwind {
+  %nearest = fptrunc double %x to float
+  %back = fpext float %nearest to double
+  %isInexact = fcmp one double %back, %x
+  %backSize = call double @llvm.fabs.f64(double %back)
+  %size = call double @llvm.fabs.f64(double %x)
+  %isAway = fcmp ogt double %backSize, %size
+  %bits = bitcast float %nearest to i32
+  %away = zext i1 %isAway to i32
+  %truncated = sub i32 %bits, %away
+  %sticky = zext i1 %isInexact to i32
+  %oddBits = or i32 %truncated, %sticky
+  %odd = bitcast i32 %oddBits to float
+  %result = call bfloat @__truncsfbf2(float %odd)
+  ret bfloat %result
+})";
+
+static void addBFloat16Helpers(Module &module) {
+  auto usesBFloat16 = [](Function &function) {
+    return any_of(instructions(function), [](Instruction &instruction) {
+      return instruction.getType()->getScalarType()->isBFloatTy();
+    });
+  };
+  if (none_of(module, usesBFloat16))
+    return;
+  // The parser needs the names.
+  module.getContext().setDiscardValueNames(false);
+  SMDiagnostic error;
+  std::unique_ptr<Module> helpers =
+      parseAssemblyString(kBFloat16Helpers, error, module.getContext());
+  helpers->setDataLayout(module.getDataLayout());
+  helpers->setTargetTriple(module.getTargetTriple());
+  Linker::linkModules(module, std::move(helpers));
+}
+
+void mlir::dfops::initializeHostTarget() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+  });
+}
+
+std::unique_ptr<Module> mlir::dfops::translate(ModuleOp lowered,
+                                               LLVMContext &context) {
+  context.setDiscardValueNames(true);
+  return translateModuleToLLVMIR(lowered, context, "dfops",
+                                 /*disableVerification=*/true);
+}
+
+// LLVM picks a variant by its width alone, and the 256-bit ones need AVX2.
+bool mlir::dfops::hasVectorMaths(const TargetMachine &machine) {
+  const Triple &triple = machine.getTargetTriple();
+  return triple.getArch() == Triple::x86_64 && triple.isGNUEnvironment() &&
+         machine.getMCSubtargetInfo()->checkFeatures("+avx2");
+}
+
+void mlir::dfops::optimize(Module &module, TargetMachine &machine) {
+  module.setDataLayout(machine.createDataLayout());
+  module.setTargetTriple(machine.getTargetTriple());
+
+  PassInstrumentationCallbacks callbacks;
+  PipelineTuningOptions tuning;
+  tuning.LoopVectorization = tuning.SLPVectorization = true;
+  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager callGraph;
+  llvm::ModuleAnalysisManager modules;
+  // With glibc's vector maths, a loop that calls `exp` or `log` is vectorised
+  // too.
+  TargetLibraryInfoImpl library(machine.getTargetTriple(),
+                                hasVectorMaths(machine)
+                                    ? VectorLibrary::LIBMVEC
+                                    : VectorLibrary::NoLibrary);
+  functions.registerPass([&] { return TargetLibraryAnalysis(library); });
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+
+  // The fast instruction selector cannot handle memref descriptors, which fold.
+  FunctionPassManager tidy;
+  tidy.addPass(EarlyCSEPass());
+  tidy.addPass(DCEPass());
+  for (Function &function : module) {
+    function.setDoesNotThrow();
+    if (function.hasOptNone()) {
+      tidy.run(function, functions);
+      functions.clear(function, function.getName());
+    }
+  }
+
+  OptNoneInstrumentation skipOptNone(/*DebugLogging=*/false);
+  skipOptNone.registerCallbacks(callbacks);
+  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
+      .run(module, modules);
+  addBFloat16Helpers(module);
+}

@@ -1,0 +1,31 @@
+//===- CodeGen.h - What the JIT and object files share --------------------===//
+
+#ifndef DFOPS_EXECUTIONENGINE_CODEGEN_H
+#define DFOPS_EXECUTIONENGINE_CODEGEN_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace mlir::dfops {
+
+void initializeHostTarget();
+
+/// On failure, emits a diagnostic and returns null.
+std::unique_ptr<llvm::Module> translate(ModuleOp lowered,
+                                        llvm::LLVMContext &context);
+
+/// Whether optimised code may call `libmvec`.
+bool hasVectorMaths(const llvm::TargetMachine &machine);
+
+/// Optimises fully for the target, except that `optnone` functions are only
+/// tidied. The result needs only the runtime and the C libraries.
+void optimize(llvm::Module &module, llvm::TargetMachine &machine);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_EXECUTIONENGINE_CODEGEN_H

@@ -1,0 +1,65 @@
+//===- Object.cpp - Object files ------------------------------------------===//
+
+#include "DfOps/ExecutionEngine/Object.h"
+#include "CodeGen.h"
+
+#include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/X86TargetParser.h"
+
+using namespace mlir;
+using llvm::orc::JITTargetMachineBuilder;
+
+static llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createMachine(StringRef cpu) {
+  dfops::initializeHostTarget();
+  auto create = [](JITTargetMachineBuilder builder) {
+    return builder.setRelocationModel(llvm::Reloc::PIC_)
+        .setCodeModel(llvm::CodeModel::Small)
+        .createTargetMachine();
+  };
+  if (cpu == "native") {
+    llvm::Expected<JITTargetMachineBuilder> host =
+        JITTargetMachineBuilder::detectHost();
+    return host ? create(*host) : host.takeError();
+  }
+  llvm::Triple triple(llvm::sys::getProcessTriple());
+  JITTargetMachineBuilder builder(triple);
+  auto generic = create(builder);
+  if (!generic || cpu == "generic")
+    return generic;
+  // LLVM would only warn of an unknown CPU, and abort on a 32-bit one.
+  if (!(*generic)->getMCSubtargetInfo()->isCPUStringValid(cpu) ||
+      (triple.isX86() &&
+       llvm::X86::parseArchX86(cpu, /*Only64Bit=*/true) == llvm::X86::CK_None))
+    return llvm::createStringError(
+        "'" + cpu + "' is not a CPU of " + triple.getArchName() +
+        "; use 'generic', 'native' or a name that 'llc -mcpu=help' lists");
+  return create(builder.setCPU(cpu.str()));
+}
+
+LogicalResult dfops::emitObject(ModuleOp lowered, StringRef prefix,
+                                StringRef cpu,
+                                llvm::raw_pwrite_stream &stream) {
+  Location nowhere = UnknownLoc::get(lowered.getContext());
+  auto machine = createMachine(cpu);
+  if (!machine)
+    return emitError(nowhere, llvm::toString(machine.takeError()));
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> module = translate(lowered, context);
+  if (!module)
+    return failure();
+  module->getNamedGlobal("dfops_module")->setName(prefix + "_module");
+  optimize(*module, **machine);
+  llvm::legacy::PassManager passes;
+  if ((*machine)->addPassesToEmitFile(passes, stream, nullptr,
+                                      llvm::CodeGenFileType::ObjectFile))
+    return emitError(nowhere,
+                     "LLVM cannot write object files for this machine");
+  passes.run(*module);
+  return success();
+}

@@ -1,0 +1,95 @@
+//===- Explorer.cpp - One task at a time, in a seeded order ---------------===//
+
+#include "Explorer.h"
+#include "Scheduler.h"
+
+using namespace dfops::runtime;
+
+static constexpr int64_t kNanosecondsPerStep = 1000;
+static constexpr uint64_t kDefaultHorizon = 64, kMostChangePoints = 4;
+/// A task that polls would otherwise keep those below it from ever running.
+static constexpr int64_t kStepsBeforeDrop = 200;
+
+/// A walk switches threads at most steps, which is slow.
+static constexpr int64_t kLongestWalk = 200;
+
+// The standard fixes the engine's output, but not that of its distributions.
+Explorer::Explorer(Scheduler &scheduler, uint64_t seed)
+    : scheduler(scheduler), random(seed), walksRandomly(random() % 4 == 0),
+      changePoints(random() % (kMostChangePoints + 1)) {
+  uint64_t horizon = seed >> 32 ? seed >> 32 : kDefaultHorizon;
+  for (int64_t &point : changePoints)
+    point = int64_t(random() % horizon) + 1;
+}
+
+int64_t Explorer::drawPriority() { return int64_t(random() >> 1); }
+
+std::list<Explorer::Runner>::iterator Explorer::find(Task &task) {
+  return std::ranges::find(runners, &task, &Runner::task);
+}
+
+void Explorer::add(Task &task) {
+  Runner &runner = runners.emplace_back();
+  runner.task = &task;
+  runner.priority = drawPriority();
+  if (!running)
+    running = &runner;
+}
+
+bool Explorer::remove(Task &task) {
+  auto runner = find(task);
+  bool wasRunning = running == &*runner;
+  runners.erase(runner);
+  return wasRunning;
+}
+
+void Explorer::awaitTurn(Task &task, Guard &guard) {
+  Runner &runner = *find(task);
+  runner.turn.wait(guard, [&] { return running == &runner; });
+}
+
+void Explorer::step(bool isOp, Guard &guard) {
+  Runner &runner = *running;
+  runner.isFresh = false;
+  clock += kNanosecondsPerStep;
+  numSteps += isOp;
+  if (isOp && walksRandomly && numSteps < kLongestWalk) {
+    for (Runner &each : runners)
+      each.priority = drawPriority();
+  } else if (++runner.stepsSinceDrop >= kStepsBeforeDrop ||
+             (isOp && std::ranges::count(changePoints, numSteps))) {
+    runner.priority = --lowestPriority;
+    runner.stepsSinceDrop = 0;
+  }
+  passTurn();
+  runner.turn.wait(guard, [&] { return running == &runner; });
+}
+
+Explorer::Runner *Explorer::choose() {
+  Runner *best = nullptr;
+  for (Runner &runner : runners) {
+    if (runner.task->wait && runner.task->wait->deadline <= now())
+      scheduler.unpark(*runner.task);
+    if (!runner.task->wait &&
+        (!best || (!best->isFresh &&
+                   (runner.isFresh || runner.priority > best->priority))))
+      best = &runner;
+  }
+  return best;
+}
+
+void Explorer::passTurn() {
+  Runner *next = choose();
+  if (!next) {
+    int64_t soonest = DFOPS_NO_DEADLINE;
+    for (Runner &runner : runners)
+      soonest = std::min(soonest, runner.task->wait->deadline);
+    if (soonest != DFOPS_NO_DEADLINE) {
+      clock = soonest;
+      next = choose();
+    }
+  }
+  running = next;
+  if (next)
+    next->turn.notify_one();
+}

@@ -1,0 +1,68 @@
+//===- Explorer.h - One task at a time, in a seeded order -----------------===//
+//
+// Probabilistic concurrency testing (Burckhardt et al., ASPLOS 2010): the
+// runnable task of highest priority runs, and at a few random steps the running
+// task drops below all others. Tasks keep their threads and pass a turn, so the
+// code under test is the real runtime.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DFOPS_LIB_RUNTIME_EXPLORER_H
+#define DFOPS_LIB_RUNTIME_EXPLORER_H
+
+#include "Task.h"
+
+#include <list>
+#include <mutex>
+#include <random>
+
+namespace dfops::runtime {
+
+/// Every method needs the scheduler's lock.
+class Explorer {
+public:
+  using Guard = std::unique_lock<std::mutex>;
+
+  Explorer(Scheduler &scheduler, uint64_t seed);
+
+  int64_t now() const { return clock.load(std::memory_order_relaxed); }
+
+  void add(Task &task);
+  /// Returns whether it was the task's turn, which the caller must then pass.
+  bool remove(Task &task);
+  void awaitTurn(Task &task, Guard &guard);
+  /// Lets the schedule switch from the running task.
+  void step(bool isOp, Guard &guard);
+  /// Gives the turn to a runnable task. If there is none, time jumps to the
+  /// next deadline.
+  void passTurn();
+  bool isIdle() const { return !running; }
+
+private:
+  struct Runner {
+    Task *task;
+    int64_t priority;
+    /// It runs ahead to its first step, so that each worker claims one index.
+    bool isFresh = true;
+    int64_t stepsSinceDrop = 0;
+    std::condition_variable turn = {};
+  };
+
+  std::list<Runner>::iterator find(Task &task);
+  int64_t drawPriority();
+  Runner *choose();
+
+  Scheduler &scheduler;
+  std::mt19937_64 random;
+  std::atomic<int64_t> clock = 0;
+  std::list<Runner> runners;
+  Runner *running = nullptr;
+  int64_t numSteps = 0, lowestPriority = 0;
+  /// Instead of change points: a new priority at every step.
+  bool walksRandomly;
+  std::vector<int64_t> changePoints;
+};
+
+} // namespace dfops::runtime
+
+#endif // DFOPS_LIB_RUNTIME_EXPLORER_H

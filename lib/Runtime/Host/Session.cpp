@@ -1,0 +1,132 @@
+//===- Session.cpp - Sessions, and calls from the host --------------------===//
+
+#include "Session.h"
+#include "DLPack.h"
+
+using namespace dfops::runtime;
+
+DfOpsError *DfOpsSession::report(const Task &finished) {
+  if (finished.outcome == DFOPS_OK)
+    return nullptr;
+  if (finished.outcome == DFOPS_UNWINDING)
+    return dfopsErrorCreate(DFOPS_CANCELLED, "", "the host cancelled the call");
+  return dfopsErrorCreate(finished.error.code, toString(finished.error.site),
+                          finished.error.message.c_str());
+}
+
+DfOpsError *dfopsSessionCreate(DfOpsSession **session) {
+  return hostCall([&] {
+    DfOpsSession *&result = require(session, "the place for the session");
+    result = new DfOpsSession;
+    return nullptr;
+  });
+}
+
+void dfopsSessionDestroy(DfOpsSession *session) { delete session; }
+
+void dfopsSessionAttachHost(DfOpsSession *session) {
+  session->scheduler.addHosts(1);
+}
+
+void dfopsSessionDetachHost(DfOpsSession *session) {
+  session->scheduler.addHosts(-1);
+}
+
+void dfopsSessionCancel(DfOpsSession *session) {
+  session->scheduler.cancelAll();
+}
+
+void dfopsSessionObserve(DfOpsSession *session, DfOpsObserver observer,
+                         void *context) {
+  session->scheduler.hooks.observer = observer;
+  session->scheduler.hooks.observerContext = context;
+}
+
+void dfopsSessionRedirectPrint(DfOpsSession *session, DfOpsTextSink sink,
+                               void *context) {
+  session->scheduler.hooks.printer = sink;
+  session->scheduler.hooks.printerContext = context;
+}
+
+DfOpsError *dfopsSessionSchedule(DfOpsSession *session, uint64_t seed) {
+  return hostCall([&] {
+    require(session, "the session").scheduler.explore(seed);
+    return nullptr;
+  });
+}
+
+DfOpsError *dfopsSessionLoad(DfOpsSession *session, const DfOpsModule *module,
+                             DfOpsInstance **instance) {
+  return hostCall([&] {
+    DfOpsInstance *&result = require(instance, "the place for the instance");
+    if (require(module, "the module").abiVersion != DFOPS_ABI_VERSION)
+      raise(DFOPS_FAILED_PRECONDITION, "the module needs ABI version ",
+            module->abiVersion, " but the runtime has version ",
+            DFOPS_ABI_VERSION);
+    // Made first, since nothing may fail once the session refers to the module.
+    std::list<DfOpsInstance> loaded = {
+        {require(session, "the session"), *module, {}}};
+    loaded.front().handles = session->registry.resolve(*module);
+    result = &loaded.front();
+    std::lock_guard guard(session->lock);
+    session->instances.splice(session->instances.end(), loaded);
+    return nullptr;
+  });
+}
+
+const DfOpsFunction *dfopsModuleFindFunction(const DfOpsModule *module,
+                                             const char *name) {
+  if (!module || !name)
+    return nullptr;
+  for (const DfOpsFunction &function :
+       std::span(module->functions, module->numFunctions))
+    if (std::string_view(name) == function.name)
+      return &function;
+  return nullptr;
+}
+
+static DfOpsError *call(DfOpsInstance &instance, const DfOpsFunction &function,
+                        std::span<const DLTensor> given,
+                        std::span<DLManagedTensor *> outputs) {
+  std::vector<Argument> arguments;
+  std::vector<DfOpsValue> values;
+  arguments.reserve(given.size());
+  std::string what;
+  for (int64_t i = 0; i < std::ssize(given); ++i) {
+    const DfOpsType &type = function.argumentTypes[i];
+    what.clear();
+    append(what, "argument ", i, " of ", quoted(function.name));
+    // Generated code counts references to a tensor of unknown rank.
+    auto use = type.rank == DFOPS_UNKNOWN_SIZE ? Argument::Use::Kept
+                                               : Argument::Use::Borrowed;
+    values.push_back(
+        arguments.emplace_back(given[i], type, use, what).getValue());
+  }
+  Results results(
+      {function.resultTypes, function.resultTypes + function.numResults});
+  DfOpsError *error =
+      instance.session.runTask(instance.handles.data(), [&](DfOpsTask *task) {
+        return function.body(task, values.data(), results.getValues());
+      });
+  if (!error)
+    results.exportTo(outputs);
+  return error;
+}
+
+DfOpsError *dfopsInstanceCall(DfOpsInstance *instance, const char *name,
+                              int64_t numArguments, const DLTensor *arguments,
+                              int64_t numResults, DLManagedTensor **results) {
+  return hostCall([&] {
+    std::string title = quoted(&require(name, "the function's name"));
+    const DfOpsFunction *function = dfopsModuleFindFunction(
+        &require(instance, "the instance").module, name);
+    if (!function)
+      raise(DFOPS_NOT_FOUND, "the module has no public function ", title,
+            " that takes and returns only values");
+    return call(*instance, *function,
+                requireArray(arguments, numArguments, function->numArguments,
+                             title, "arguments"),
+                requireArray(results, numResults, function->numResults, title,
+                             "results"));
+  });
+}

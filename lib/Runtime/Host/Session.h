@@ -1,0 +1,37 @@
+//===- Session.h - What a session and an instance are ---------------------===//
+
+#ifndef DFOPS_RUNTIME_HOST_SESSION_H
+#define DFOPS_RUNTIME_HOST_SESSION_H
+
+#include "../Registry.h"
+#include "../Scheduler.h"
+#include "Errors.h"
+
+#include <list>
+
+struct DfOpsInstance {
+  DfOpsSession &session;
+  const DfOpsModule &module;
+  std::vector<void *> handles;
+};
+
+struct DfOpsSession {
+  /// Runs `body(task)` on this thread, as a task that the host started.
+  template <typename Body>
+  DfOpsError *runTask(void *const *resources, Body body) {
+    dfops::runtime::Task task(scheduler, resources, nullptr);
+    scheduler.enter(task, nullptr);
+    scheduler.begin(task);
+    scheduler.finish(task, body(&task));
+    return report(task);
+  }
+
+  static DfOpsError *report(const dfops::runtime::Task &finished);
+
+  dfops::runtime::Registry registry;
+  std::mutex lock;
+  std::list<DfOpsInstance> instances;
+  dfops::runtime::Scheduler scheduler;
+};
+
+#endif // DFOPS_RUNTIME_HOST_SESSION_H

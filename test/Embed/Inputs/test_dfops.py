@@ -1,0 +1,101 @@
+import os
+import signal
+import threading
+import unittest
+import warnings
+from pathlib import Path
+
+import numpy as np
+from numpy.testing import assert_array_equal
+
+import dfops
+from dfops import errors
+
+warnings.simplefilter("ignore", dfops.CompileWarning)
+PROGRAM = dfops.load(Path(__file__).parent / "../capi.mlir")
+DOUBLING = """
+node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "y" op: "AddV2" input: "x" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
+"""
+GLOBAL = """
+ml_program.global mutable @calls(dense<0> : tensor<2xi64>) : tensor<2xi64>
+func.func @main() {
+  %one = arith.constant dense<1> : tensor<2xi64>
+  %old = ml_program.global_load @calls : tensor<2xi64>
+  %new = arith.addi %old, %one : tensor<2xi64>
+  ml_program.global_store @calls = %new : tensor<2xi64>
+  return
+}
+"""
+
+
+class Tests(unittest.TestCase):
+    def setUp(self):
+        self.session = dfops.Session()
+        self.instance = self.session.load(PROGRAM)
+
+    def test_values_cross_both_ways(self):
+        floats = np.float32([[1.5, 257], [np.inf, np.nan]]).T
+        a, b, c, d = self.instance.run("echo", floats, ["é", b"\0"], True, 255)
+        assert_array_equal(a, [[1.5, np.inf], [256, np.nan]])
+        self.assertEqual((b.tolist(), c, d), (["é".encode(), b"\0"], True, 255))
+        for given in (np.arange(6)[::-2], np.arange(3, dtype=">i8"), []):
+            assert_array_equal(self.instance.run("keep", given)[0], given)
+
+    def test_result_outlives_its_session(self):
+        [kept] = dfops.Session().load(PROGRAM).run("keep", np.arange(1000))
+        kept += 1
+        self.assertEqual(kept.sum(), 500500)
+
+    def test_wrong_values_are_refused(self):
+        for given in (np.float32([1]), [1.5], 1, ["a"], [2**64]):
+            self.assertRaises(errors.InvalidArgumentError, self.instance.run, "keep", given)
+        self.assertRaises(errors.InvalidArgumentError, self.instance.run, "echo", 0, [], True, 256)
+        self.assertRaises(errors.NotFoundError, self.instance.run, "lose")
+        self.assertRaises(errors.NotFoundError, self.session.queue, "count")
+
+    def test_errors_have_a_code_and_a_place(self):
+        with self.assertRaisesRegex(errors.FailedPreconditionError, r"capi.mlir:\d+:\d+: variable"):
+            self.instance.run("increment")
+        with self.assertRaisesRegex(errors.InvalidArgumentError, "<source>:1:1: error"):
+            dfops.compile("nonsense")
+        self.assertRaises(errors.AbortedError, self.session.queue("started").dequeue)
+
+    def test_graph(self):
+        instance = self.session.load(dfops.compile(DOUBLING, "g.pbtxt", steps=["y:0"]))
+        assert_array_equal(instance.run("y:0", feeds={"x": [[1, 2]]})[0], [[2, 4]])
+        self.assertRaisesRegex(errors.InvalidArgumentError, "feed for 'x:0'", instance.run, "y:0")
+
+    def test_barrier(self):
+        pairs = self.session.barrier("pairs")
+        pairs.insert_many(0, ["a", "b"], [1, 2])
+        self.assertEqual((pairs.size(), pairs.incomplete_size()), (2, 0))
+        _, keys, values = pairs.take_many(2)
+        self.assertEqual((keys.tolist(), values.tolist()), ([b"a", b"b"], [1, 2]))
+        self.assertRaises(errors.DeadlineExceededError, pairs.take_many, 1, timeout_ms=0)
+
+    def test_ml_program_state_loses_no_update(self):
+        instance = self.session.load(dfops.compile(GLOBAL))
+        threads = [
+            threading.Thread(target=lambda: [instance.run() for _ in range(2000)]) for _ in range(4)
+        ]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+        assert_array_equal(self.session.variable("calls").read(), [8000, 8000])
+
+    def test_other_threads_run_during_a_call_and_ctrl_c_ends_it(self):
+        def interrupt():
+            self.session.queue("started").dequeue()
+            os.kill(os.getpid(), signal.SIGINT)
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        thread = threading.Thread(target=interrupt)
+        thread.start()
+        self.assertRaises(KeyboardInterrupt, self.instance.run, "spin_under_guard")
+        thread.join()
+        self.session.variable("count").assign(1, timeout_ms=0)
+
+
+unittest.main()

@@ -1,0 +1,86 @@
+//===- Trace.cpp - A timeline of a run ------------------------------------===//
+
+#include "Trace.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+Trace::Trace(raw_ostream &stream) : json(stream) {
+  json.arrayBegin();
+  for (auto [group, name] :
+       {std::pair{kTasks, "tasks"}, {kMutexes, "mutexes"}, {kQueues, "queues"}})
+    write("M", {group, 0}, "process_name", "name", name);
+}
+
+Trace::~Trace() { json.arrayEnd(); }
+
+void Trace::write(StringRef phase, Track track, StringRef name, StringRef key,
+                  llvm::json::Value value) {
+  std::chrono::duration<double, std::micro> time =
+      std::chrono::steady_clock::now() - start;
+  json.object([&] {
+    json.attribute("ph", phase);
+    json.attribute("pid", int64_t(track.group));
+    json.attribute("tid", track.id);
+    json.attributeBegin("ts");
+    json.rawValue(llvm::formatv("{0:f3}", time.count()).str());
+    json.attributeEnd();
+    if (!name.empty())
+      json.attribute("name", toUnicode(name));
+    if (!key.empty())
+      json.attributeObject("args", [&] { json.attribute(key, value); });
+  });
+}
+
+void Trace::begin(Track track, StringRef name, StringRef location) {
+  write("B", track, name, "location", toUnicode(location));
+}
+
+Trace::Track Trace::getTrack(Group group, StringRef name) {
+  // Perfetto takes a thread with the number of a process for its main one.
+  auto [entry, isNew] = tracks.try_emplace(name, tracks.size() + kQueues + 1);
+  Track track{group, entry->second};
+  if (isNew)
+    write("M", track, "thread_name", "name", toUnicode(name));
+  return track;
+}
+
+void Trace::endKernel(Track task) {
+  if (inKernel.erase(task.id))
+    write("E", task, "");
+}
+
+void Trace::record(const DfOpsEvent &event) {
+  std::lock_guard guard(lock);
+  std::string taskName = nameTask(event.task);
+  Track task = getTrack(kTasks, taskName);
+  StringRef subject = toStringRef(event.subject);
+  // One that fails does not report its end.
+  if (event.kind != DFOPS_EVENT_UNLOCKED)
+    endKernel(task);
+  switch (event.kind) {
+  case DFOPS_EVENT_TASK_BEGIN:
+    return begin(task, taskName, event.location);
+  case DFOPS_EVENT_WAIT_BEGIN:
+    return begin(task, ("waits " + toStringRef(event.action) + subject).str(),
+                 event.location);
+  case DFOPS_EVENT_KERNEL_BEGIN:
+    inKernel.insert(task.id);
+    return begin(task, "kernel", event.location);
+  case DFOPS_EVENT_TASK_END:
+  case DFOPS_EVENT_WAIT_END:
+    return write("E", task, "");
+  case DFOPS_EVENT_LOCKED:
+    return begin(getTrack(kMutexes, subject), "held by " + taskName,
+                 event.location);
+  case DFOPS_EVENT_UNLOCKED:
+    return write("E", getTrack(kMutexes, subject), "");
+  case DFOPS_EVENT_DEPTH:
+    return write("C", {kQueues, 0}, subject, "depth", event.value);
+  case DFOPS_EVENT_STEP:
+  case DFOPS_EVENT_KERNEL_END:
+    return;
+  }
+}
