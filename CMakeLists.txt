@@ -17,6 +17,7 @@ include(GNUInstallDirs)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR
   BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR} OUTPUT_VARIABLE libraries_from_tools)
 set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/${libraries_from_tools})
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_package(Threads REQUIRED)
 find_path(DFOPS_DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)

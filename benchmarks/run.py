@@ -10,6 +10,7 @@ from pathlib import Path
 from measure import Setup
 
 SUITES = ["compare", "contention", "barrier_size", "latency", "large_graphs", "large_checks"]
+SUITES += ["soak", "observing"]
 
 
 def run_suite(suite: str, setup: Setup) -> None:

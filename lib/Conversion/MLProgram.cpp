@@ -80,9 +80,10 @@ public:
     for (Operation *access : accesses)
       convertAccess(access);
     DenseMap<StringAttr, StringAttr> bodies;
-    for (Operation *function : atomic)
-      bodies[SymbolTable::getSymbolName(function)] =
-          wrap(cast<func::FuncOp>(function));
+    for (Operation *function : atomic) {
+      StringAttr name = SymbolTable::getSymbolName(function);
+      bodies[name] = wrap(cast<func::FuncOp>(function));
+    }
     // The mutex is not re-entrant.
     for (Operation *function : atomic)
       function->walk([&](func::CallOp call) {

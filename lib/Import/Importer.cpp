@@ -221,6 +221,11 @@ OwningOpRef<ModuleOp> dfops::importGraphDef(llvm::MemoryBufferRef file,
   // With no sink, the graph has a cycle, which loading any node of it reports.
   if (steps.empty())
     steps = {graphDef.node(0).name()};
+  if (llvm::is_contained(steps, "")) {
+    emitError(UnknownLoc::get(context))
+        << (options.steps.empty() ? "a node" : "a step") << " has no name";
+    return nullptr;
+  }
   auto graphs = llvm::map_to_vector(
       steps, [&](StringRef step) { return library.loadStep(step); });
   if (failed(library.reportUnsupportedOps()) ||

@@ -4,7 +4,7 @@
 // CHECK-NEXT: 1120 : i64
 // CHECK-NEXT: 1120 : i64
 
-// RUN: echo 'ml_program.global mutable @m : memref<f32>' | %exit dfops-run - | FileCheck %s --check-prefix=BAD
+// RUN: echo 'ml_program.global private mutable @m : memref<f32>' | %exit dfops-run - | FileCheck %s --check-prefix=BAD
 // BAD: has type 'memref<f32>', which a variable cannot hold
 
 // IR-NOT: ml_program.global

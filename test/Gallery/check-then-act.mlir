@@ -11,6 +11,9 @@ func.func @main() -> i64 {
   %hundred = arith.constant 100 : i64
   %balance = dfops.var_handle "balance" : !dfops.var<i64>
   dfops.assign %balance, %hundred : !dfops.var<i64>
+  %zero = arith.constant 0 : i64
+  %paid = dfops.var_handle "paid" : !dfops.var<i64>
+  dfops.assign %paid, %zero : !dfops.var<i64>
   dfops.parallel %customer in %c2 {
     %old = dfops.read %balance : !dfops.var<i64>
     %enough = arith.cmpi sge, %old, %hundred : i64
@@ -18,9 +21,10 @@ func.func @main() -> i64 {
       %new = arith.subi %old, %hundred : i64
       // BUG: bug.mlir:[[@LINE+1]]:{{[0-9]+}}: error: an update of variable "balance" may be lost
       dfops.assign %balance, %new : !dfops.var<i64>
+      dfops.assign_add %paid, %hundred : !dfops.var<i64>
     }
   }
-  %result = dfops.read %balance : !dfops.var<i64>
+  %result = dfops.read %paid : !dfops.var<i64>
   return %result : i64
 }
 // BUG: exit 1
@@ -32,6 +36,9 @@ func.func @main() -> i64 {
   %mutex = dfops.mutex "account"
   %balance = dfops.var_handle "balance" : !dfops.var<i64>
   dfops.assign %balance, %hundred : !dfops.var<i64>
+  %zero = arith.constant 0 : i64
+  %paid = dfops.var_handle "paid" : !dfops.var<i64>
+  dfops.assign %paid, %zero : !dfops.var<i64>
   dfops.parallel %customer in %c2 {
     %lock = dfops.mutex_lock %mutex
     %old = dfops.read %balance : !dfops.var<i64>
@@ -39,10 +46,11 @@ func.func @main() -> i64 {
     scf.if %enough {
       %new = arith.subi %old, %hundred : i64
       dfops.assign %balance, %new : !dfops.var<i64>
+      dfops.assign_add %paid, %hundred : !dfops.var<i64>
     }
     dfops.consume_mutex_lock %lock
   }
-  %result = dfops.read %balance : !dfops.var<i64>
+  %result = dfops.read %paid : !dfops.var<i64>
   return %result : i64
 }
-// FIXED: 0 : i64
+// FIXED: 100 : i64

@@ -5,18 +5,26 @@
 !queue = !dfops.queue<[i64]>
 !barrier = !dfops.barrier<i64, [i64, i64]>
 
-// A batch as one number, in base 1,000.
+// A batch of up to three as one number, in base 1,000. A loop of fixed length does not poll, so a
+// call is never cancelled after its op.
 func.func private @digits(%xs: tensor<?xi64>) -> i64 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
   %zero = arith.constant 0 : i64
   %base = arith.constant 1000 : i64
   %n = tensor.dim %xs, %c0 : tensor<?xi64>
-  %all = scf.for %i = %c0 to %n step %c1 iter_args(%high = %zero) -> i64 {
-    %x = tensor.extract %xs[%i] : tensor<?xi64>
-    %shifted = arith.muli %high, %base : i64
-    %sum = arith.addi %shifted, %x : i64
-    scf.yield %sum : i64
+  %all = scf.for %i = %c0 to %c3 step %c1 iter_args(%high = %zero) -> i64 {
+    %inside = arith.cmpi ult, %i, %n : index
+    %next = scf.if %inside -> i64 {
+      %x = tensor.extract %xs[%i] : tensor<?xi64>
+      %shifted = arith.muli %high, %base : i64
+      %sum = arith.addi %shifted, %x : i64
+      scf.yield %sum : i64
+    } else {
+      scf.yield %high : i64
+    }
+    scf.yield %next : i64
   }
   return %all : i64
 }

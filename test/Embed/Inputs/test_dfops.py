@@ -18,7 +18,7 @@ node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } 
 node { name: "y" op: "AddV2" input: "x" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
 """
 GLOBAL = """
-ml_program.global mutable @calls(dense<0> : tensor<2xi64>) : tensor<2xi64>
+ml_program.global private mutable @calls(dense<0> : tensor<2xi64>) : tensor<2xi64>
 func.func @main() {
   %one = arith.constant dense<1> : tensor<2xi64>
   %old = ml_program.global_load @calls : tensor<2xi64>

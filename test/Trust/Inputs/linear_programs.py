@@ -192,7 +192,9 @@ def find_refused(functions):
     errors = subprocess.run(command, input=text, capture_output=True, text=True).stderr
     owners = [None] * HELPERS.count("\n")
     owners += [i for i, body in enumerate(functions) for _ in range(body.count("\n"))]
-    return {owners[int(line) - 1] for line in re.findall(r"^<stdin>:(\d+):\d+: error", errors, re.M)}
+    return {
+        owners[int(line) - 1] for line in re.findall(r"^<stdin>:(\d+):\d+: error", errors, re.M)
+    }
 
 
 def driver(numbers, expected):
