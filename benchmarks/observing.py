@@ -1,5 +1,6 @@
-"""Times --explore and --trace on small programs."""
+"""Times --explore and --trace on small programs, and draws a trace."""
 
+import timeline
 from measure import HERE, Setup, execute, print_table, spell
 
 SCHEDULES = 2000
@@ -17,3 +18,9 @@ def report(setup: Setup) -> None:
     tracing = seconds(*large, f"--trace={setup.scratch / 'trace.json'}") - seconds(*large)
     row = [spell(SCHEDULES / exploring), spell(tracing / 400_000 * 1e9)]
     print_table(["Schedules a second", "ns that a trace adds to a queue op"], [row])
+
+    trace, picture = setup.scratch / "trace.json", setup.tools.parent / "trace.svg"
+    example = HERE.parent / "examples/parameter_server.mlir"
+    execute(setup.tools / "dfops-run", example, f"--trace={trace}")
+    timeline.draw(trace, picture)
+    print(f"\nThe picture is in {picture}")

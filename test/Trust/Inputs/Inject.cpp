@@ -147,7 +147,7 @@ int main() {
       numFailedOps += hasFailed;
     }
   for (int64_t n = 1; n <= clean.numAllocations;
-       n += 1 + n / (200 * effort) * n / 20)
+       n += 1 + n / (300 * effort) * n / 20)
     numFailedAllocations += Run()(n) == DFOPS_RESOURCE_EXHAUSTED;
   require(numFailedOps && numFailedAllocations, "nothing failed");
   std::printf("%zu ops failed %ld times, and %ld of %ld allocations\n",
