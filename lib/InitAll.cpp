@@ -10,7 +10,9 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include <mutex>
 
 using namespace mlir;
@@ -20,13 +22,27 @@ void dfops::registerDialects(DialectRegistry &registry) {
   registerAllDialects(registry);
   func::registerInlinerExtension(registry);
   registerBuiltinDialectTranslation(registry);
+  registerGPUDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
+  registerNVVMDialectTranslation(registry);
   registry.insert<DfOpsDialect, rt::RtDialect>();
   rt::registerBufferizationModels(registry);
 }
 
 namespace {
 struct LoweringFlags : PassPipelineOptions<LoweringFlags> {
+
+  dfops::LoweringOptions get() const {
+    return {observe, defaultDevice, {emulated, cubins, ""}};
+  }
+
+  Option<std::string> defaultDevice{
+      *this, "default-device",
+      llvm::cl::desc("The device of variables and maths that name none")};
+  Option<bool> emulated{*this, "emulate-gpus",
+                        llvm::cl::desc("Make host code of GPU kernels")};
+  Option<bool> cubins{*this, "cubins",
+                      llvm::cl::desc("Embed cubins beside the PTX")};
   Option<bool> observe{
       *this, "observe",
       llvm::cl::desc(
@@ -38,16 +54,16 @@ static void registerPassesAndPipelines() {
   using namespace dfops;
   registerDfOpsTransformsPasses();
   registerDfOpsConversionPasses();
-  PassPipelineRegistration<>("dfops-check",
-                             "Check the rules, and warn of deadlocks and races",
-                             buildCheckPipeline);
+  PassPipelineRegistration<>(
+      "dfops-check", "Check the rules, and warn of deadlocks and races",
+      [](OpPassManager &manager) { buildCheckPipeline(manager); });
   PassPipelineRegistration<>("dfops-optimize", "Make a DfOps program faster",
                              buildOptimizePipeline);
   PassPipelineRegistration<LoweringFlags>(
       "dfops-lower-to-llvm",
       "Check a DfOps program and lower it to the LLVM dialect",
       [](OpPassManager &manager, const LoweringFlags &flags) {
-        buildLowerToLLVMPipeline(manager, {flags.observe});
+        buildLowerToLLVMPipeline(manager, flags.get());
       });
 }
 

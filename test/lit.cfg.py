@@ -17,7 +17,14 @@ config.environment["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
 # The seeded tests do this many times their usual work, from this seed.
 config.environment["DFOPS_EFFORT"] = os.environ.get("DFOPS_EFFORT", "1")
 config.environment["DFOPS_SEED"] = os.environ.get("DFOPS_SEED", "1")
+cuda = os.environ.get("CUDA_HOME", "/usr/local/cuda")
+config.environment["CUDA_HOME"] = cuda
+if os.path.exists(f"{cuda}/bin/ptxas"):
+    config.available_features.add("cuda-toolkit")
+if os.path.exists("/dev/nvidiactl"):
+    config.available_features.add("gpu")
 config.substitutions += [
+    ("%cuda", cuda),
     ("%python", sys.executable),
     ("%exit", f"{sys.executable} {config.test_source_root}/Inputs/status.py"),
     ("%root", config.dfops_source),

@@ -2,6 +2,7 @@
 
 #include "DfOps/Analysis/Placement.h"
 
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
 #include <deque>
@@ -12,6 +13,35 @@ using namespace mlir::dfops;
 
 Device dfops::getVerifiedDevice(StringRef name) {
   return Device::parse(name).value_or(Device());
+}
+
+std::optional<Device> dfops::parseDefaultDevice(StringRef name,
+                                                Operation *module) {
+  std::optional<Device> device = name.empty() ? Device() : Device::parse(name);
+  if (!device)
+    emitError(UnknownLoc::get(module->getContext()))
+        << "the default device '" << name
+        << "' is not one such as cpu:0 or gpu:0";
+  // The host's devices differ only in name.
+  return device && !device->isGpu() ? Device() : device;
+}
+
+void dfops::markAsOnGpu(Operation *op, unsigned ordinal) {
+  MLIRContext *context = op->getContext();
+  op->setLoc(FusedLoc::get(
+      context, op->getLoc(),
+      StringAttr::get(context, Device{Device::Kind::GPU, ordinal}.str())));
+}
+
+std::optional<unsigned> dfops::getGpu(Operation *op) {
+  std::optional<Device> device;
+  op->getLoc()->walk([&](Location loc) {
+    if (auto marked = dyn_cast<FusedLocWith<StringAttr>>(loc))
+      device = Device::parse(marked.getMetadata());
+    return WalkResult(failure(device && device->isGpu()));
+  });
+  return device && device->isGpu() ? std::optional(device->ordinal)
+                                   : std::nullopt;
 }
 
 SmallVector<Device> dfops::getAllowedDevices(Operation *handle) {
@@ -29,6 +59,9 @@ class Placement::Walker {
 public:
   Walker(Placement &placement, function_ref<void(const PlacedUse &)> visit)
       : placement(placement), visit(visit) {}
+
+  /// If set, it gets the devices of ops' first operands.
+  DenseMap<Operation *, DeviceSet> *opDevices = nullptr;
 
   void run() {
     placement.module->walk([&](FunctionOpInterface function) {
@@ -98,13 +131,20 @@ private:
   }
 
   void visitOp(Operation *op, const DeviceSet &code) {
+    if (opDevices &&
+        (op->hasTrait<ActsOnResource>() || isa<ColocateWithOp>(op)))
+      (*opDevices)[op].merge(getDevices(op->getOperand(0)));
     if (isa<HandleOpInterface>(op)) {
       if (code.size() == 1)
         placement.placed.try_emplace(placement.resources.lookup(op).number,
                                      code.begin()->first, op);
     } else if (isa<TemporaryVariableOp>(op)) {
       temporaries[op->getResult(0)] =
-          withReason(code.empty() ? DeviceSet{{Device(), op}} : code, op);
+          withReason(code.empty() ? DeviceSet{{placement.getDefaultDevice(
+                                                   op->getResult(0).getType()),
+                                               op}}
+                                  : code,
+                     op);
     } else if (auto call = dyn_cast<CallOpInterface>(op)) {
       if (auto callee = dyn_cast_or_null<FunctionOpInterface>(
               call.resolveCallableInTable(&symbols)))
@@ -138,8 +178,9 @@ private:
   DenseMap<Value, DeviceSet> temporaries;
 };
 
-Placement::Placement(Operation *module)
-    : module(module), resources(module), origins(module) {
+Placement::Placement(Operation *module, Device defaultDevice)
+    : module(module), defaultDevice(defaultDevice), resources(module),
+      origins(module) {
   for (const Resource &resource : resources.getResources())
     for (HandleOpInterface handle : resource.handles)
       if (std::optional<StringRef> name = handle.getDevice())
@@ -159,11 +200,27 @@ std::pair<Device, Operation *>
 Placement::getDevice(const Resource &resource) const {
   if (auto entry = placed.find(resource.number); entry != placed.end())
     return entry->second;
+  Device fallback = getDefaultDevice(resource.getType());
   for (HandleOpInterface handle : resource.handles)
     if (SmallVector<Device> allowed = getAllowedDevices(handle);
-        !allowed.empty() && !llvm::is_contained(allowed, Device()))
+        !allowed.empty() && !llvm::is_contained(allowed, fallback))
       return {allowed.front(), handle};
-  return {Device(), resource.handles.front()};
+  return {fallback, resource.handles.front()};
+}
+
+Device Placement::getDefaultDevice(Type resource) const {
+  bool holdsNumbers =
+      isa<VarType, TempType>(resource) &&
+      !isa<StringType>(getElementTypeOrSelf(getStoredType(resource)));
+  return holdsNumbers ? defaultDevice : Device();
+}
+
+DenseMap<Operation *, DeviceSet> Placement::findOpDevices() {
+  DenseMap<Operation *, DeviceSet> devices;
+  Walker walker(*this, nullptr);
+  walker.opDevices = &devices;
+  walker.run();
+  return devices;
 }
 
 void Placement::forEachPlacedUse(function_ref<void(const PlacedUse &)> visit) {

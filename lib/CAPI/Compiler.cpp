@@ -35,6 +35,10 @@ struct Flags {
       compile.warningsAreErrors = true;
     else if (flag == "--no-optimize")
       compile.optimize = false;
+    else if (flag == "--gpu=cuda" || flag == "--gpu=emulated")
+      compile.lowering.gpu.emulated = flag == "--gpu=emulated";
+    else if (flag.consume_front("--default-device="))
+      compile.lowering.defaultDevice = flag;
     else if (flag == "--observe")
       compile.lowering.observe = true;
     else

@@ -5,9 +5,18 @@ add_dfops_library(DfOpsConversion
   Constants.cpp
   CountReferences.cpp
   EraseTypes.cpp
+  Gpu/BuildModule.cpp
+  Gpu/Embed.cpp
+  Gpu/Emulate.cpp
+  Gpu/Library.cpp
+  Gpu/NVVM.cpp
+  Gpu/Offload.cpp
+  Gpu/StorageKernels.cpp
+  Gpu/Transfers.cpp
   GuardUndefined.cpp
   InsertCleanups.cpp
   Kernels/Fuse.cpp
+  Kernels/Loops.cpp
   Kernels/Observe.cpp
   Kernels/Products.cpp
   Kernels/Reductions.cpp
@@ -23,6 +32,7 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Containers.cpp
   ToRuntime/Control.cpp
   ToRuntime/ConvertToRuntime.cpp
+  ToRuntime/Devices.cpp
   ToRuntime/Functions.cpp
   ToRuntime/Handles.cpp
   ToRuntime/Mutexes.cpp

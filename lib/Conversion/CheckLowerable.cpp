@@ -2,7 +2,7 @@
 
 #include "RuntimeBuilder.h"
 
-#include "DfOps/Analysis/Placement.h"
+#include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -82,11 +82,6 @@ static LogicalResult checkOp(Operation *op, SymbolTable &symbols) {
       call && symbols.lookup<func::FuncOp>(call.getCallee()).isExternal())
     return emitError(op->getLoc())
            << "cannot call " << call.getCalleeAttr() << ", which has no body";
-  if (auto on = dyn_cast<OnOp>(op);
-      on && getVerifiedDevice(on.getDevice()).kind != Device::Kind::CPU)
-    return emitError(op->getLoc())
-           << "cannot run on " << getVerifiedDevice(on.getDevice()).str()
-           << ": only CPU devices have a back end";
   return checkTypes(op);
 }
 
@@ -104,16 +99,6 @@ struct CheckLowerablePass
               .wasInterrupted())
         signalPassFailure();
 
-    const auto &placement = getAnalysis<Placement>();
-    for (const Resource &resource : placement.getResources().getResources()) {
-      auto [device, reason] = placement.getDevice(resource);
-      if (device.kind == Device::Kind::CPU)
-        continue;
-      emitError(reason->getLoc())
-          << "cannot place " << resource.describe() << " on " << device.str()
-          << ": only CPU devices have a back end";
-      signalPassFailure();
-    }
     markAllAnalysesPreserved();
   }
 };

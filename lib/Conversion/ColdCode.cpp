@@ -6,6 +6,8 @@
 
 #include "DfOps/Analysis/Ownership.h"
 
+#include "DfOps/Analysis/Placement.h"
+#include "Gpu/Kernels.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -34,8 +36,13 @@ static bool isLoop(Operation *op) {
 }
 
 /// Whether the op's regions compute one element.
-static bool isKernel(Operation *op) {
+static bool isElementwise(Operation *op) {
   return isa<linalg::LinalgDialect, tensor::TensorDialect>(op->getDialect());
+}
+
+static bool isInKernel(Block *block) {
+  auto parallel = block->front().getParentOfType<ParallelOp>();
+  return parallel && getGpu(parallel);
 }
 
 /// Values that are cheaper to make again than to pass.
@@ -108,15 +115,15 @@ public:
     function.walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (isLoop(op) && mayMove(op))
         loops.push_back(op);
-      return isLoop(op) || isKernel(op) ? WalkResult::skip()
-                                        : WalkResult::advance();
+      return isLoop(op) || isElementwise(op) ? WalkResult::skip()
+                                             : WalkResult::advance();
     });
     SmallVector<Block *> blocks;
     function.walk([&](Block *block) { blocks.push_back(block); });
     for (Operation *loop : loops)
       moveToFunction(loop);
     for (Block *block : blocks)
-      if (!isKernel(block->getParentOp()))
+      if (!isElementwise(block->getParentOp()) && !isInKernel(block))
         split(*block);
   }
 
@@ -203,7 +210,7 @@ void dfops::markColdFunctions(ModuleOp module) {
                SymbolTable::UseRange({})))
         hot.insert(symbols.lookup(use.getSymbolRef().getLeafReference()));
   for (auto function : module.getOps<func::FuncOp>())
-    if (!hot.contains(function))
+    if (!hot.contains(function) && !isKernel(function))
       markCold(function);
 }
 

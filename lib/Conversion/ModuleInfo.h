@@ -17,6 +17,13 @@ namespace mlir::dfops {
 inline constexpr llvm::StringLiteral kResourcesAttr = "dfops_rt.resources";
 /// `DfOpsFunction`s.
 inline constexpr llvm::StringLiteral kEntryPointsAttr = "dfops_rt.entry_points";
+/// `DfOpsKernel`s and `DfOpsImage`s.
+inline constexpr llvm::StringLiteral kKernelsAttr = "dfops_rt.kernels",
+                                     kImagesAttr = "dfops_rt.images";
+/// Single fields of the `DfOpsModule`.
+inline constexpr llvm::StringLiteral kEmulatesGpusAttr =
+                                         "dfops_rt.emulates_gpus",
+                                     kKernelTextsAttr = "dfops_rt.kernel_texts";
 
 } // namespace mlir::dfops
 

@@ -37,7 +37,7 @@ static void addBufferization(OpPassManager &manager) {
 
 void dfops::buildLowerToLLVMPipeline(OpPassManager &manager,
                                      const LoweringOptions &options) {
-  buildCheckPipeline(manager);
+  buildCheckPipeline(manager, options.defaultDevice);
   buildLoweringOfCheckedProgram(manager, options);
 }
 
@@ -45,6 +45,8 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
                                           const LoweringOptions &options) {
   manager.addPass(createSymbolDCEPass());
   manager.addPass(createCheckLowerablePass());
+  manager.addPass(createPlacePass({options.defaultDevice}));
+  manager.addPass(createSymbolDCEPass());
   manager.addPass(createLowerAffinePass());
   manager.addPass(createElementwiseToLinalgPass());
   manager.addPass(createGuardUndefinedPass());
@@ -55,6 +57,8 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
   if (options.observe)
     manager.addPass(createObserveKernelsPass());
 
+  manager.addPass(createOffloadKernelsPass());
+  manager.addPass(createInsertTransfersPass());
   manager.addPass(createOutlineKernelsPass());
   manager.addPass(createShareKernelsPass());
   manager.addPass(createLowerReductionsPass());
@@ -64,6 +68,8 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
   manager.addPass(arith::createArithExpandOpsPass());
   manager.addPass(createSCFToControlFlowPass());
   manager.addPass(createLowerErrorsPass());
+  manager.addPass(createBuildGpuModulePass());
+  manager.addPass(createEmbedKernelsPass(options.gpu));
   manager.addPass(createCountReferencesPass());
 
   // Intrinsics where LLVM has them. The helpers for the rest cannot fail, and

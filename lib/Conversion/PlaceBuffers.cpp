@@ -2,6 +2,8 @@
 
 #include "RuntimeBuilder.h"
 
+#include "DfOps/Analysis/Placement.h"
+#include "Gpu/Kernels.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 
@@ -16,6 +18,18 @@ using namespace mlir::dfops;
 /// Well inside the room that the runtime keeps below a task's stack limit.
 static constexpr int64_t kStackBytesPerFunction = 16 << 10;
 
+static bool runsAsKernel(Operation *op) {
+  return getGpu(op) && !isKernel(op->getParentOfType<func::FuncOp>());
+}
+
+static Value allocateInFrame(RuntimeBuilder &builder, func::FuncOp function,
+                             MemRefType type) {
+  if (!isKernel(function))
+    return builder.allocateOnStack(type);
+  RuntimeBuilder entry(&function.front().front());
+  return memref::AllocaOp::create(entry, type);
+}
+
 /// Whether the buffer is dead by the time that its allocation runs again, and
 /// nobody would rather keep it than copy it.
 static bool staysLocal(Value buffer) {
@@ -24,6 +38,8 @@ static bool staysLocal(Value buffer) {
       return staysLocal(user->getResult(0));
     if (auto call = dyn_cast<rt::CallOp>(user))
       return !call.getConsumesTensor();
+    if (isa<linalg::LinalgOp, memref::CopyOp>(user) && runsAsKernel(user))
+      return false;
     return isa<memref::LoadOp, memref::StoreOp, memref::CopyOp, memref::DimOp,
                linalg::LinalgOp, func::CallOp>(user);
   });
@@ -73,7 +89,7 @@ static void placeBuffers(func::FuncOp function) {
         staysLocal(alloc)) {
       int64_t bytes = type.getNumElements() * elementSize;
       stackBytesLeft -= llvm::alignToPowerOf2(bytes + 1, 8);
-      memory = builder.allocateOnStack(type);
+      memory = allocateInFrame(builder, function, type);
     } else {
       memory = rt::ViewOp::create(builder, type,
                                   allocateOnHeap(builder, alloc, elementSize));
@@ -83,12 +99,14 @@ static void placeBuffers(func::FuncOp function) {
   }
 }
 
-/// Upstream lowers a strided copy to a call into a library of its own.
+/// Upstream lowers a strided copy to a call into a library of its own, and
+/// cannot copy on a GPU.
 static void expandStridedCopy(memref::CopyOp copy) {
   auto isContiguous = [](Type type) {
     return cast<MemRefType>(type).getLayout().isIdentity();
   };
-  if (llvm::all_of(copy->getOperandTypes(), isContiguous))
+  if (llvm::all_of(copy->getOperandTypes(), isContiguous) &&
+      !runsAsKernel(copy))
     return;
   RuntimeBuilder builder(copy);
   linalg::CopyOp::create(builder, copy.getSource(), copy.getTarget());

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
@@ -26,9 +27,9 @@ LogicalResult dfops::checkProgram(ModuleOp module,
   std::optional<WarningsAsErrors> promoter;
   if (options.warningsAreErrors)
     promoter.emplace(module.getContext(), sawWarning);
-  LogicalResult result = runPasses(module, [](OpPassManager &manager) {
+  LogicalResult result = runPasses(module, [&](OpPassManager &manager) {
     manager.addPass(createConvertMLProgramPass());
-    buildCheckPipeline(manager);
+    buildCheckPipeline(manager, options.lowering.defaultDevice);
   });
   return failure(failed(result) || sawWarning);
 }
@@ -51,6 +52,9 @@ LogicalResult dfops::selectEntryPoints(ModuleOp module,
 LogicalResult dfops::lowerProgram(ModuleOp module,
                                   const CompileOptions &options) {
   return runPasses(module, [&](OpPassManager &manager) {
+    // First, so that the optimiser sees through the regions that name devices.
+    manager.addPass(createSymbolDCEPass());
+    manager.addPass(createPlacePass({options.lowering.defaultDevice}));
     if (options.optimize)
       buildOptimizationOfCheckedProgram(manager);
     buildLoweringOfCheckedProgram(manager, options.lowering);

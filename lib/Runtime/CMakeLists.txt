@@ -5,6 +5,12 @@ add_library(DfOpsRuntime SHARED
   Deadlock.cpp
   Explorer.cpp
   Format.cpp
+  Gpu/Cuda.cpp
+  Gpu/Emulator.cpp
+  Gpu/Gpu.cpp
+  Gpu/Launch.cpp
+  Gpu/Mirror.cpp
+  Gpu/Storage.cpp
   Host/DLPack.cpp
   Host/Errors.cpp
   Host/Handles.cpp
@@ -15,6 +21,7 @@ add_library(DfOpsRuntime SHARED
   Queue.cpp
   Registry.cpp
   Rows.cpp
+  Scalars.cpp
   Scheduler.cpp
   Scope.cpp
   SharedWork.cpp
@@ -27,7 +34,7 @@ add_library(DfOpsRuntime SHARED
 target_include_directories(DfOpsRuntime PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${DFOPS_DLPACK_INCLUDE_DIR}>"
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(DfOpsRuntime PRIVATE Threads::Threads)
+target_link_libraries(DfOpsRuntime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 # Link-time optimisation takes its level from the link.
 target_link_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>

@@ -10,7 +10,10 @@ namespace dfops::runtime {
 class ChildTask : public Task {
 public:
   explicit ChildTask(Call spawner)
-      : Task(spawner.task.scheduler, spawner.task.resources, spawner.site) {}
+      : Task(spawner.task.scheduler, spawner.task.resources, spawner.site) {
+    gpus = spawner.task.gpus;
+    module = spawner.task.module;
+  }
   virtual ~ChildTask() = default;
 
   /// Starts `run` in the spawner's innermost scope. If no thread can be had,

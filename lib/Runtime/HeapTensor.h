@@ -13,6 +13,10 @@ namespace dfops::runtime {
 using Shape = std::span<const int64_t>;
 using TensorRef = Ref<DfOpsTensor>;
 
+/// Its copies on GPUs.
+struct Mirror;
+void destroyMirror(Mirror *mirror);
+
 /// The header, in one allocation with the data unless it is a view.
 struct alignas(16) HeapTensor : DfOpsTensor {
   /// Inline, since a loop over small tensors spends much of its time here.
@@ -48,7 +52,10 @@ struct alignas(16) HeapTensor : DfOpsTensor {
   bool isExclusive() { return !viewed && isUnique(&object); }
 
   bool frozen = false;
+  /// Nothing has written its host memory yet, so a GPU needs no copy of that.
+  bool isBlank = false;
   TensorRef viewed;
+  std::atomic<Mirror *> mirror = nullptr;
 
 private:
   explicit HeapTensor(void (*destroyer)(DfOpsObject *)) {
@@ -62,6 +69,8 @@ private:
 
   template <void (*free)(void *)>
   static void destroy(DfOpsObject *object) {
+    if (Mirror *copies = from(object)->mirror.load(std::memory_order_relaxed))
+      destroyMirror(copies);
     from(object)->~HeapTensor();
     free(object);
   }

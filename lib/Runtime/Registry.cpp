@@ -86,6 +86,7 @@ void Registry::checkAgreement(const Entry &existing, const DfOpsResource &spec,
                              std::span(spec.types, spec.numTypes), sameType),
           "type");
   require(old.capacity == spec.capacity, "capacity");
+  require(old.gpu == spec.gpu, "device");
   // A module that omits the guard was not checked to hold it.
   require(guard && existing.guard
               ? identify(*guard) == identify(*existing.guard)

@@ -13,6 +13,7 @@
 
 namespace dfops::runtime {
 
+class Gpus;
 class Scheduler;
 class Task;
 struct Wait;
@@ -62,6 +63,11 @@ public:
   void bindToThread();
 
   Scheduler &scheduler;
+  Gpus *gpus = nullptr;
+  /// Null for a task that runs no generated code.
+  const DfOpsModule *module = nullptr;
+  /// The variable that it is updating in place, if any.
+  DfOpsVariable *updating = nullptr;
   /// Null for the task that the host started.
   const DfOpsSite *const startedAt;
   /// Set once, when it enters the scheduler.

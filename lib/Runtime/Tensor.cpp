@@ -2,6 +2,7 @@
 
 #include "Tensor.h"
 
+#include "Gpu/Mirror.h"
 #include "Strings.h"
 #include "Task.h"
 
@@ -131,7 +132,8 @@ TensorRef copyTensor(const DfOpsTensor &tensor) {
                                     : Strings(tensor).dataBytes();
   TensorRef copy =
       HeapTensor::create(tensor.elementSize, shapeOf(tensor), bytes);
-  std::copy_n(bytesOf(tensor), bytes, bytesOf(*copy));
+  if (!copyOnGpu(tensor, *copy))
+    std::copy_n(bytesOf(tensor), bytes, bytesOf(*copy));
   return copy;
 }
 
@@ -162,6 +164,7 @@ DfOpsStatus dfopsAllocate(DfOpsTask *task, const DfOpsSite *site,
         return call.fail(DFOPS_INVALID_ARGUMENT,
                          "a tensor cannot have the size ", dim);
     results[0].tensor = allocateTensor(elementSize, shape).release();
+    HeapTensor::from(*results[0].tensor).isBlank = true;
     return DFOPS_OK;
   });
 }
@@ -180,12 +183,15 @@ DfOpsStatus dfopsFreeze(DfOpsTask *task, const DfOpsSite *site,
 
 DfOpsStatus dfopsThaw(DfOpsTask *task, const DfOpsSite *site,
                       DfOpsTensor *tensor, DfOpsValue *results) {
-  return guarded(task, site, [&](Call) {
+  return guarded(task, site, [&](Call call) {
     Ref<DfOpsObject> consumed(tensor->storage);
     TensorRef result = reuseStorage(consumed, *tensor);
     if (!result)
       result = copyTensor(*tensor);
     HeapTensor::from(&result->object)->frozen = false;
+    // Code without GPUs does not say when it writes.
+    if (call.task.module->numGpus == 0)
+      toHost(*result, Access::Write);
     results[0].tensor = result.release();
     return DFOPS_OK;
   });
@@ -207,6 +213,7 @@ DfOpsStatus dfopsReshape(DfOpsTask *task, const DfOpsSite *site,
                          DfOpsTensor *tensor, DfOpsTensor *shape,
                          DfOpsValue *results) {
   return guarded(task, site, [&](Call call) {
+    toHost(*shape);
     Shape dims = elementsOf<const int64_t>(*shape);
     if (checkedNumElements(dims) != numElements(*tensor))
       return call.fail(DFOPS_INVALID_ARGUMENT, "cannot reshape ",

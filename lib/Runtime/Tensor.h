@@ -78,6 +78,7 @@ TensorRef retainTensor(DfOpsTensor *tensor);
 /// Marks a new tensor as safe to share without a copy.
 inline TensorRef freeze(TensorRef tensor) {
   HeapTensor::from(*tensor).frozen = true;
+  HeapTensor::from(*tensor).isBlank = false;
   return tensor;
 }
 /// Replaces the tensor with a copy unless nobody else can see its data.

@@ -1,23 +1,15 @@
 //===- Variable.cpp - Variables and temporaries ---------------------------===//
-//
-// A scalar lives in `bits`, where generated code updates it atomically. It
-// comes here only when it finds `initialized` clear, and waits on `lock` for a
-// first assignment that is under way.
-//
-//===----------------------------------------------------------------------===//
 
+#include "Variable.h"
 #include "Combine.h"
-#include "Resource.h"
+#include "Gpu/Storage.h"
 #include "Strings.h"
-#include "Task.h"
 
 #include <cstring>
-#include <mutex>
 
 using namespace dfops::runtime;
 
 namespace {
-
 /// Reads indices of either width.
 class Indices {
 public:
@@ -35,242 +27,263 @@ private:
   int64_t count;
 };
 
-class Variable final : public DfOpsVariable, public Resource {
-public:
-  Variable(int64_t dtype, std::string title)
-      : DfOpsVariable{{1,
-                       [](DfOpsObject *object) {
-                         delete &from(
-                             reinterpret_cast<DfOpsVariable *>(object));
-                       }},
-                      0,
-                      0},
-        Resource(std::move(title)), dtype(dtype) {}
+/// Scattered rows miss the cache, and the hardware cannot guess the next.
+constexpr int64_t kPrefetchRows = 16;
 
-  static Variable &from(DfOpsVariable *variable) {
-    return *static_cast<Variable *>(variable);
+/// Into the second-level cache, which can await more lines than the first.
+void prefetchRow(const char *row, int64_t bytes) {
+  for (int64_t offset = 0; offset < std::min<int64_t>(bytes, 512); offset += 64)
+    __builtin_prefetch(row + offset, /*write=*/0, /*locality=*/2);
+}
+
+void scatterOnHost(CombineFunction combine, DfOpsTensor &table,
+                   const Indices &indices, const DfOpsTensor &updates) {
+  int64_t rowSize = numElements(shapeOf(table).subspan(1));
+  int64_t rowBytes = rowSize * table.elementSize;
+  for (int64_t i = 0; i < indices.size(); ++i) {
+    if (i + kPrefetchRows < indices.size())
+      prefetchRow(bytesOf(table) + indices[i + kPrefetchRows] * rowBytes,
+                  rowBytes);
+    combine(bytesOf(table) + indices[i] * rowBytes,
+            bytesOf(updates) + (updates.rank == 0 ? 0 : i * rowBytes), rowSize);
   }
-  void *getHandle() override { return static_cast<DfOpsVariable *>(this); }
+}
 
-  /// Makes it hold zeros, which are allocated only if they are used.
-  void assignZeros(const DfOpsType &type) {
-    if (type.rank != DFOPS_UNKNOWN_SIZE)
-      for (int64_t dim : shapeOf(type))
-        zerosShape.push_back(std::max<int64_t>(dim, 0));
-    holdsLazyZeros = !isNumber(type);
-    setInitialized(true);
+void destroyVariable(DfOpsObject *object) {
+  delete &Variable::from(reinterpret_cast<DfOpsVariable *>(object));
+}
+} // namespace
+
+Variable::Variable(int64_t dtype, int64_t gpu, std::string title)
+    : DfOpsVariable{{1, destroyVariable}, 0, 0}, Resource(std::move(title)),
+      dtype(dtype), gpu(gpu) {}
+
+void Variable::assignZeros(const DfOpsType &type) {
+  if (type.rank != DFOPS_UNKNOWN_SIZE)
+    for (int64_t dim : shapeOf(type))
+      zerosShape.push_back(std::max<int64_t>(dim, 0));
+  holdsLazyZeros = !isNumber(type);
+  setInitialized(true);
+}
+
+bool Variable::isInitialized() {
+  std::lock_guard guard(lock);
+  return initialized;
+}
+
+DfOpsStatus Variable::require(Call call, DfOpsStatus code) {
+  std::lock_guard guard(lock);
+  return requireValue(call, code);
+}
+
+bool Variable::clear(bool isFinal) {
+  std::lock_guard guard(lock);
+  bool wasInitialized = initialized;
+  setInitialized(false);
+  value.reset();
+  holdsLazyZeros = false;
+  if (!isFinal)
+    pushCell();
+  return wasInitialized;
+}
+
+DfOpsStatus Variable::failAtLimit(Call call, int64_t limit) {
+  return call.fail(DFOPS_OUT_OF_RANGE, title, " has reached its limit of ",
+                   limit);
+}
+
+DfOpsStatus Variable::failUnassigned(Call call, DfOpsStatus code) {
+  return call.fail(code, title, " has no value; assign it first");
+}
+
+DfOpsStatus Variable::failShape(Call call, Shape shape, Shape given) {
+  return call.fail(DFOPS_INVALID_ARGUMENT, title, " has shape ", shape,
+                   " but the new value has shape ", given);
+}
+
+DfOpsStatus Variable::read(Call call, DfOpsValue &result) {
+  std::lock_guard guard(lock);
+  if (DfOpsStatus status = requireValue(call, DFOPS_FAILED_PRECONDITION))
+    return status;
+  result.tensor = retainTensor(value.get()).release();
+  return DFOPS_OK;
+}
+
+DfOpsStatus Variable::assign(Call call, TensorRef newValue,
+                             bool validateShape) {
+  if (isOnGpu())
+    OnGpu(call.task.gpus->get(gpu), *newValue, Access::Read).get();
+  else
+    toHost(*newValue);
+  std::lock_guard guard(lock);
+  if (validateShape && initialized) {
+    Shape shape = holdsLazyZeros ? Shape(zerosShape) : shapeOf(*value);
+    if (!sameShape(shape, shapeOf(*newValue)))
+      return failShape(call, shape, shapeOf(*newValue));
   }
+  // The old value is freed after the lock is released.
+  value.swap(newValue);
+  holdsLazyZeros = false;
+  setInitialized(true);
+  return DFOPS_OK;
+}
 
-  bool isInitialized() {
-    std::lock_guard guard(lock);
-    return initialized;
-  }
+DfOpsStatus Variable::beginUpdate(Call call, Shape shape, DfOpsValue &result) {
+  std::unique_lock guard(lock);
+  if (DfOpsStatus status = requireWritable(call, shape))
+    return status;
+  result.tensor = retainTensor(value.get()).release();
+  updater = &call.task;
+  updater->updating = this;
+  guard.release();
+  return DFOPS_OK;
+}
 
-  DfOpsStatus require(Call call, DfOpsStatus code) {
-    std::lock_guard guard(lock);
-    return requireValue(call, code);
-  }
+void Variable::endUpdate() {
+  release(&value->object);
+  abandonUpdate();
+}
 
-  void initializeScalar(int64_t newBits) {
-    std::lock_guard guard(lock);
-    std::atomic_ref(bits).store(newBits);
-    setInitialized(true);
-  }
+void Variable::abandonUpdate() {
+  updater->updating = nullptr;
+  lock.unlock();
+}
 
-  DfOpsStatus failAtLimit(Call call, int64_t limit) {
-    return call.fail(DFOPS_OUT_OF_RANGE, title, " has reached its limit of ",
-                     limit);
-  }
-
-  /// Returns whether there was a value.
-  bool clear() {
-    std::lock_guard guard(lock);
-    bool wasInitialized = initialized;
-    setInitialized(false);
-    value.reset();
-    holdsLazyZeros = false;
-    return wasInitialized;
-  }
-
-  DfOpsStatus failUnassigned(Call call, DfOpsStatus code) {
-    return call.fail(code, title, " has no value; assign it first");
-  }
-
-  DfOpsStatus read(Call call, DfOpsValue &result) {
-    std::lock_guard guard(lock);
-    if (DfOpsStatus status = requireValue(call, DFOPS_FAILED_PRECONDITION))
-      return status;
-    result.tensor = retainTensor(value.get()).release();
+DfOpsStatus Variable::update(Call call, int64_t combiner,
+                             const DfOpsTensor &operand) {
+  std::lock_guard guard(lock);
+  if (DfOpsStatus status = requireWritable(call, shapeOf(operand)))
+    return status;
+  if (isOnGpu()) {
+    StorageKernels(call, gpu, dtype).update(combiner, *value, operand);
     return DFOPS_OK;
   }
+  toHost(operand);
+  getCombineFunction(dtype, combiner, false)(value->data, operand.data,
+                                             numElements(operand));
+  return DFOPS_OK;
+}
 
-  DfOpsStatus assign(Call call, TensorRef newValue, bool validateShape) {
-    std::lock_guard guard(lock);
-    if (validateShape && initialized) {
-      Shape shape = holdsLazyZeros ? Shape(zerosShape) : shapeOf(*value);
-      if (!sameShape(shape, shapeOf(*newValue)))
-        return failShape(call, shape, shapeOf(*newValue));
-    }
-    // The old value is freed after the lock is released.
-    value.swap(newValue);
-    holdsLazyZeros = false;
-    setInitialized(true);
-    return DFOPS_OK;
-  }
+DfOpsStatus Variable::countUpTo(Call call, int64_t limit, DfOpsValue &result) {
+  std::lock_guard guard(lock);
+  if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
+    return status;
+  if (value->rank != 0)
+    return call.fail(DFOPS_INVALID_ARGUMENT, title, " has shape ",
+                     shapeOf(*value), ", but a counter is a scalar");
+  toHost(*value);
+  int64_t old = Indices(*value)[0];
+  if (old >= limit)
+    return failAtLimit(call, limit);
+  makeUnique(value);
+  toHost(*value, Access::Write);
+  int64_t next = old + 1;
+  std::memcpy(value->data, &next, value->elementSize);
+  result.bits = old;
+  return DFOPS_OK;
+}
 
-  DfOpsStatus beginUpdate(Call call, Shape shape, DfOpsValue &result) {
-    std::unique_lock guard(lock);
-    if (DfOpsStatus status = requireWritable(call, shape))
-      return status;
-    result.tensor = retainTensor(value.get()).release();
-    guard.release();
-    return DFOPS_OK;
-  }
-
-  void endUpdate() {
-    release(&value->object);
-    lock.unlock();
-  }
-
-  DfOpsStatus update(Call call, int64_t combiner, const DfOpsTensor &operand) {
-    std::lock_guard guard(lock);
-    if (DfOpsStatus status = requireWritable(call, shapeOf(operand)))
-      return status;
-    getCombineFunction(dtype, combiner, false)(value->data, operand.data,
-                                               numElements(operand));
-    return DFOPS_OK;
-  }
-
-  DfOpsStatus countUpTo(Call call, int64_t limit, DfOpsValue &result) {
-    std::lock_guard guard(lock);
-    if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
-      return status;
-    if (value->rank != 0)
-      return call.fail(DFOPS_INVALID_ARGUMENT, title, " has shape ",
-                       shapeOf(*value), ", but a counter is a scalar");
-    int64_t old = Indices(*value)[0];
-    if (old >= limit)
-      return failAtLimit(call, limit);
-    makeUnique(value);
-    int64_t next = old + 1;
-    std::memcpy(value->data, &next, value->elementSize);
-    result.bits = old;
-    return DFOPS_OK;
-  }
-
-  DfOpsStatus gather(Call call, const DfOpsTensor &indexTensor,
-                     DfOpsValue &result) {
-    std::lock_guard guard(lock);
+DfOpsStatus Variable::gather(Call call, const DfOpsTensor &indexTensor,
+                             DfOpsValue &result) {
+  std::lock_guard guard(lock);
+  if (DfOpsStatus status = requireRows(call, indexTensor))
+    return status;
+  Shape rowShape = shapeOf(*value).subspan(1);
+  TensorRef rows = allocateTensor(value->elementSize,
+                                  concatShapes(shapeOf(indexTensor), rowShape));
+  if (isOnGpu()) {
+    StorageKernels(call, gpu, dtype).gather(*rows, *value, indexTensor);
+  } else {
+    toHost(*value);
     Indices indices(indexTensor);
-    if (DfOpsStatus status = requireRows(call, indices))
-      return status;
-    Shape rowShape = shapeOf(*value).subspan(1);
-    TensorRef rows = allocateTensor(
-        value->elementSize, concatShapes(shapeOf(indexTensor), rowShape));
     int64_t rowBytes = numElements(rowShape) * value->elementSize;
     for (int64_t i = 0; i < indices.size(); ++i)
       std::copy_n(bytesOf(*value) + indices[i] * rowBytes, rowBytes,
                   bytesOf(*rows) + i * rowBytes);
-    result.tensor = freeze(std::move(rows)).release();
+  }
+  result.tensor = freeze(std::move(rows)).release();
+  return DFOPS_OK;
+}
+
+DfOpsStatus Variable::scatter(Call call, int64_t combiner,
+                              const DfOpsTensor &indices,
+                              const DfOpsTensor &updates) {
+  std::lock_guard guard(lock);
+  if (DfOpsStatus status = requireRows(call, indices))
+    return status;
+  std::vector<int64_t> wanted =
+      concatShapes(shapeOf(indices), shapeOf(*value).subspan(1));
+  bool broadcast = updates.rank == 0;
+  if (!broadcast && !sameShape(wanted, shapeOf(updates)))
+    return call.fail(DFOPS_INVALID_ARGUMENT, "updates for ", title,
+                     " must be a scalar or have shape ", wanted, ", not ",
+                     shapeOf(updates));
+  makeWritable();
+  if (isOnGpu()) {
+    StorageKernels(call, gpu, dtype)
+        .scatter(combiner, *value, indices, updates);
     return DFOPS_OK;
   }
+  toHost(updates);
+  scatterOnHost(getCombineFunction(dtype, combiner, broadcast), *value,
+                Indices(indices), updates);
+  return DFOPS_OK;
+}
 
-  DfOpsStatus scatter(Call call, int64_t combiner,
-                      const DfOpsTensor &indexTensor,
-                      const DfOpsTensor &updates) {
-    std::lock_guard guard(lock);
-    Indices indices(indexTensor);
-    if (DfOpsStatus status = requireRows(call, indices))
-      return status;
-    std::vector<int64_t> wanted =
-        concatShapes(shapeOf(indexTensor), shapeOf(*value).subspan(1));
-    bool broadcast = updates.rank == 0;
-    if (!broadcast && !sameShape(wanted, shapeOf(updates)))
-      return call.fail(DFOPS_INVALID_ARGUMENT, "updates for ", title,
-                       " must be a scalar or have shape ", wanted, ", not ",
-                       shapeOf(updates));
-    makeUnique(value);
-    CombineFunction combine = getCombineFunction(dtype, combiner, broadcast);
-    int64_t rowSize = numElements(shapeOf(*value).subspan(1));
-    int64_t rowBytes = rowSize * value->elementSize;
-    for (int64_t i = 0; i < indices.size(); ++i) {
-      if (i + kPrefetchRows < indices.size())
-        prefetchRow(bytesOf(*value) + indices[i + kPrefetchRows] * rowBytes,
-                    rowBytes);
-      combine(bytesOf(*value) + indices[i] * rowBytes,
-              bytesOf(updates) + (broadcast ? 0 : i * rowBytes), rowSize);
-    }
+DfOpsStatus Variable::requireValue(Call call, DfOpsStatus code) {
+  if (!initialized)
+    return failUnassigned(call, code);
+  if (!holdsLazyZeros)
     return DFOPS_OK;
+  if (dtype == DFOPS_STRING) {
+    value =
+        makeStrings(zerosShape, 0, [](int64_t) { return std::string_view(); });
+  } else {
+    value = freeze(allocateTensor(dfopsElementSize(dtype), zerosShape));
+    std::memset(value->data, 0, numElements(*value) * value->elementSize);
   }
+  holdsLazyZeros = false;
+  return DFOPS_OK;
+}
 
-private:
-  /// Scattered rows miss the cache, and the hardware cannot guess the next.
-  static constexpr int64_t kPrefetchRows = 16;
-  /// Into the second-level cache, which can await more lines than the first.
-  static void prefetchRow(const char *row, int64_t bytes) {
-    for (int64_t offset = 0; offset < std::min<int64_t>(bytes, 512);
-         offset += 64)
-      __builtin_prefetch(row + offset, /*write=*/0, /*locality=*/2);
-  }
+void Variable::makeWritable() {
+  makeUnique(value);
+  if (!isOnGpu())
+    toHost(*value, Access::Write);
+}
 
-  void setInitialized(bool flag) { std::atomic_ref(initialized).store(flag); }
+DfOpsStatus Variable::requireWritable(Call call, Shape shape) {
+  if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
+    return status;
+  if (!sameShape(shapeOf(*value), shape))
+    return failShape(call, shapeOf(*value), shape);
+  makeWritable();
+  return DFOPS_OK;
+}
 
-  DfOpsStatus failShape(Call call, Shape shape, Shape given) {
-    return call.fail(DFOPS_INVALID_ARGUMENT, title, " has shape ", shape,
-                     " but the new value has shape ", given);
-  }
-
-  DfOpsStatus requireValue(Call call, DfOpsStatus code) {
-    if (!initialized)
-      return failUnassigned(call, code);
-    if (!holdsLazyZeros)
-      return DFOPS_OK;
-    if (dtype == DFOPS_STRING) {
-      value = makeStrings(zerosShape, 0,
-                          [](int64_t) { return std::string_view(); });
-    } else {
-      value = freeze(allocateTensor(dfopsElementSize(dtype), zerosShape));
-      std::memset(value->data, 0, numElements(*value) * value->elementSize);
-    }
-    holdsLazyZeros = false;
+DfOpsStatus Variable::requireRows(Call call, const DfOpsTensor &indexTensor) {
+  if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
+    return status;
+  if (value->rank == 0)
+    return call.fail(DFOPS_INVALID_ARGUMENT, title,
+                     " holds a scalar, which has no rows");
+  if (isOnGpu() && StorageKernels(call, gpu, dtype)
+                       .areKnownInside(indexTensor, value->dims[0]))
     return DFOPS_OK;
-  }
-
-  DfOpsStatus requireWritable(Call call, Shape shape) {
-    if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
-      return status;
-    if (!sameShape(shapeOf(*value), shape))
-      return failShape(call, shapeOf(*value), shape);
-    makeUnique(value);
-    return DFOPS_OK;
-  }
-
-  DfOpsStatus requireRows(Call call, const Indices &indices) {
-    if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
-      return status;
-    if (value->rank == 0)
-      return call.fail(DFOPS_INVALID_ARGUMENT, title,
-                       " holds a scalar, which has no rows");
-    for (int64_t i = 0; i < indices.size(); ++i)
-      if (indices[i] < 0 || indices[i] >= value->dims[0])
-        return call.fail(DFOPS_INVALID_ARGUMENT, "index ", indices[i],
-                         " at position ", i, " is outside the ", value->dims[0],
-                         " rows of ", title);
-    return DFOPS_OK;
-  }
-
-  const int64_t dtype;
-  std::mutex lock;
-  TensorRef value;
-  bool holdsLazyZeros = false;
-  std::vector<int64_t> zerosShape;
-};
-
-} // namespace
+  toHost(indexTensor);
+  Indices indices(indexTensor);
+  for (int64_t i = 0; i < indices.size(); ++i)
+    if (indices[i] < 0 || indices[i] >= value->dims[0])
+      return call.fail(DFOPS_INVALID_ARGUMENT, "index ", indices[i],
+                       " at position ", i, " is outside the ", value->dims[0],
+                       " rows of ", title);
+  return DFOPS_OK;
+}
 
 std::unique_ptr<Resource>
 dfops::runtime::createVariable(const DfOpsResource &spec, std::string title) {
-  return std::make_unique<Variable>(spec.types[0].dtype, std::move(title));
+  return std::make_unique<Variable>(spec.types[0].dtype, spec.gpu,
+                                    std::move(title));
 }
 
 DfOpsStatus dfopsVariableRequire(DfOpsTask *task, const DfOpsSite *site,
@@ -278,26 +291,6 @@ DfOpsStatus dfopsVariableRequire(DfOpsTask *task, const DfOpsSite *site,
   return guarded(task, site, [&](Call call) {
     return Variable::from(variable).require(call, DfOpsStatus(code));
   });
-}
-
-void dfopsVariableInitialize(DfOpsVariable *variable,
-                             const DfOpsValue *values) {
-  Variable::from(variable).initializeScalar(values[0].bits);
-}
-
-DfOpsStatus dfopsScalarRead(DfOpsTask *task, const DfOpsSite *site,
-                            DfOpsVariable *variable, DfOpsValue *results) {
-  DfOpsStatus status =
-      dfopsVariableRequire(task, site, variable, DFOPS_FAILED_PRECONDITION);
-  results[0].bits = std::atomic_ref(variable->bits).load();
-  return status;
-}
-
-DfOpsStatus dfopsScalarAssign(DfOpsTask *, const DfOpsSite *,
-                              DfOpsVariable *variable,
-                              const DfOpsValue *values) {
-  dfopsVariableInitialize(variable, values);
-  return DFOPS_OK;
 }
 
 DfOpsStatus dfopsVariableAtLimit(DfOpsTask *task, const DfOpsSite *site,
@@ -315,7 +308,7 @@ DfOpsStatus dfopsVariableDestroy(DfOpsTask *task, const DfOpsSite *site,
                                  DfOpsVariable *variable,
                                  int64_t ignoreMissing) {
   return guarded(task, site, [&](Call call) {
-    if (Variable::from(variable).clear() || ignoreMissing)
+    if (Variable::from(variable).clear(/*isFinal=*/false) || ignoreMissing)
       return DFOPS_OK;
     return Variable::from(variable).failUnassigned(call, DFOPS_NOT_FOUND);
   });
@@ -384,12 +377,12 @@ DfOpsStatus dfopsVariableScatter(DfOpsTask *task, const DfOpsSite *site,
 }
 
 DfOpsStatus dfopsTemporaryCreate(DfOpsTask *task, const DfOpsSite *site,
-                                 const char *label, int64_t dtype, int64_t rank,
-                                 const DfOpsValue *values,
+                                 const char *label, int64_t gpu, int64_t dtype,
+                                 int64_t rank, const DfOpsValue *values,
                                  DfOpsValue *results) {
   return guarded(task, site, [&](Call) {
     auto temporary =
-        std::make_unique<Variable>(dtype, "temporary " + quoted(label));
+        std::make_unique<Variable>(dtype, gpu, "temporary " + quoted(label));
     temporary->assignZeros({dtype, rank, &values->bits});
     results[0].pointer = temporary.release()->getHandle();
     return DFOPS_OK;
@@ -400,6 +393,6 @@ void dfopsTemporaryDrop(DfOpsVariable *temporary) {
   if (!temporary)
     return;
   // A task that still borrows it finds no value, rather than freed memory.
-  Variable::from(temporary).clear();
+  Variable::from(temporary).clear(/*isFinal=*/true);
   release(&temporary->object);
 }

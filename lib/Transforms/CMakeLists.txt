@@ -15,6 +15,8 @@ add_dfops_library(DfOpsTransforms
   LinearPaths.cpp
   Optimize.cpp
   OptimizeGuarded.cpp
+  ParallelKernels.cpp
+  Place.cpp
   PrintAnalyses.cpp
   PromoteTemporaries.cpp
   ReturnedLoans.cpp

@@ -7,10 +7,11 @@
 using namespace mlir;
 using namespace mlir::dfops;
 
-void dfops::buildCheckPipeline(OpPassManager &manager) {
+void dfops::buildCheckPipeline(OpPassManager &manager,
+                               StringRef defaultDevice) {
   manager.addPass(createCheckHandlesPass());
   manager.addPass(createCheckSingleConsumerPass());
-  manager.addPass(createCheckColocationPass());
+  manager.addPass(createCheckColocationPass({defaultDevice.str()}));
   manager.addPass(createCheckLocksPass());
   manager.addPass(createCheckLockOrderPass());
   manager.addPass(createCheckLostUpdatesPass());

@@ -39,9 +39,31 @@ namespace {
 
 struct CheckColocationPass
     : dfops::impl::CheckColocationPassBase<CheckColocationPass> {
+  using Base::Base;
+
+  /// The uses that are wrong with that default device.
+  DenseSet<OpOperand *> findConflicts(Device device) {
+    DenseSet<OpOperand *> conflicts;
+    Placement(getOperation(), device)
+        .forEachPlacedUse([&](const PlacedUse &use) {
+          for (Device there : llvm::make_first_range(use.resourceDevices))
+            if (!use.codeDevices.contains(there))
+              conflicts.insert(&use.operand);
+        });
+    return conflicts;
+  }
+
   void runOnOperation() override {
-    DenseSet<OpOperand *> refused, warned;
+    std::optional<Device> device =
+        parseDefaultDevice(defaultDevice, getOperation());
+    if (!device)
+      return signalPassFailure();
+    DenseSet<OpOperand *> refused, warned, conflicts;
+    if (device->isGpu())
+      conflicts = findConflicts(*device);
     getAnalysis<Placement>().forEachPlacedUse([&](const PlacedUse &use) {
+      if (device->isGpu() && !conflicts.contains(&use.operand))
+        return;
       auto isElsewhere = [&](const auto &entry) {
         return !use.codeDevices.contains(entry.first);
       };

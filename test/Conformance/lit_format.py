@@ -15,7 +15,8 @@ class ConformanceCase(lit.formats.FileBasedTest):
         direct = (tools / "dfops-run-leak-checked", [])
         ir_runner = Path(__file__).with_name("ir_runner.py")
         through_ir = (ir_runner, [f"--tools={tools}", "--no-optimize"])
-        for runner, arguments in (direct, through_ir):
+        on_gpu = (direct[0], ["--default-device=gpu:0", "--gpu=emulated"])
+        for runner, arguments in (direct, through_ir, on_gpu):
             options = argparse.Namespace(
                 runner=str(runner), runner_arg=arguments, repeat=1, timeout=120
             )

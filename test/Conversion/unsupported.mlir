@@ -1,13 +1,5 @@
 // RUN: dfops-opt %s --dfops-lower-to-llvm --split-input-file --verify-diagnostics
 
-func.func @main() {
-  // expected-error @below {{cannot place variable "v" on gpu:0: only CPU devices have a back end}}
-  %v = dfops.var_handle "v" on "gpu:0" : !dfops.var<f32>
-  return
-}
-
-// -----
-
 func.func private @elsewhere()
 
 func.func @main() {

@@ -1,7 +1,7 @@
 """`%run FILE [FLAG]...`: dfops-run, with all of its output on standard output.
 
-It checks for leaks, and that the optimiser, upstream's passes and a trip through text and bytecode
-change nothing. A nonzero exit status is printed as a last line, `exit N`.
+It checks for leaks, and that the optimiser, upstream's passes, a trip through text and bytecode and
+an emulated GPU as the default device change nothing. A nonzero exit status is printed as a last line, `exit N`.
 """
 
 import subprocess
@@ -35,6 +35,10 @@ with tempfile.NamedTemporaryFile(suffix=".mlirbc") as transformed:
     other = run(transformed.name, "--no-optimize")
 if summarise(plain) != summarise(other):
     sys.exit(f"the passes changed the result:\n{plain.stdout}\n{other.stdout}{other.stderr}")
+if not any(flag.startswith("--gpu") for flag in sys.argv):
+    on_gpu = run(sys.argv[1], "--gpu=emulated", "--default-device=gpu:0")
+    if summarise(plain) != summarise(on_gpu):
+        sys.exit(f"a GPU changed the result:\n{plain.stdout}\n{on_gpu.stdout}{on_gpu.stderr}")
 print(plain.stdout + plain.stderr, end="")
 if plain.returncode:
     print(f"exit {plain.returncode}")

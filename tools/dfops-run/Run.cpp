@@ -37,7 +37,10 @@ Exit status: 0 success; 1 a run-time error; 2 refused before anything ran.
 
 namespace {
 
+enum GpuMode : uint8_t { kCuda, kEmulated };
+
 struct Options {
+  bool onlyCompiles() const { return !object.empty() || !ptx.empty(); }
   cl::OptionCategory category{"dfops-run options"};
   cl::opt<std::string> file{cl::Positional, cl::Required, cl::desc("FILE"),
                             cl::cat(category)};
@@ -62,6 +65,17 @@ struct Options {
   cl::opt<bool> noOptimize{
       "no-optimize", cl::cat(category),
       cl::desc("Leave out the passes of --dfops-optimize")};
+  cl::opt<GpuMode> gpu{
+      "gpu", cl::init(kCuda), cl::cat(category),
+      cl::desc("Where GPU kernels run"),
+      cl::values(clEnumValN(kCuda, "cuda", "On a GPU (default)"),
+                 clEnumValN(kEmulated, "emulated", "On CPU threads"))};
+  cl::opt<std::string> defaultDevice{
+      "default-device", cl::value_desc("gpu:0"), cl::cat(category),
+      cl::desc("The device of variables and maths that name none")};
+  cl::opt<std::string> ptx{"emit-ptx", cl::value_desc("out.ptx"),
+                           cl::cat(category),
+                           cl::desc("Run nothing, but write the GPU kernels")};
   cl::opt<std::string> object{
       "emit-object", cl::value_desc("out.o"), cl::cat(category),
       cl::desc(
@@ -86,7 +100,9 @@ struct Options {
     };
     const std::pair<const cl::Option &, const cl::Option &> conflicts[] = {
         {explore, schedule}, {explore, trace}, {object, explore},
-        {object, schedule},  {object, trace},  {object, inputs}};
+        {object, schedule},  {object, trace},  {object, inputs},
+        {ptx, explore},      {ptx, schedule},  {ptx, trace},
+        {ptx, inputs}};
     for (auto [first, second] : conflicts)
       if (given(first) && given(second))
         return makeError("--" + first.ArgStr + " cannot be combined with --" +
@@ -95,7 +111,7 @@ struct Options {
       return makeError("--explore needs at least 1 schedule");
     if (given(cpu) && !given(object))
       return makeError("--target-cpu needs --emit-object");
-    for (const auto *path : {&object, &trace})
+    for (const auto *path : {&object, &ptx, &trace})
       if (given(*path) && (path->empty() || *path == "-" ||
                            llvm::sys::fs::equivalent(*path, file)))
         return makeError("--" + path->ArgStr +
@@ -128,8 +144,12 @@ public:
     compilation.warningsAreErrors = options.werror;
     compilation.optimize = !options.noOptimize;
     compilation.entryPoints.assign(options.steps.begin(), options.steps.end());
-    if (options.steps.empty() && options.object.empty())
+    if (options.steps.empty() && !options.onlyCompiles())
       compilation.entryPoints = {"main"};
+    compilation.lowering.defaultDevice = options.defaultDevice;
+    compilation.lowering.gpu = {options.gpu == kEmulated,
+                                /*cubins=*/!options.object.empty(),
+                                options.ptx};
     compilation.lowering.observe =
         options.explore || getSchedule() || !options.trace.empty();
   }
@@ -139,7 +159,7 @@ public:
       ExitIfOutOfMemory whileCompiling;
       if (load() != kSucceeded || failed(checkProgram(*module, compilation)))
         return kRefused;
-      if (!options.object.empty())
+      if (options.onlyCompiles())
         return emit();
       if (compile() != kSucceeded)
         return kRefused;
@@ -177,8 +197,11 @@ private:
     if (failed(selectEntryPoints(*module, compilation)))
       return kRefused;
     emitHeader(*module, prefix, headerStream);
-    if (failed(lowerProgram(*module, compilation)) ||
-        failed(emitObject(*module, prefix, options.cpu, objectStream)))
+    if (failed(lowerProgram(*module, compilation)))
+      return kRefused;
+    if (options.object.empty())
+      return kSucceeded;
+    if (failed(emitObject(*module, prefix, options.cpu, objectStream)))
       return kRefused;
     llvm::sys::path::replace_extension(headerPath, "h");
     llvm::Error error = writeFile(options.object, object);

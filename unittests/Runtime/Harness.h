@@ -50,7 +50,15 @@ inline Numbers numbersIn(DfOpsValue value) {
 inline DfOpsResource resource(DfOpsResourceKind kind, const char *name,
                               const DfOpsType *types = nullptr,
                               int64_t numTypes = 0, int64_t capacity = -1) {
-  return {kind, "", name, 0, numTypes, types, capacity, -1};
+  return {kind, "", name, 0, numTypes, types, capacity, -1, DFOPS_HOST};
+}
+
+inline DfOpsModule moduleOf(std::span<const DfOpsResource> resources) {
+  DfOpsModule module = {};
+  module.abiVersion = DFOPS_ABI_VERSION;
+  module.numResources = std::ssize(resources);
+  module.resources = resources.data();
+  return module;
 }
 
 inline DfOpsTask *spawn(DfOpsTask *task, Body body) {
@@ -83,8 +91,9 @@ class Program {
 public:
   explicit Program(std::vector<DfOpsResource> specs)
       : resources(std::move(specs)) {
-    module = {DFOPS_ABI_VERSION, int64_t(resources.size()), resources.data(), 1,
-              &kFunction};
+    module = moduleOf(resources);
+    module.numFunctions = 1;
+    module.functions = &kFunction;
     EXPECT_EQ(record(dfopsSessionCreate(&session)), DFOPS_OK);
     EXPECT_EQ(record(dfopsSessionLoad(session, &module, &instance)), DFOPS_OK);
   }

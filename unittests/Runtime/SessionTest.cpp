@@ -12,7 +12,7 @@ namespace {
 TEST(SessionTest, RefusesAResourceOfAnotherType) {
   constexpr DfOpsType kF32 = {DFOPS_F32, 0, nullptr};
   DfOpsResource clashing = resource(DFOPS_VARIABLE, "v", &kF32, 1);
-  DfOpsModule module = {DFOPS_ABI_VERSION, 1, &clashing, 0, nullptr};
+  DfOpsModule module = moduleOf({&clashing, 1});
   Program program({resource(DFOPS_VARIABLE, "v", &kI64, 1)});
   DfOpsInstance *instance = nullptr;
   EXPECT_EQ(
@@ -22,7 +22,8 @@ TEST(SessionTest, RefusesAResourceOfAnotherType) {
 }
 
 TEST(SessionTest, RefusesAnotherABIVersion) {
-  DfOpsModule module = {DFOPS_ABI_VERSION + 1, 0, nullptr, 0, nullptr};
+  DfOpsModule module = moduleOf({});
+  ++module.abiVersion;
   Program program({});
   DfOpsInstance *instance = nullptr;
   EXPECT_EQ(

@@ -30,7 +30,8 @@ struct PlacedUse {
 /// it.
 class Placement {
 public:
-  explicit Placement(Operation *module);
+  /// Variables of numbers that nothing places are on `defaultDevice`.
+  explicit Placement(Operation *module, Device defaultDevice = {});
 
   const ResourceTable &getResources() const { return resources; }
   /// The device, and the op that decides it.
@@ -39,10 +40,17 @@ public:
   /// Visits each use once for every distinct way in which calls can reach it.
   void forEachPlacedUse(function_ref<void(const PlacedUse &)> visit);
 
+  /// For each op on a resource, and each `colocate_with`: the devices of its
+  /// first operand, in any calling context.
+  DenseMap<Operation *, DeviceSet> findOpDevices();
+
 private:
   class Walker;
 
+  Device getDefaultDevice(Type resource) const;
+
   Operation *module;
+  Device defaultDevice;
   ResourceTable resources;
   OriginAnalysis origins;
   DenseMap<unsigned, std::pair<Device, Operation *>> placed;
@@ -53,6 +61,14 @@ private:
 SmallVector<Device> getAllowedDevices(Operation *handle);
 /// The device that a verified op names.
 Device getVerifiedDevice(StringRef name);
+
+/// The value of a `default-device` option. If it is no device, emits an error.
+std::optional<Device> parseDefaultDevice(StringRef name, Operation *module);
+
+/// The mark is part of the op's location, which, unlike an attribute,
+/// upstream's rewrites hand on to the ops that replace it.
+void markAsOnGpu(Operation *op, unsigned ordinal);
+std::optional<unsigned> getGpu(Operation *op);
 
 } // namespace mlir::dfops
 

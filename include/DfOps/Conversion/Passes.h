@@ -15,6 +15,9 @@ namespace mlir::dfops {
 struct LoweringOptions {
   /// For traces and explored schedules: see `DfOps/Runtime/Observe.h`.
   bool observe = false;
+  /// For variables and maths that name no device. Empty means the host.
+  std::string defaultDevice;
+  EmbedKernelsPassOptions gpu;
 };
 
 /// `--dfops-lower-to-llvm`: checks a program and lowers it to the LLVM dialect.

@@ -86,6 +86,30 @@ def ObserveKernelsPass : DfOps_LoweringPass<"dfops-observe-kernels"> {
   let summary = "Tell the runtime when each linalg op begins and ends";
 }
 
+def OffloadKernelsPass : DfOps_LoweringPass<"dfops-offload-kernels"> {
+  let summary = "Turn the linalg ops that are placed on a GPU into launches";
+}
+
+def InsertTransfersPass : DfOps_LoweringPass<"dfops-insert-transfers"> {
+  let summary = "Bring tensors to the host, or to a GPU, before they are used there";
+}
+
+def BuildGpuModulePass : Pass<"dfops-build-gpu-module", "::mlir::ModuleOp"> {
+  let summary = "Move the kernels to a `gpu.module`, and lower them to NVVM";
+  let dependentDialects = ["::mlir::NVVM::NVVMDialect", "::mlir::arith::ArithDialect",
+      "::mlir::cf::ControlFlowDialect", "::mlir::func::FuncDialect", "::mlir::gpu::GPUDialect",
+      "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"];
+}
+
+def EmbedKernelsPass : Pass<"dfops-embed-kernels", "::mlir::ModuleOp"> {
+  let summary = "Replace the `gpu.module` with PTX and cubins, or with host code";
+  let options = [
+    Option<"emulated", "emulated", "bool", "false", "Make host code">,
+    Option<"cubins", "cubins", "bool", "false", "Add cubins, if there is a CUDA toolkit">,
+    Option<"ptxFile", "ptx-file", "std::string", [{""}], "Also write the PTX there">
+  ];
+}
+
 def ShareKernelsPass : DfOps_LoweringPass<"dfops-share-kernels"> {
   let summary = "Run large linalg ops on all cores";
 }

@@ -107,6 +107,8 @@ typedef enum DfOpsOwnership {
 /// An unknown dimension or rank, and an unbounded capacity.
 #define DFOPS_UNKNOWN_SIZE (-1)
 #define DFOPS_NO_DEADLINE INT64_MAX
+/// In place of the ordinal of a GPU.
+#define DFOPS_HOST (-1)
 /// `dfopsShareWork` makes one slice below this cost, and never more than so
 /// many.
 #define DFOPS_LEAST_SHARED_WORK (1 << 17)
@@ -200,6 +202,7 @@ typedef struct DfOpsResource {
   int64_t capacity;
   /// The position in the module of the mutex that guards a variable, or -1.
   int64_t guard;
+  int64_t gpu;
 } DfOpsResource;
 
 typedef struct DfOpsFunction {
@@ -211,6 +214,73 @@ typedef struct DfOpsFunction {
   const DfOpsType *resultTypes;
 } DfOpsFunction;
 
+/// What the host passes for a parameter of a kernel, one character each. The
+/// kernel gets a pointer to its GPU's memory for all but a number.
+typedef enum DfOpsPassing {
+  DFOPS_PASS_NUMBER = '-',
+  DFOPS_PASS_POINTER = 'p',
+  /// A tensor. The next parameter is `DFOPS_PASS_EXTENT`, the number of
+  /// elements that the kernel may reach; it gets the address for both.
+  DFOPS_PASS_READ = 'r',
+  DFOPS_PASS_WRITE = 'w',
+  DFOPS_PASS_EXTENT = 'e',
+  /// A scalar one, of which the kernel gets a `DfOpsVariable`.
+  DFOPS_PASS_VARIABLE = 'v',
+  /// The kernel gets an `int32_t` that counts locks and unlocks.
+  DFOPS_PASS_MUTEX = 'm',
+} DfOpsPassing;
+
+/// The kernels that the runtime launches for variables, with their parameters.
+typedef enum DfOpsStorageKernel {
+  /// target, operand
+  DFOPS_KERNEL_UPDATE = 1,
+  /// indices, index size, number of rows
+  DFOPS_KERNEL_CHECK,
+  /// rows, table, indices, index size, row size
+  DFOPS_KERNEL_GATHER,
+  /// winners, indices, index size, whether to reset
+  DFOPS_KERNEL_CLAIM,
+  /// table, updates, indices, winners, index size, row size, stride of updates
+  DFOPS_KERNEL_SCATTER,
+} DfOpsStorageKernel;
+
+static inline int64_t dfopsStorageKey(int64_t kernel, int64_t combiner,
+                                      int64_t dtype) {
+  return kernel << 16 | combiner << 8 | dtype;
+}
+
+/// The error of the first thread of a kernel that failed.
+typedef struct DfOpsFault {
+  int64_t code;
+  /// Offsets into `DfOpsModule::kernelTexts`. No message stands for a deadlock.
+  int64_t site, message;
+  /// If set, the message is about this variable, and perhaps its limit.
+  void *variable;
+  int64_t limit;
+} DfOpsFault;
+
+/// What an emulated kernel gets in place of a task.
+typedef struct DfOpsThreadIds {
+  int32_t thread, block, blockSize;
+} DfOpsThreadIds;
+
+/// Its parameters are the number of threads, a `DfOpsFault` and then these.
+typedef struct DfOpsKernel {
+  const char *name;
+  /// A string of `DfOpsPassing`.
+  const char *parameters;
+  int64_t canFail;
+  /// Zero unless it is a `DfOpsStorageKernel`.
+  int64_t storageKey;
+  DfOpsBody emulated;
+} DfOpsKernel;
+
+/// All kernels of a module, as a cubin or as PTX.
+typedef struct DfOpsImage {
+  const char *bytes;
+  int64_t size;
+} DfOpsImage;
+
 /// Exported by compiled code as `dfops_module`.
 typedef struct DfOpsModule {
   int64_t abiVersion;
@@ -218,6 +288,15 @@ typedef struct DfOpsModule {
   const DfOpsResource *resources;
   int64_t numFunctions;
   const DfOpsFunction *functions;
+  int64_t numKernels;
+  const DfOpsKernel *kernels;
+  /// In order of preference.
+  int64_t numImages;
+  const DfOpsImage *images;
+  /// One more than the highest ordinal that it uses.
+  int64_t numGpus;
+  int64_t emulatesGpus;
+  const char *kernelTexts;
 } DfOpsModule;
 
 //===----------------------------------------------------------------------===//
@@ -387,6 +466,21 @@ DFOPS_EXPORT DfOpsStatus dfopsScalarAssign(DfOpsTask *task,
                                            const DfOpsSite *site,
                                            DfOpsVariable *variable,
                                            const DfOpsValue *values);
+DFOPS_EXPORT DfOpsStatus dfopsScalarUpdate(DfOpsTask *task,
+                                           const DfOpsSite *site,
+                                           DfOpsVariable *variable,
+                                           int64_t combiner,
+                                           const DfOpsValue *values);
+DFOPS_EXPORT DfOpsStatus dfopsScalarFetchAdd(DfOpsTask *task,
+                                             const DfOpsSite *site,
+                                             DfOpsVariable *variable,
+                                             const DfOpsValue *values,
+                                             DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsScalarCountUpTo(DfOpsTask *task,
+                                              const DfOpsSite *site,
+                                              DfOpsVariable *variable,
+                                              const DfOpsValue *values,
+                                              DfOpsValue *results);
 
 /// These are for variables whose type is not a scalar.
 DFOPS_EXPORT DfOpsStatus dfopsVariableRead(DfOpsTask *task,
@@ -406,7 +500,8 @@ DFOPS_EXPORT DfOpsStatus dfopsVariableUpdate(DfOpsTask *task,
                                              DfOpsTensor *operand);
 /// Gives the variable's tensor for the caller to write, if its shape is
 /// `values`. All other access waits until `dfopsVariableEndUpdate`, so nothing
-/// between the two may fail or block.
+/// between the two may block, or fail other than `dfopsLaunch` and
+/// `dfopsToHost`.
 DFOPS_EXPORT DfOpsStatus dfopsVariableBeginUpdate(
     DfOpsTask *task, const DfOpsSite *site, DfOpsVariable *variable,
     int64_t rank, const DfOpsValue *values, DfOpsValue *results);
@@ -430,8 +525,8 @@ DFOPS_EXPORT DfOpsStatus dfopsVariableScatter(
 
 /// A variable of zeros with the partial shape `values`.
 DFOPS_EXPORT DfOpsStatus dfopsTemporaryCreate(
-    DfOpsTask *task, const DfOpsSite *site, const char *label, int64_t dtype,
-    int64_t rank, const DfOpsValue *values, DfOpsValue *results);
+    DfOpsTask *task, const DfOpsSite *site, const char *label, int64_t gpu,
+    int64_t dtype, int64_t rank, const DfOpsValue *values, DfOpsValue *results);
 DFOPS_EXPORT void dfopsTemporaryDrop(DfOpsVariable *temporary);
 
 DFOPS_EXPORT DfOpsStatus dfopsMutexLock(DfOpsTask *task, const DfOpsSite *site,
@@ -482,6 +577,21 @@ DFOPS_EXPORT DfOpsStatus dfopsQueueClose(DfOpsTask *task, const DfOpsSite *site,
                                          int64_t deadline);
 DFOPS_EXPORT int64_t dfopsQueueSize(DfOpsQueue *queue);
 DFOPS_EXPORT int32_t dfopsQueueIsClosed(DfOpsQueue *queue);
+
+//===----------------------------------------------------------------------===//
+// GPUs
+//===----------------------------------------------------------------------===//
+
+/// Brings the tensors among `values` to the GPU, and starts the kernel of that
+/// number. Waits for it only if it can fail.
+DFOPS_EXPORT DfOpsStatus dfopsLaunch(DfOpsTask *task, const DfOpsSite *site,
+                                     int64_t gpu, int64_t kernel,
+                                     int64_t numThreads,
+                                     const DfOpsValue *values);
+/// A module with GPUs calls this before the host reads or writes elements. The
+/// functions for variables, freezing and thawing do not need it.
+DFOPS_EXPORT DfOpsStatus dfopsToHost(DfOpsTask *task, const DfOpsSite *site,
+                                     DfOpsTensor *tensor, int64_t writes);
 
 #ifdef __cplusplus
 }

@@ -13,7 +13,7 @@ namespace mlir::dfops {
 #include "DfOps/Transforms/Passes.h.inc"
 
 /// `--dfops-check`: every rule that needs more than one op's verifier.
-void buildCheckPipeline(OpPassManager &manager);
+void buildCheckPipeline(OpPassManager &manager, StringRef defaultDevice = "");
 
 /// `--dfops-optimize`: changes no result, error or order of shared accesses.
 void buildOptimizePipeline(OpPassManager &manager);
@@ -25,6 +25,10 @@ void buildOptimizationOfCheckedProgram(OpPassManager &manager);
 inline constexpr StringLiteral kExclusiveAttr = "dfops.exclusive";
 /// On an update: compute the operand element by element, into the variable.
 inline constexpr StringLiteral kFusedAttr = "dfops.fused";
+
+/// On a module that `--dfops-place` has placed: its highest GPU ordinal, plus
+/// one.
+inline constexpr StringLiteral kNumGpusAttr = "dfops.num_gpus";
 
 /// While it lives, the context reports warnings as errors.
 class WarningsAsErrors {

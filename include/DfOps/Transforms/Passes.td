@@ -7,6 +7,9 @@ include "mlir/Pass/PassBase.td"
 
 class DfOps_ModulePass<string name> : Pass<name, "::mlir::ModuleOp">;
 
+defvar DfOps_DefaultDevice = Option<"defaultDevice", "default-device", "std::string", [{""}],
+    "The device of variables and maths that name none">;
+
 def CheckSingleConsumerPass : DfOps_ModulePass<"dfops-check-single-consumer"> {
   let summary = "Prove that each lock, temporary and task is consumed exactly once";
   let description = [{
@@ -29,8 +32,10 @@ def CheckColocationPass : DfOps_ModulePass<"dfops-check-colocation"> {
   let description = [{
     Inside `dfops.on` or `dfops.colocate_with`, and in what they call, a resource
     or lock of another device is an error. One that only may be on another
-    device is a warning.
+    device is a warning. With a default device, a use must be wrong both with
+    and without it.
   }];
+  let options = [DfOps_DefaultDevice];
 }
 
 def CheckLocksPass : DfOps_ModulePass<"dfops-check-locks"> {
@@ -55,6 +60,18 @@ def CheckWaitsPass : DfOps_ModulePass<"dfops-check-waits"> {
 
 def CheckSupplyPass : DfOps_ModulePass<"dfops-check-supply"> {
   let summary = "Warn of a take that nothing feeds, or a read of nothing assigned";
+}
+
+def PlacePass : DfOps_ModulePass<"dfops-place"> {
+  let summary = "Decide what runs on a GPU, and refuse what cannot";
+  let description = [{
+    It is the first step of lowering a checked program, and leaves one without
+    GPUs alone. Regions that name a device dissolve: handles get the device, and
+    other ops a mark in their location. A function gets a copy for each GPU that
+    calls it, and calls in a `dfops.parallel` on a GPU are inlined.
+  }];
+  let options = [DfOps_DefaultDevice];
+  let dependentDialects = ["::mlir::cf::ControlFlowDialect", "::mlir::scf::SCFDialect"];
 }
 
 class DfOps_OptimizationPass<string name> : DfOps_ModulePass<name> {

@@ -2,6 +2,7 @@
 
 #include "../PassDetail.h"
 
+#include "DfOps/Analysis/Placement.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -15,6 +16,15 @@ using namespace mlir::dfops;
 
 /// Bounds a kernel, whose every fusion copies it.
 static constexpr size_t kMostOpsInKernel = 256;
+
+static bool fitsDevice(Operation *producer, Operation *consumer) {
+  // A GPU kernel has 4 KB for its parameters.
+  constexpr unsigned kMostOperandsOnGpu = 24;
+  return getGpu(producer) == getGpu(consumer) &&
+         (!getGpu(consumer) ||
+          producer->getNumOperands() + consumer->getNumOperands() <=
+              kMostOperandsOnGpu);
+}
 
 static bool shouldFuse(OpOperand *use) {
   auto producer = use->get().getDefiningOp<linalg::LinalgOp>();
@@ -30,6 +40,7 @@ static bool shouldFuse(OpOperand *use) {
                     })))
     return true;
   return consumer && size < kMostOpsInKernel &&
+         fitsDevice(producer, consumer) &&
          producer->getBlock() == consumer->getBlock() &&
          llvm::all_of(
              producer->getUses(),

@@ -10,6 +10,12 @@
 
 namespace mlir::dfops {
 
+/// Whether the place of some output depends on the loop.
+bool picksOutput(linalg::LinalgOp op, unsigned loop);
+
+/// The op that accumulates a scalar result, if it may be regrouped.
+Operation *findCombiner(linalg::GenericOp op);
+
 /// Builds, before an op on buffers, the loops that will replace it.
 class LoopBuilder : public RuntimeBuilder {
 public:
@@ -64,6 +70,12 @@ public:
                                 : memref::LoadOp::create(*this, operand->get(),
                                                          getIndices(operand));
   }
+
+  /// Builds the op's body at the current positions, and returns what it yields.
+  scf::ValueVector buildRound(ValueRange accumulators);
+  /// Builds these loops around the body. The outputs stay in registers across
+  /// the inner ones that do not pick them.
+  void buildLoops(ArrayRef<unsigned> loops);
 
   linalg::LinalgOp op;
   /// By loop of the op.

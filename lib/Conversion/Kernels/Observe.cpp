@@ -1,5 +1,6 @@
 //===- Observe.cpp - Kernels in a trace -----------------------------------===//
 
+#include "../Gpu/Kernels.h"
 #include "../PassDetail.h"
 #include "../RuntimeBuilder.h"
 
@@ -16,6 +17,8 @@ struct ObserveKernelsPass
     : dfops::impl::ObserveKernelsPassBase<ObserveKernelsPass> {
   void runOnOperation() override {
     getOperation().walk<WalkOrder::PreOrder>([](linalg::LinalgOp op) {
+      if (isKernel(op->getParentOfType<func::FuncOp>()))
+        return WalkResult::skip();
       RuntimeBuilder builder(op);
       builder.call(DFOPS_RUNTIME(dfopsKernelBegin), {});
       builder.setInsertionPointAfter(op);

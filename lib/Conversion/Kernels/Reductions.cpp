@@ -33,50 +33,12 @@ static void orderLoops(linalg::GenericOp op) {
   (void)linalg::interchangeGenericOp(rewriter, op, order);
 }
 
-static scf::ValueVector buildRound(LoopBuilder &builder,
-                                   ValueRange accumulators) {
-  linalg::LinalgOp op = builder.op;
-  IRMapping mapping;
-  for (OpOperand *input : op.getDpsInputOperands())
-    mapping.map(op.getMatchingBlockArgument(input), builder.load(input));
-  mapping.map(op.getRegionOutputArgs(), accumulators);
-  for (Operation &inner : op.getBlock()->without_terminator()) {
-    if (auto index = dyn_cast<linalg::IndexOp>(inner))
-      mapping.map(index.getResult(), builder.positions[index.getDim()]);
-    else
-      builder.clone(inner, mapping);
-  }
-  return llvm::map_to_vector(
-      op.getBlock()->back().getOperands(),
-      [&](Value yielded) { return mapping.lookupOrDefault(yielded); });
-}
-
 /// Upstream's loops store the result in every round, which LLVM must keep since
 /// it may overlap an input.
 static void accumulateInRegisters(linalg::LinalgOp op) {
-  auto loops = llvm::to_vector(llvm::seq(op.getNumLoops()));
-  auto outputs =
-      llvm::to_vector(llvm::make_pointer_range(op.getDpsInitsMutable()));
-  ArrayRef<unsigned> outer = loops;
-  while (!outer.empty() && llvm::none_of(outputs, [&](OpOperand *output) {
-    return op.getMatchingIndexingMap(output).isFunctionOfDim(outer.back());
-  }))
-    outer = outer.drop_back();
-  if (outer.size() == loops.size())
+  if (picksOutput(op, op.getNumLoops() - 1))
     return;
-
-  LoopBuilder builder(op);
-  builder.nest(outer, {}, [&](ValueRange) {
-    auto initial = llvm::map_to_vector(
-        outputs, [&](OpOperand *output) { return builder.load(output); });
-    scf::ValueVector results = builder.nest(
-        ArrayRef(loops).drop_front(outer.size()), initial,
-        [&](ValueRange carried) { return buildRound(builder, carried); });
-    for (auto [output, result] : llvm::zip_equal(outputs, results))
-      memref::StoreOp::create(builder, result, output->get(),
-                              builder.getIndices(output));
-    return scf::ValueVector();
-  });
+  LoopBuilder(op).buildLoops(llvm::to_vector(llvm::seq(op.getNumLoops())));
   op.erase();
 }
 

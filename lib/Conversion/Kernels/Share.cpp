@@ -39,24 +39,6 @@ struct Cut {
   Operation *combiner = nullptr;
 };
 
-/// The op that accumulates a scalar result, if it may be regrouped.
-Operation *findCombiner(linalg::GenericOp op) {
-  SmallVector<Operation *> ops;
-  if (op.getNumDpsInits() != 1 || op.getRank(op.getDpsInitOperand(0)) != 0 ||
-      !matchReduction(op.getRegionOutputArgs(), 0, ops) || ops.size() != 1 ||
-      !op.getRegionOutputArgs().front().hasOneUse() ||
-      !arith::getNeutralElement(ops.front()))
-    return nullptr;
-  bool isExact = !isa<arith::AddFOp, arith::MulFOp>(ops.front());
-  return isExact || arith::bitEnumContainsAll(
-                        cast<arith::ArithFastMathInterface>(ops.front())
-                            .getFastMathFlagsAttr()
-                            .getValue(),
-                        arith::FastMathFlags::reassoc)
-             ? ops.front()
-             : nullptr;
-}
-
 std::optional<Cut> chooseCut(linalg::GenericOp op, bool isProduct) {
   Operation *combiner = findCombiner(op);
   std::optional<Cut> cut;

@@ -5,6 +5,7 @@
 #include "../ModuleInfo.h"
 
 #include "DfOps/Runtime/ABI.h"
+#include "DfOps/Transforms/Passes.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -151,7 +152,9 @@ void ModuleBuilder::defineBody(LLVM::LLVMFuncOp function) {
        llvm::enumerate(function.getArgumentTypes().drop_front()))
     arguments.push_back(loadValue(builder, body.getArgument(1), i, type));
   Value status = LLVM::CallOp::create(builder, function, arguments).getResult();
-  if (auto results = dyn_cast<LLVM::LLVMStructType>(status.getType())) {
+  if (!status) {
+    status = LLVM::ConstantOp::create(builder, builder.getI32Type(), DFOPS_OK);
+  } else if (auto results = dyn_cast<LLVM::LLVMStructType>(status.getType())) {
     for (int64_t i = 1; i < int64_t(results.getBody().size()); ++i)
       storeValue(builder, body.getArgument(2), i - 1,
                  LLVM::ExtractValueOp::create(builder, status, ArrayRef(i)));
@@ -166,7 +169,8 @@ void ModuleBuilder::finish() {
       "dfops_module", LLVM::Linkage::External,
       [&](ImplicitLocOpBuilder &builder) {
         Fields descriptor = {createWord(builder, DFOPS_ABI_VERSION)};
-        for (StringRef name : {kResourcesAttr, kEntryPointsAttr}) {
+        for (StringRef name :
+             {kResourcesAttr, kEntryPointsAttr, kKernelsAttr, kImagesAttr}) {
           auto entries = cast_or_null<ArrayAttr>(module->removeAttr(name));
           defineTable(name, LLVM::Linkage::Private,
                       [&](ImplicitLocOpBuilder &table) {
@@ -180,6 +184,12 @@ void ModuleBuilder::finish() {
           descriptor.append(
               {createWord(builder, entries ? int64_t(entries.size()) : 0),
                addressOf(builder, name)});
+        }
+        for (StringRef name :
+             {kNumGpusAttr, kEmulatesGpusAttr, kKernelTextsAttr}) {
+          Attribute field = module->removeAttr(name);
+          appendField(builder, field ? field : builder.getI64IntegerAttr(0),
+                      descriptor);
         }
         return descriptor;
       });

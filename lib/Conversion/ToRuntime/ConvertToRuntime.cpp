@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../ColdCode.h"
+#include "DfOps/Transforms/Passes.h"
 #include "Lowering.h"
 
 namespace mlir::dfops {
@@ -46,6 +47,8 @@ static void insertStep(Operation *op) {
   if (!op->hasTrait<ActsOnResource>() &&
       !isa<SpawnOp, JoinOp, ParallelOp, FulfillOp, AwaitOp, PrintOp>(op))
     return;
+  if (op->hasAttr(kInKernelAttr))
+    return;
   RuntimeBuilder builder(op);
   builder.call(DFOPS_RUNTIME(dfopsStep),
                builder.text(op->getName().getStringRef()));
@@ -67,8 +70,10 @@ struct ConvertToRuntimePass
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    lowerHandles(module);
     module.walk(expandRegionOp);
+    if (module->hasAttr(kNumGpusAttr))
+      markGpuAccesses(module);
+    lowerHandles(module);
     if (observe)
       module.walk(insertStep);
     bool isLarge = splitLargeProgram(module);

@@ -34,7 +34,8 @@ static Attribute describeResource(const Resource &resource,
        builder.getI64IntegerAttr(resource.indexed), builder.getArrayAttr(types),
        builder.getI64IntegerAttr(queue ? int64_t(queue.getCapacity())
                                        : DFOPS_UNKNOWN_SIZE),
-       builder.getI64IntegerAttr(guard ? int64_t(guard->number) : -1)});
+       builder.getI64IntegerAttr(guard ? int64_t(guard->number) : -1),
+       builder.getI64IntegerAttr(getHomeGpu(resource.handles.front()))});
 }
 
 static void lowerHandle(HandleOpInterface op, unsigned number) {

@@ -42,6 +42,20 @@ void insertPolls(func::FuncOp function, bool observe);
 /// On an op of observed code, which must not bypass the runtime.
 inline constexpr StringLiteral kObservedAttr = "dfops_rt.observed";
 
+/// On an op in a GPU kernel.
+inline constexpr StringLiteral kInKernelAttr = "dfops_rt.in_kernel";
+/// On a kernel's only access, which has no other to be ordered with.
+inline constexpr StringLiteral kUnorderedAttr = "dfops_rt.unordered";
+/// On a `count_up_to` for which `isAlone` of the device library holds.
+inline constexpr StringLiteral kSoleCounterAttr = "dfops_rt.sole_counter";
+/// On an access of the host, whose variable may be on a GPU.
+inline constexpr StringLiteral kMayBeOnGpuAttr = "dfops_rt.may_be_on_gpu";
+
+/// Sets those, and notes the kernels that variables need.
+void markGpuAccesses(ModuleOp module);
+/// The GPU of a placed handle or temporary, or `DFOPS_HOST`.
+int64_t getHomeGpu(Operation *declaration);
+
 /// Makes all results portable, adds an entry point for each public function on
 /// values, and gives functions names that cannot clash with C symbols.
 void lowerFunctionBoundaries(ModuleOp module);

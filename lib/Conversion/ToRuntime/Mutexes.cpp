@@ -14,7 +14,7 @@ using namespace mlir::dfops;
 /// `slowPath`.
 static void swapState(RuntimeBuilder &builder, Operation *op,
                       function_ref<void()> slowPath) {
-  if (op->hasAttr(kObservedAttr))
+  if (op->hasAttr(kObservedAttr) || op->hasAttr(kInKernelAttr))
     return slowPath();
   Value mutex = op->getOperand(0);
   bool toHeld = isa<MutexLockOp>(op);
@@ -65,6 +65,8 @@ static void lower(RuntimeBuilder &builder, MutexLockOp op) {
   swapState(builder, op, [&] {
     builder.call(DFOPS_RUNTIME(dfopsMutexLock), {op.getMutex(), deadline});
   });
+  if (op->hasAttr(kInKernelAttr))
+    return replace(op, builder.retype(op.getMutex(), op.getType()));
   Value lock = finishLocking(builder, op.getMutex());
   replace(op, op.getCondition().empty()
                   ? lock

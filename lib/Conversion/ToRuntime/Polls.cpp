@@ -2,6 +2,7 @@
 
 #include "Lowering.h"
 
+#include "../Gpu/Kernels.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 
 using namespace mlir;
@@ -13,6 +14,8 @@ static constexpr int64_t kRoundsPerPoll = 4096;
 
 static void poll(Block *block, bool observe) {
   RuntimeBuilder builder(&block->front());
+  if (isKernel(block->front().getParentOfType<func::FuncOp>()))
+    return void(builder.call(DFOPS_RUNTIME(dfopsDevicePoll), {}));
   if (observe)
     builder.call(DFOPS_RUNTIME(dfopsStep), builder.text(""));
   Value address =

@@ -4,6 +4,8 @@
 
 #include "DfOps/Analysis/Ownership.h"
 
+#include "../Gpu/Kernels.h"
+#include "DfOps/Analysis/Placement.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -115,7 +117,8 @@ public:
         kind = DFOPS_OWNS_REFERENCE;
     }
     Value body =
-        outline(builder, op.getBody(), captures, op.getType().getResultTypes());
+        addressOf(builder, outline(op, captures, op.getType().getResultTypes(),
+                                   getPortableType));
     SmallVector<Value> values = builder.toPortable(captures);
     for (Value value : moved)
       rt::MoveOp::create(builder, value);
@@ -131,15 +134,23 @@ public:
   void lower(ParallelOp op) {
     RuntimeBuilder builder(op);
     SmallVector<Value> captures = findCaptures(op.getBody());
-    Value body = outline(builder, op.getBody(), captures, {});
+    std::optional<unsigned> gpu = getGpu(op);
+    func::FuncOp body =
+        outline(op, captures, {}, gpu ? getKernelType : getPortableType);
     // The parent waits, so it can lend its tensors.
     for (Value &value : captures)
       if (hasRankZero(value.getType()))
         value = builder.toPortable(value);
-    builder.call(
-        DFOPS_RUNTIME(dfopsParallel),
-        {body, op.getCount(), builder.constant(int64_t(captures.size()))},
-        captures);
+    if (gpu) {
+      body->setAttr(kKernelAttr, builder.getStringAttr(getPassing(
+                                     ValueRange(captures).getTypes())));
+      launch(builder, *gpu, body.getName(), op.getCount(), captures);
+    } else {
+      builder.call(DFOPS_RUNTIME(dfopsParallel),
+                   {addressOf(builder, body), op.getCount(),
+                    builder.constant(int64_t(captures.size()))},
+                   captures);
+    }
     replace(op);
   }
 
@@ -159,15 +170,40 @@ private:
     return used.takeVector();
   }
 
-  /// Moves the body to a function of its arguments and the portable captures.
-  Value outline(RuntimeBuilder &builder, Region &body, ValueRange captures,
-                TypeRange results) {
+  static Value addressOf(RuntimeBuilder &builder, func::FuncOp function) {
+    return rt::BodyOp::create(builder, builder.getPointerType(),
+                              function.getName());
+  }
+
+  /// A kernel takes tensors as buffers, not as objects.
+  static Type getKernelType(Type type) {
+    return hasRankZero(type) ? getPortableType(type) : type;
+  }
+
+  static std::string getPassing(TypeRange types) {
+    std::string passing;
+    for (Type type : types)
+      passing += isa<TensorType>(type)          ? DFOPS_PASS_READ
+                 : isa<MutexType>(type)         ? DFOPS_PASS_MUTEX
+                 : isa<VarType, TempType>(type) ? DFOPS_PASS_VARIABLE
+                                                : DFOPS_PASS_NUMBER;
+    return passing;
+  }
+
+  /// Moves the op's body to a function of its arguments and the captures.
+  func::FuncOp outline(Operation *op, ValueRange captures, TypeRange results,
+                       Type (*getArgumentType)(Type)) {
+    Region &body = op->getRegion(0);
     RuntimeBuilder inner(&body.front().front());
     for (Value captured : captures) {
-      Value argument = body.addArgument(getPortableType(captured.getType()),
+      Value argument = body.addArgument(getArgumentType(captured.getType()),
                                         captured.getLoc());
       replaceAllUsesInRegionWith(
-          captured, inner.fromPortable(argument, captured.getType()), body);
+          captured,
+          argument.getType() == captured.getType()
+              ? argument
+              : inner.fromPortable(argument, captured.getType()),
+          body);
     }
     Operation *yield = body.front().getTerminator();
     inner.setInsertionPoint(yield);
@@ -175,12 +211,12 @@ private:
     yield->erase();
 
     auto function = func::FuncOp::create(
-        builder.getLoc(), "task_" + std::to_string(numOutlined++),
-        builder.getFunctionType(body.getArgumentTypes(), results));
+        op->getLoc(), "task_" + std::to_string(numOutlined++),
+        inner.getFunctionType(body.getArgumentTypes(), results));
     function.setPrivate();
     function.getBody().takeBody(body);
-    return rt::BodyOp::create(builder, builder.getPointerType(),
-                              symbols.insert(function).getValue());
+    symbols.insert(function);
+    return function;
   }
 
   Ownership ownership;

@@ -9,6 +9,7 @@
 
 #include "DfOps/Transforms/Passes.h"
 
+#include "../Gpu/Kernels.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 
 using namespace mlir;
@@ -37,8 +38,12 @@ namespace {
 class Cell {
 public:
   Cell(RuntimeBuilder &builder, Operation *access)
-      : builder(builder), variable(access->getOperand(0)),
+      : builder(builder), variable(access->getOperand(0)), access(access),
         isExclusive(access->hasAttr(kExclusiveAttr)),
+        isInKernel(access->hasAttr(kInKernelAttr)),
+        needsRuntime(access->hasAttr(kMayBeOnGpuAttr)),
+        order(access->hasAttr(kUnorderedAttr) ? AtomicOrdering::monotonic
+                                              : AtomicOrdering::seq_cst),
         element(getElementTypeOrSelf(getStoredType(variable.getType()))),
         machineType(isa<FloatType>(element)
                         ? element
@@ -48,12 +53,24 @@ public:
   }
 
   Value load() {
+    if (needsRuntime)
+      return callRuntime(DFOPS_RUNTIME(dfopsScalarRead), {});
     require(DFOPS_FAILED_PRECONDITION);
     return fromMachine(loadBits());
   }
 
   void store(Value value, AtomicOrdering ordering) {
     Value bits = toMachine(value);
+    if (needsRuntime)
+      return void(
+          builder.call(DFOPS_RUNTIME(dfopsScalarAssign), variable, bits));
+    if (isInKernel) {
+      builder.storeAtomic(bits, address,
+                          isExclusive ? AtomicOrdering::monotonic : order);
+      return builder.ifRarely(isUninitialized(), [&] {
+        builder.storeAtomic(builder.constant(1, 32), getFlagAddress(), order);
+      });
+    }
     Value unlikely = LLVM::ExpectOp::create(builder, isUninitialized(),
                                             builder.constant(0, 1));
     auto branch = scf::IfOp::create(builder, unlikely, /*withElseRegion=*/true);
@@ -63,6 +80,39 @@ public:
     builder.setInsertionPoint(branch.elseYield());
     builder.storeAtomic(bits, address,
                         isExclusive ? AtomicOrdering::monotonic : ordering);
+  }
+
+  void update(Combiner combiner, Value value) {
+    if (needsRuntime)
+      builder.call(DFOPS_RUNTIME(dfopsScalarUpdate),
+                   {variable, builder.constant(int64_t(combiner))},
+                   toMachine(value));
+    else
+      fetchAndUpdate(combiner, value);
+  }
+
+  Value fetchAdd(Value value) {
+    return needsRuntime ? callRuntime(DFOPS_RUNTIME(dfopsScalarFetchAdd),
+                                      toMachine(value))
+                        : fetchAndUpdate(Combiner::Add, value);
+  }
+
+  Value countUpTo(Value limit) {
+    if (needsRuntime)
+      return callRuntime(DFOPS_RUNTIME(dfopsScalarCountUpTo), toMachine(limit));
+    require(DFOPS_NOT_FOUND);
+    bool countsByWarp = isInKernel && !isExclusive &&
+                        !element.isUnsignedInteger() &&
+                        machineType.getIntOrFloatBitWidth() >= 32;
+    return countsByWarp ? countByWarp(toMachine(limit))
+                        : countBySwaps(toMachine(limit));
+  }
+
+private:
+  Value callRuntime(const RuntimeFunction &function, ValueRange values) {
+    return fromMachine(builder.call(function, variable, values, machineType)
+                           .getOutputs()
+                           .front());
   }
 
   Value fetchAndUpdate(Combiner combiner, Value value) {
@@ -77,13 +127,35 @@ public:
     bool isAdd = combiner == Combiner::Add;
     Op op = isa<FloatType>(element) ? (isAdd ? Op::fadd : Op::fsub)
                                     : (isAdd ? Op::add : Op::sub);
-    return fromMachine(LLVM::AtomicRMWOp::create(
-        builder, op, address, toMachine(value), AtomicOrdering::seq_cst));
+    return fromMachine(LLVM::AtomicRMWOp::create(builder, op, address,
+                                                 toMachine(value), order));
   }
 
-  Value countUpTo(Value limitValue) {
-    require(DFOPS_NOT_FOUND);
-    Value limit = toMachine(limitValue);
+  Value countByWarp(Value limit) {
+    bool isWide = machineType.isInteger(64);
+    auto fence = [&](AtomicOrdering ordering) {
+      if (order != AtomicOrdering::monotonic)
+        LLVM::FenceOp::create(builder, ordering, "device");
+    };
+    fence(AtomicOrdering::seq_cst);
+    Value old = builder
+                    .call(isWide ? DFOPS_RUNTIME(dfopsDeviceCount64)
+                                 : DFOPS_RUNTIME(dfopsDeviceCount32),
+                          {address, limit,
+                           builder.constant(access->hasAttr(kSoleCounterAttr))})
+                    .getReturned();
+    fence(AtomicOrdering::acquire);
+    if (!isWide)
+      old = arith::TruncIOp::create(builder, machineType, old);
+    builder.ifRarely(
+        arith::CmpIOp::create(builder, arith::CmpIPredicate::sge, old, limit),
+        [&] {
+          builder.call(DFOPS_RUNTIME(dfopsVariableAtLimit), {variable, limit});
+        });
+    return fromMachine(old);
+  }
+
+  Value countBySwaps(Value limit) {
     bool isUnsigned = element.isUnsignedInteger();
     Value first = loadBits();
     auto loop = scf::WhileOp::create(
@@ -119,18 +191,18 @@ public:
     return fromMachine(loop.getResult(0));
   }
 
-private:
   Value loadBits() {
     return builder.loadAtomic(machineType, address,
-                              isExclusive ? AtomicOrdering::monotonic
-                                          : AtomicOrdering::seq_cst);
+                              isExclusive ? AtomicOrdering::monotonic : order);
+  }
+
+  Value getFlagAddress() {
+    return builder.fieldAddress(variable, offsetof(DfOpsVariable, initialized));
   }
 
   Value isUninitialized() {
-    Value flag = builder.loadAtomic(
-        builder.getI32Type(),
-        builder.fieldAddress(variable, offsetof(DfOpsVariable, initialized)),
-        AtomicOrdering::seq_cst);
+    Value flag =
+        builder.loadAtomic(builder.getI32Type(), getFlagAddress(), order);
     return arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, flag,
                                  builder.constant(0, 32));
   }
@@ -161,7 +233,9 @@ private:
 
   RuntimeBuilder &builder;
   Value variable;
-  bool isExclusive;
+  Operation *access;
+  bool isExclusive, isInKernel, needsRuntime;
+  AtomicOrdering order;
   Type element, machineType;
   Value address;
 };
@@ -235,7 +309,7 @@ static void lowerUpdate(RuntimeBuilder &builder, Operation *op,
                         Combiner combiner) {
   Value variable = op->getOperand(0), value = op->getOperand(1);
   if (holdsScalar(variable))
-    Cell(builder, op).fetchAndUpdate(combiner, value);
+    Cell(builder, op).update(combiner, value);
   else if (op->hasAttr(kFusedAttr) && isDense(value.getType()) &&
            getElementTypeOrSelf(value).isSignlessIntOrFloat())
     updateInPlace(builder, variable, combiner, value);
@@ -254,7 +328,7 @@ static void lower(RuntimeBuilder &builder, AssignSubOp op) {
 }
 
 static void lower(RuntimeBuilder &builder, FetchAddOp op) {
-  replace(op, Cell(builder, op).fetchAndUpdate(Combiner::Add, op.getValue()));
+  replace(op, Cell(builder, op).fetchAdd(op.getValue()));
 }
 
 static void lower(RuntimeBuilder &builder, CountUpToOp op) {
@@ -298,7 +372,8 @@ static void lower(RuntimeBuilder &builder, TemporaryVariableOp op) {
       builder.constants(encodeType(op.getType().getValueType()));
   replace(op, builder
                   .call(DFOPS_RUNTIME(dfopsTemporaryCreate),
-                        {builder.text(op.getVarName()), type[0], type[1]},
+                        {builder.text(op.getVarName()),
+                         builder.constant(getHomeGpu(op)), type[0], type[1]},
                         ArrayRef(type).drop_front(2), op.getType())
                   .getOutputs());
 }

@@ -1,6 +1,7 @@
 //===- DLPack.cpp - Tensors that cross to and from the host ---------------===//
 
 #include "DLPack.h"
+#include "../Gpu/Mirror.h"
 #include "../Hooks.h"
 #include "../Strings.h"
 #include "Errors.h"
@@ -171,7 +172,9 @@ void Results::exportTo(std::span<DLManagedTensor *> outputs) {
     if (!tensor)
       continue;
     // The host may write what it is given.
+    toHost(*tensor);
     makeUnique(tensor);
+    leaveGpus(*tensor);
     result->dl_tensor.data = tensor->data;
     result->dl_tensor.ndim = int(tensor->rank);
     result->dl_tensor.shape = const_cast<int64_t *>(tensor->dims);

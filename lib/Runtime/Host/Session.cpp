@@ -66,6 +66,7 @@ DfOpsError *dfopsSessionLoad(DfOpsSession *session, const DfOpsModule *module,
     // Made first, since nothing may fail once the session refers to the module.
     std::list<DfOpsInstance> loaded = {
         {require(session, "the session"), *module, {}}};
+    session->gpus.prepare(*module);
     loaded.front().handles = session->registry.resolve(*module);
     result = &loaded.front();
     std::lock_guard guard(session->lock);
@@ -96,18 +97,20 @@ static DfOpsError *call(DfOpsInstance &instance, const DfOpsFunction &function,
     const DfOpsType &type = function.argumentTypes[i];
     what.clear();
     append(what, "argument ", i, " of ", quoted(function.name));
-    // Generated code counts references to a tensor of unknown rank.
-    auto use = type.rank == DFOPS_UNKNOWN_SIZE ? Argument::Use::Kept
-                                               : Argument::Use::Borrowed;
+    // Generated code counts references to a tensor of unknown rank, and a GPU
+    // keeps
+    // its copy only of one that is counted.
+    auto use = type.rank == DFOPS_UNKNOWN_SIZE || instance.module.numGpus
+                   ? Argument::Use::Kept
+                   : Argument::Use::Borrowed;
     values.push_back(
         arguments.emplace_back(given[i], type, use, what).getValue());
   }
   Results results(
       {function.resultTypes, function.resultTypes + function.numResults});
-  DfOpsError *error =
-      instance.session.runTask(instance.handles.data(), [&](DfOpsTask *task) {
-        return function.body(task, values.data(), results.getValues());
-      });
+  DfOpsError *error = instance.session.runTask(&instance, [&](DfOpsTask *task) {
+    return function.body(task, values.data(), results.getValues());
+  });
   if (!error)
     results.exportTo(outputs);
   return error;

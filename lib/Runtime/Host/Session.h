@@ -3,6 +3,7 @@
 #ifndef DFOPS_RUNTIME_HOST_SESSION_H
 #define DFOPS_RUNTIME_HOST_SESSION_H
 
+#include "../Gpu/Gpu.h"
 #include "../Registry.h"
 #include "../Scheduler.h"
 #include "Errors.h"
@@ -18,8 +19,11 @@ struct DfOpsInstance {
 struct DfOpsSession {
   /// Runs `body(task)` on this thread, as a task that the host started.
   template <typename Body>
-  DfOpsError *runTask(void *const *resources, Body body) {
-    dfops::runtime::Task task(scheduler, resources, nullptr);
+  DfOpsError *runTask(const DfOpsInstance *instance, Body body) {
+    dfops::runtime::Task task(
+        scheduler, instance ? instance->handles.data() : nullptr, nullptr);
+    task.gpus = &gpus;
+    task.module = instance ? &instance->module : nullptr;
     scheduler.enter(task, nullptr);
     scheduler.begin(task);
     scheduler.finish(task, body(&task));
@@ -28,6 +32,8 @@ struct DfOpsSession {
 
   static DfOpsError *report(const dfops::runtime::Task &finished);
 
+  /// First, since resources hold its memory.
+  dfops::runtime::Gpus gpus;
   dfops::runtime::Registry registry;
   std::mutex lock;
   std::list<DfOpsInstance> instances;

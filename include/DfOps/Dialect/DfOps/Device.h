@@ -21,6 +21,7 @@ struct Device {
   /// ignored.
   static std::optional<Device> parse(StringRef name);
 
+  bool isGpu() const { return kind == Kind::GPU; }
   std::string str() const;
   auto operator<=>(const Device &) const = default;
 

@@ -1,0 +1,97 @@
+//===- Emulate.cpp - Converted kernels as host code -----------------------===//
+
+#include "NVVM.h"
+
+#include "DfOps/Runtime/ABI.h"
+
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/IR/ImplicitLocOpBuilder.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+static constexpr StringLiteral kYield = "sched_yield";
+
+/// What the op gives on a CPU thread, in a warp of one lane; null if it has no
+/// result, and nothing if it runs as it is.
+static std::optional<Value> emulate(Operation *op) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  Type i32 = builder.getI32Type();
+  auto constant = [&](int32_t value) -> Value {
+    return LLVM::ConstantOp::create(builder, i32, value);
+  };
+  auto loadId = [&](size_t offset) -> Value {
+    Value ids = op->getParentOfType<LLVM::LLVMFuncOp>().getArgument(0);
+    return LLVM::LoadOp::create(
+        builder, i32,
+        LLVM::GEPOp::create(builder, ids.getType(), builder.getI8Type(), ids,
+                            ArrayRef<LLVM::GEPArg>{int32_t(offset)}));
+  };
+  return TypeSwitch<Operation *, std::optional<Value>>(op)
+      .Case([&](NVVM::ThreadIdXOp) {
+        return loadId(offsetof(DfOpsThreadIds, thread));
+      })
+      .Case([&](NVVM::BlockIdXOp) {
+        return loadId(offsetof(DfOpsThreadIds, block));
+      })
+      .Case([&](NVVM::BlockDimXOp) {
+        return loadId(offsetof(DfOpsThreadIds, blockSize));
+      })
+      .Case([&](NVVM::LaneMaskLtOp) { return constant(0); })
+      // The only intrinsic that is called by name gives the active lanes.
+      .Case<NVVM::MatchSyncOp, LLVM::CallIntrinsicOp>(
+          [&](Operation *) { return constant(1); })
+      .Case([](NVVM::ShflOp shuffle) { return Value(shuffle.getVal()); })
+      .Case([&](NVVM::NanosleepOp) {
+        LLVM::CallOp::create(builder, i32, kYield);
+        return Value();
+      })
+      .Default(std::nullopt);
+}
+
+void dfops::emulateKernels(gpu::GPUModuleOp kernels, ModuleOp host) {
+  MLIRContext *context = host.getContext();
+  DenseMap<Attribute, FlatSymbolRefAttr> renamed;
+  for (Operation &op : *kernels.getBody()) {
+    StringAttr old = SymbolTable::getSymbolName(&op);
+    StringRef name = old.getValue();
+    // libdevice has the functions of libm.
+    auto symbol = StringAttr::get(context, name.consume_front(kLibdevicePrefix)
+                                               ? Twine(name)
+                                               : kEmulatedPrefix + name);
+    renamed[old] = FlatSymbolRefAttr::get(symbol);
+    SymbolTable::setSymbolName(&op, symbol);
+    auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+    if (!function ||
+        !function->hasAttr(NVVM::NVVMDialect::getKernelFuncAttrName()))
+      continue;
+    function->setDiscardableAttrs(DictionaryAttr::get(context));
+    function.setLinkage(LLVM::Linkage::Internal);
+    function.removeArgAttrsAttr();
+    function.front().insertArgument(0U, LLVM::LLVMPointerType::get(context),
+                                    op.getLoc());
+    function.setFunctionType(LLVM::LLVMFunctionType::get(
+        LLVM::LLVMVoidType::get(context),
+        llvm::to_vector(function.front().getArgumentTypes())));
+  }
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](FlatSymbolRefAttr old) {
+    return std::pair(renamed.lookup_or(old.getAttr(), old), WalkResult::skip());
+  });
+  kernels.getBody()->walk([&](Operation *op) {
+    replacer.replaceElementsIn(op);
+    op->removeAttr("syncscope");
+    if (std::optional<Value> value = emulate(op)) {
+      if (*value)
+        op->getResult(0).replaceAllUsesWith(*value);
+      op->erase();
+    }
+  });
+  auto builder =
+      ImplicitLocOpBuilder::atBlockEnd(host.getLoc(), host.getBody());
+  LLVM::LLVMFuncOp::create(
+      builder, kYield, LLVM::LLVMFunctionType::get(builder.getI32Type(), {}));
+  host.getBody()->getOperations().splice(host.getBody()->end(),
+                                         kernels.getBody()->getOperations());
+}

@@ -1,0 +1,128 @@
+//===- Transfers.cpp - Saying where each tensor is needed -----------------===//
+
+#include "../PassDetail.h"
+#include "Kernels.h"
+
+#include "DfOps/Transforms/Passes.h"
+
+#include "mlir/Transforms/RegionUtils.h"
+
+namespace mlir::dfops {
+#define GEN_PASS_DEF_INSERTTRANSFERSPASS
+#include "DfOps/Conversion/Passes.h.inc"
+} // namespace mlir::dfops
+
+using namespace mlir;
+using namespace mlir::dfops;
+
+/// A kernel writes only counted buffers.
+static bool mayBeOnGpu(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (auto view = dyn_cast_or_null<rt::ViewOp>(op))
+    return isa<rt::ObjectType>(view.getSource().getType());
+  if (auto view = dyn_cast_or_null<ViewLikeOpInterface>(op))
+    return mayBeOnGpu(view.getViewSource());
+  return isa<MemRefType, rt::ObjectType>(value.getType()) &&
+         !isa_and_nonnull<memref::GetGlobalOp>(op);
+}
+
+static void bringToHost(Operation *user, ValueRange values, bool writes) {
+  RuntimeBuilder builder(user);
+  for (Value value : values)
+    if (mayBeOnGpu(value))
+      builder.call(DFOPS_RUNTIME(dfopsToHost),
+                   {value, builder.constant(writes)});
+}
+
+static bool readsElementsOnHost(rt::CallOp call) {
+  return llvm::is_contained({DFOPS_RUNTIME(dfopsPrint).name,
+                             DFOPS_RUNTIME(dfopsToString).name,
+                             DFOPS_RUNTIME(dfopsPickStrings).name,
+                             DFOPS_RUNTIME(dfopsBarrierInsertMany).name,
+                             DFOPS_RUNTIME(dfopsQueueEnqueue).name,
+                             DFOPS_RUNTIME(dfopsQueueEnqueueMany).name},
+                            call.getCallee());
+}
+
+/// Passes each memref as upstream passes one to a kernel, with its extent in
+/// place of the second pointer. Returns the new `DfOpsPassing`s.
+static std::string expandArguments(rt::CallOp launch, StringRef passing) {
+  RuntimeBuilder builder(launch);
+  SmallVector<Value> values;
+  std::string expanded;
+  for (auto [value, kind] : llvm::zip_equal(launch.getValues(), passing)) {
+    values.push_back(value);
+    expanded += kind;
+    if (!isa<MemRefType>(value.getType()))
+      continue;
+    auto layout = memref::ExtractStridedMetadataOp::create(builder, value);
+    Value zero = arith::ConstantIndexOp::create(builder, 0),
+          one = arith::ConstantIndexOp::create(builder, 1);
+    Value extent = arith::AddIOp::create(builder, layout.getOffset(), one),
+          shortest = one;
+    for (auto [size, stride] :
+         llvm::zip_equal(layout.getSizes(), layout.getStrides())) {
+      Value reach = arith::MulIOp::create(
+          builder, arith::SubIOp::create(builder, size, one), stride);
+      extent = arith::AddIOp::create(
+          builder, extent, arith::MaxSIOp::create(builder, reach, zero));
+      shortest = arith::MinSIOp::create(builder, shortest, size);
+    }
+    values.append(
+        {arith::MulIOp::create(builder, extent, shortest), layout.getOffset()});
+    llvm::append_range(
+        values, llvm::concat<Value>(layout.getSizes(), layout.getStrides()));
+    expanded += DFOPS_PASS_EXTENT;
+    expanded.resize(values.size(), DFOPS_PASS_NUMBER);
+  }
+  launch.getValuesMutable().assign(values);
+  return expanded;
+}
+
+static WalkResult visit(Operation *op, SymbolTable &symbols) {
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
+    SetVector<Value> read(llvm::from_range, structured.getDpsInputs());
+    getUsedValuesDefinedAbove(op->getRegions(), read);
+    read.remove_if(
+        [](Value value) { return !isa<MemRefType>(value.getType()); });
+    bringToHost(op, read.getArrayRef(), /*writes=*/false);
+    bringToHost(op, structured.getDpsInits(), /*writes=*/true);
+    return WalkResult::skip();
+  }
+  if (auto load = dyn_cast<memref::LoadOp>(op)) {
+    bringToHost(op, load.getMemref(), /*writes=*/false);
+  } else if (auto store = dyn_cast<memref::StoreOp>(op)) {
+    bringToHost(op, store.getMemref(), /*writes=*/true);
+  } else if (auto copy = dyn_cast<memref::CopyOp>(op)) {
+    bringToHost(op, copy.getSource(), /*writes=*/false);
+    bringToHost(op, copy.getTarget(), /*writes=*/true);
+  } else if (auto call = dyn_cast<rt::CallOp>(op)) {
+    if (rt::BodyOp body = getLaunchedBody(call)) {
+      Operation *kernel = symbols.lookup(body.getFunction());
+      kernel->setAttr(
+          kKernelAttr,
+          StringAttr::get(
+              op->getContext(),
+              expandArguments(call,
+                              kernel->getAttrOfType<StringAttr>(kKernelAttr))));
+    } else if (readsElementsOnHost(call)) {
+      bringToHost(op, call->getOperands(), /*writes=*/false);
+    }
+  }
+  return WalkResult::advance();
+}
+
+namespace {
+struct InsertTransfersPass
+    : dfops::impl::InsertTransfersPassBase<InsertTransfersPass> {
+  void runOnOperation() override {
+    if (!getOperation()->hasAttr(kNumGpusAttr))
+      return markAllAnalysesPreserved();
+    SymbolTable symbols(getOperation());
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      if (!isKernel(function))
+        function.walk<WalkOrder::PreOrder>(
+            [&](Operation *op) { return visit(op, symbols); });
+  }
+};
+} // namespace

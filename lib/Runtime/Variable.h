@@ -1,0 +1,91 @@
+//===- Variable.h - Variables and temporaries -----------------------------===//
+//
+// A scalar on the host lives in `bits`, where generated code updates it
+// atomically. It comes here only when it finds `initialized` clear, and waits
+// on `lock` for a first assignment that is under way. A scalar on a GPU lives
+// in a cell there, of the same layout.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DFOPS_LIB_RUNTIME_VARIABLE_H
+#define DFOPS_LIB_RUNTIME_VARIABLE_H
+
+#include "Gpu/Gpu.h"
+#include "Resource.h"
+#include "Task.h"
+
+namespace dfops::runtime {
+
+class Variable final : public DfOpsVariable, public Resource {
+public:
+  Variable(int64_t dtype, int64_t gpu, std::string title);
+
+  static Variable &from(DfOpsVariable *variable) {
+    return *static_cast<Variable *>(variable);
+  }
+  void *getHandle() override { return static_cast<DfOpsVariable *>(this); }
+
+  /// Makes it hold zeros, which are allocated only if they are used.
+  void assignZeros(const DfOpsType &type);
+  bool isInitialized();
+  DfOpsStatus require(Call call, DfOpsStatus code);
+  /// Returns whether there was a value. `isFinal` says that no kernel will
+  /// look.
+  bool clear(bool isFinal);
+  DfOpsStatus failAtLimit(Call call, int64_t limit);
+  DfOpsStatus failUnassigned(Call call, DfOpsStatus code);
+
+  // Tensors.
+  DfOpsStatus read(Call call, DfOpsValue &result);
+  DfOpsStatus assign(Call call, TensorRef newValue, bool validateShape);
+  DfOpsStatus beginUpdate(Call call, Shape shape, DfOpsValue &result);
+  void endUpdate();
+  void abandonUpdate();
+  DfOpsStatus update(Call call, int64_t combiner, const DfOpsTensor &operand);
+  DfOpsStatus countUpTo(Call call, int64_t limit, DfOpsValue &result);
+  DfOpsStatus gather(Call call, const DfOpsTensor &indices, DfOpsValue &result);
+  DfOpsStatus scatter(Call call, int64_t combiner, const DfOpsTensor &indices,
+                      const DfOpsTensor &updates);
+
+  // Scalars, in Scalars.cpp.
+  void initializeScalar(int64_t newBits);
+  DfOpsStatus readScalar(Call call, DfOpsValue &result);
+
+  /// Does not wait for a GPU if `old` is null.
+  DfOpsStatus updateScalar(Call call, int64_t combiner, DfOpsValue operand,
+                           DfOpsValue *old);
+  DfOpsStatus countScalarUpTo(Call call, DfOpsValue limit, DfOpsValue &old);
+  /// The address of its cell on that GPU.
+  void *lendToKernel(Call call, int64_t kernelGpu);
+  void noticeFirstAssignment(Call call);
+
+private:
+  bool isOnGpu() const { return gpu != DFOPS_HOST; }
+  void setInitialized(bool flag) { std::atomic_ref(initialized).store(flag); }
+  DfOpsStatus failShape(Call call, Shape shape, Shape given);
+  DfOpsStatus requireValue(Call call, DfOpsStatus code);
+  DfOpsStatus requireWritable(Call call, Shape shape);
+  DfOpsStatus requireRows(Call call, const DfOpsTensor &indices);
+  void makeWritable();
+
+  /// Replaces a scalar with what `change` makes of it, if that succeeds.
+  template <typename Change>
+  DfOpsStatus changeScalar(Call call, DfOpsValue &old, Change change);
+  DeviceBuffer &getCell(Call call);
+  /// Brings `bits` and `initialized` up to date, or sends them to the cell.
+  void pullCell(Call call);
+  void pushCell();
+
+  const int64_t dtype, gpu;
+  std::mutex lock;
+  TensorRef value;
+  bool holdsLazyZeros = false;
+  std::vector<int64_t> zerosShape;
+  /// The task between `beginUpdate` and `endUpdate`.
+  Task *updater = nullptr;
+  DeviceBuffer cell;
+};
+
+} // namespace dfops::runtime
+
+#endif // DFOPS_LIB_RUNTIME_VARIABLE_H
