@@ -51,7 +51,11 @@ static memref::CopyOp getInitializingCopy(memref::AllocOp alloc) {
   bool fills = copy && copy.getTarget() == alloc.getResult() &&
                copy.getSource() != alloc.getResult() &&
                copy.getSource().getType() == alloc.getType();
-  return fills ? copy : nullptr;
+  // A GPU keeps its own copy of a constant.
+  return fills && !(runsAsKernel(copy) &&
+                    copy.getSource().getDefiningOp<memref::GetGlobalOp>())
+             ? copy
+             : nullptr;
 }
 
 static Value allocateOnHeap(RuntimeBuilder &builder, memref::AllocOp alloc,

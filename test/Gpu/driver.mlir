@@ -12,22 +12,13 @@
 // RUN: %exit env LD_LIBRARY_PATH=%t/broken dfops-run %s | FileCheck %s --check-prefix=DRIVER
 // DRIVER: there is no CUDA driver {{.*}}--gpu=emulated
 
-// After the first round nothing is allocated, looked up, copied or waited for, though another
-// thread launches. The host waits only for the result.
-// RUN: %{fake}=1 dfops-run %s | FileCheck %s --implicit-check-not=upload
-// CHECK: create stream
-// CHECK-NOT: {{download|wait}}
-// CHECK-COUNT-4: look up
-// CHECK-NEXT: launch
-// CHECK-NEXT: launch
-// CHECK-NEXT: launch
-// CHECK-NEXT: launch
-// CHECK-NEXT: launch
-// CHECK-NEXT: launch
-// CHECK-NEXT: launch
-// CHECK-NEXT: download
-// CHECK-NEXT: wait
-// CHECK: exit 0
+// Two constants are uploaded. After the first round nothing is allocated, looked up, copied or waited
+// for, though another thread launches. The host waits only for the result.
+// RUN: %{fake}=1 dfops-run %s | tr '\n' , | FileCheck %s
+// CHECK: create stream,allocate,upload,allocate,upload,allocate,load,
+// CHECK-SAME: {{^}}look up,launch,look up,launch,look up,launch,
+// CHECK-SAME: {{^}}launch,launch,launch,launch,launch,launch,download,wait,
+// CHECK-SAME: exit 0
 !matrix = !dfops.var<tensor<8x8xf32>>
 
 func.func @main() -> tensor<8x8xf32> {

@@ -47,8 +47,8 @@ func.func @main(%n: index) {
     // expected-note @below {{is a kernel on gpu:0}}
     dfops.parallel %i in %n {
       // expected-error @below {{cannot wait with a timeout}}
-      dfops.critical_section %guard {timeout_ms = 1} {
-      }
+      dfops.critical_section %guard {
+      } {timeout_ms = 1}
     }
   }
   return

@@ -34,18 +34,19 @@ static SetVector<Value> getUsedValues(Operation *op) {
   return used;
 }
 
+/// An op that asks the runtime for shapes or strings is bookkeeping of the
+/// host.
 static bool canOffload(linalg::LinalgOp op) {
-  auto staysOnHost = [&](Operation *inner) {
+  auto visit = [&](Operation *inner) {
+    if (isa<func::CallOp>(inner))
+      emitWarning(op.getLoc(),
+                  "this runs on the host, since its body calls a function");
     auto call = dyn_cast<rt::CallOp>(inner);
     return WalkResult(
         failure(isa<func::CallOp, rt::ViewOp>(inner) ||
                 (call && call.getCallee() != DFOPS_RUNTIME(dfopsRaise).name)));
   };
-  if (!op->walk(staysOnHost).wasInterrupted())
-    return true;
-  emitWarning(op.getLoc(), "this runs on the host, since its body calls a "
-                           "function or makes a tensor");
-  return false;
+  return !op->walk(visit).wasInterrupted();
 }
 
 static Value multiply(LoopBuilder &builder, ArrayRef<unsigned> loops) {

@@ -83,8 +83,13 @@ static WalkResult visit(Operation *op, SymbolTable &symbols) {
   if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
     SetVector<Value> read(llvm::from_range, structured.getDpsInputs());
     getUsedValuesDefinedAbove(op->getRegions(), read);
-    read.remove_if(
-        [](Value value) { return !isa<MemRefType>(value.getType()); });
+    // The shape of an object is always on the host.
+    read.remove_if([&](Value value) {
+      return !isa<MemRefType>(value.getType()) &&
+             llvm::none_of(value.getUsers(), [&](Operation *user) {
+               return isa<rt::ViewOp>(user) && op->isAncestor(user);
+             });
+    });
     bringToHost(op, read.getArrayRef(), /*writes=*/false);
     bringToHost(op, structured.getDpsInits(), /*writes=*/true);
     return WalkResult::skip();

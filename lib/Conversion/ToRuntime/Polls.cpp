@@ -3,6 +3,7 @@
 #include "Lowering.h"
 
 #include "../Gpu/Kernels.h"
+#include "DfOps/Analysis/Placement.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 
 using namespace mlir;
@@ -118,10 +119,22 @@ static void pollBranchLoops(Region &region, bool observe) {
   }
 }
 
+/// Whether the op computes an element in what will be a GPU kernel, which the
+/// host cannot cancel.
+static bool isInGpuElement(Operation *op) {
+  for (; op; op = op->getParentOp())
+    if (isa<linalg::LinalgDialect, tensor::TensorDialect>(op->getDialect()) &&
+        getGpu(op))
+      return true;
+  return false;
+}
+
 void dfops::insertPolls(func::FuncOp function, bool observe) {
   bool makesCalls = false;
   function.walk([&](Operation *op) {
     makesCalls |= isa<func::CallOp>(op);
+    if (op->getNumRegions() == 0 || isInGpuElement(op))
+      return;
     for (Region &region : op->getRegions())
       pollBranchLoops(region, observe);
     auto loop = dyn_cast<scf::ForOp>(op);
