@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -19,7 +20,7 @@ def draw(trace: Path, path: Path) -> None:
     start = events[len(events) // 2]["ts"]
     figure = Figure(figsize=(7, 2.6), layout="constrained")
     axes = figure.subplots()
-    begun = defaultdict(list)
+    begun: dict[int, list[dict[str, Any]]] = defaultdict(list)
     for event in events:
         stack = begun[event["tid"]]
         if event["ph"] == "B":

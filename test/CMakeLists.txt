@@ -22,7 +22,24 @@ add_executable(capi-test Embed/Inputs/capi.c)
 target_include_directories(capi-test SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS})
 target_link_libraries(capi-test PRIVATE DfOpsCAPI MLIRCAPIIR MLIR LLVM Threads::Threads)
 
-add_custom_target(dfops-test-depends ALL DEPENDS
+# Tests compile these themselves. This target is never built: it gives clang-tidy their flags.
+set(examples ${PROJECT_SOURCE_DIR}/examples)
+set(LLVM_TARGET_DEFINITIONS ${examples}/downstream/Ledger.td)
+foreach(part "Dialect.h;dialect-decls" "Dialect.cpp;dialect-defs" "Ops.h;op-decls" "Ops.cpp;op-defs")
+  list(POP_FRONT part name kind)
+  mlir_tablegen(Ledger${name}.inc -gen-${kind} -dialect=ledger
+    EXTRA_INCLUDES ${PROJECT_SOURCE_DIR}/include ${MLIR_INCLUDE_DIRS})
+endforeach()
+add_custom_command(OUTPUT tickets.h tickets.o
+  COMMAND dfops-run ${examples}/tickets.mlir --emit-object=tickets.o DEPENDS dfops-run)
+add_library(DfOpsLintOnly OBJECT EXCLUDE_FROM_ALL
+  ${examples}/ahead-of-time/main.c ${examples}/c-api/main.c ${examples}/downstream/Ledger.cpp
+  ${examples}/fetch-content/main.cpp ../benchmarks/gpu/runner.c
+  Gpu/Inputs/CudaApiCheck.cpp Gpu/Inputs/FakeCuda.cpp)
+target_include_directories(DfOpsLintOnly SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(DfOpsLintOnly PRIVATE DfOpsMLIR)
+
+add_custom_target(dfops-test-depends ALL DEPENDS ${TABLEGEN_OUTPUT} tickets.h
   InjectASan InjectTSan DfOpsPlugin ModelTests RuntimeTests RuntimeTestsTSan capi-test dfops-fuzz
   dfops-lsp-server dfops-opt dfops-run dfops-run-leak-checked dfops-wheel dfops-reference)
 add_custom_target(check-dfops

@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import threading
-import weakref
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -30,7 +29,7 @@ class NativeSession:
         self.pointer = ctypes.c_void_p()
         self.programs: list[object] = []
         _capi.call("SessionCreate", ctypes.byref(self.pointer))
-        weakref.finalize(self, _destroy, self.pointer, self.programs).atexit = False
+        _capi.when_collected(self, _destroy, self.pointer, self.programs)
 
     def cancel(self) -> None:
         _capi.library.dfopsSessionCancel(self.pointer)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import weakref
+from collections.abc import Callable
 from ctypes import POINTER, Structure, c_char_p, c_int, c_int64, c_uint8, c_uint16, c_void_p
 from pathlib import Path
 from typing import Any
@@ -127,6 +129,12 @@ def encode(name: str) -> bytes:
 
 def decode(text: bytes) -> str:
     return text.decode(errors="replace")
+
+
+def when_collected(owner: object, function: Callable[..., object], *arguments: object) -> None:
+    """But not at exit, when daemon threads and other exit handlers may still use what it frees."""
+    finalizer: Any = weakref.finalize(owner, function, *arguments)
+    finalizer.atexit = False
 
 
 def _raise_if_set(error: int | None) -> None:

@@ -2,7 +2,6 @@
 
 import ctypes
 import math
-import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -64,7 +63,7 @@ class Arguments:
 
     def _lay_out_strings(self, value: ArrayLike, what: str) -> Array:
         items = np.asarray(value, dtype=object)
-        texts = [item.encode() if isinstance(item, str) else item for item in items.flat]
+        texts: list[Any] = [item.encode() if isinstance(item, str) else item for item in items.flat]
         if not all(isinstance(text, bytes) for text in texts):
             raise InvalidArgumentError(f"{what} must hold str or bytes")
         self._kept.append(texts)
@@ -94,8 +93,7 @@ def _adopt(address: int) -> Array:
     size = math.prod(shape) * tensor.dtype.bits // 8
     buffer = ctypes.c_char * size
     memory = buffer.from_address(tensor.data) if size else buffer()
-    # Other exit handlers may still use the array.
-    weakref.finalize(memory, managed.deleter, address).atexit = False
+    _capi.when_collected(memory, managed.deleter, address)
     dtype = _BY_DLPACK[_identify(tensor.dtype)]
     if dtype == _STRING:
         strings = np.frombuffer(memory, _STRING_LAYOUT).tolist()
@@ -114,4 +112,4 @@ class Results:
         self.places = (ctypes.c_void_p * count)()
 
     def adopt(self) -> list[Array]:
-        return [_adopt(address) for address in self.places]
+        return [_adopt(address) for address in self.places if address]

@@ -3,7 +3,6 @@
 import ctypes
 import os
 import warnings
-import weakref
 from collections.abc import Sequence
 
 from . import _capi
@@ -22,8 +21,7 @@ class Program:
         self._pointer = ctypes.c_void_p()
         array = (ctypes.c_char_p * len(words))(*words)
         _capi.call(function, *source, len(words), array, ctypes.byref(self._pointer))
-        # A daemon thread may still run its code at exit.
-        weakref.finalize(self, _capi.library.dfopsProgramDestroy, self._pointer).atexit = False
+        _capi.when_collected(self, _capi.library.dfopsProgramDestroy, self._pointer)
         self._module = _capi.library.dfopsProgramModule(self._pointer)
         if text := _capi.library.dfopsProgramWarnings(self._pointer):
             warnings.warn(_capi.decode(text), CompileWarning, stacklevel=3)

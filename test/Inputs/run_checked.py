@@ -1,7 +1,8 @@
 """`%run FILE [FLAG]...`: dfops-run, with all of its output on standard output.
 
-It checks for leaks, and that the optimiser, upstream's passes, a trip through text and bytecode and
-an emulated GPU as the default device change nothing. A nonzero exit status is printed as a last line, `exit N`.
+It checks for leaks, and that nothing changes without the optimiser, after upstream's passes and a
+trip through text and bytecode, or with an emulated GPU as the default device. A nonzero exit status
+is printed as a last line, `exit N`.
 """
 
 import subprocess

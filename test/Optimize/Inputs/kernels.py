@@ -78,8 +78,10 @@ for is_static in (True, False):
     add_case("i->", (300_001,), np.float64, is_static, "max")
 
 (folder / "kernels.mlir").write_text("\n".join(functions))
-command = ["dfops-run-leak-checked", folder / "kernels.mlir", "--json", *flags]
-lines = subprocess.check_output(command, text=True).splitlines()
-for function, line, want in zip(functions, lines, expected, strict=True):
-    (got,) = json.loads(line)["values"]
-    np.testing.assert_array_equal(np.reshape(got["data"], got["shape"]), want, function)
+for device in ("cpu:0", "gpu:0"):
+    command = ["dfops-run-leak-checked", folder / "kernels.mlir", "--json", *flags]
+    command += ["--gpu=emulated", f"--default-device={device}"]
+    lines = subprocess.check_output(command, text=True).splitlines()
+    for function, line, want in zip(functions, lines, expected, strict=True):
+        (got,) = json.loads(line)["values"]
+        np.testing.assert_array_equal(np.reshape(got["data"], got["shape"]), want, function)
