@@ -15,6 +15,7 @@ add_dfops_library(DfOpsConversion
   Gpu/Transfers.cpp
   GuardUndefined.cpp
   InsertCleanups.cpp
+  IsolateElements.cpp
   Kernels/Fuse.cpp
   Kernels/Loops.cpp
   Kernels/Observe.cpp

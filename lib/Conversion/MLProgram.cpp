@@ -103,21 +103,21 @@ private:
 
   void findAtomicFunctions(ArrayRef<Operation *> accesses) {
     DenseMap<Operation *, SmallVector<Operation *>> callers;
-    SetVector<Operation *> usingDfOps;
+    SetVector<Operation *> mayWait;
     for (auto function : module.getOps<func::FuncOp>())
       function.walk([&](Operation *op) {
         if (auto call = dyn_cast<func::CallOp>(op))
           callers[symbols.lookup(call.getCallee())].push_back(function);
-        else if (isa_and_nonnull<DfOpsDialect>(op->getDialect()))
-          usingDfOps.insert(function);
+        else if (isa<WaitOpInterface, SpawnOp, ParallelOp>(op))
+          mayWait.insert(function);
       });
     for (Operation *access : accesses)
       if (isVariable(getGlobal(access)))
         atomic.insert(access->getParentOfType<func::FuncOp>());
-    for (SetVector<Operation *> *functions : {&usingDfOps, &atomic})
+    for (SetVector<Operation *> *functions : {&mayWait, &atomic})
       for (size_t i = 0; i < functions->size(); ++i)
         functions->insert_range(callers.lookup((*functions)[i]));
-    atomic.set_subtract(usingDfOps);
+    atomic.set_subtract(mayWait);
   }
 
   static Value getMutex(ImplicitLocOpBuilder &builder) {
@@ -146,7 +146,8 @@ private:
 
   /// It keeps what the host has already assigned.
   void createInitializer() {
-    ImplicitLocOpBuilder builder(module.getLoc(), module.getContext());
+    ImplicitLocOpBuilder builder(
+        (*module.getOps<ml::GlobalOp>().begin()).getLoc(), module.getContext());
     initializer = func::FuncOp::create(builder, "ml_program.initialize",
                                        builder.getFunctionType({}, {}));
     initializer.setPrivate();

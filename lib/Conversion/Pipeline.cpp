@@ -23,6 +23,7 @@ static void addBufferization(OpPassManager &manager) {
   manager.addPass(createLinalgGeneralizeNamedOpsPass());
   manager.addPass(createCanonicalizerPass());
   manager.addPass(createFuseKernelsPass());
+  manager.addPass(createIsolateElementsPass());
   manager.addPass(createBufferizeConstantsPass());
   // No CSE here: merging `tensor.empty` ops would tie buffers together.
   bufferization::OneShotBufferizePassOptions options;

@@ -36,10 +36,9 @@ void *Variable::lendToKernel(Call call, int64_t kernelGpu) {
   return getCell(call).get();
 }
 
-void Variable::noticeFirstAssignment(Call call) {
-  std::lock_guard guard(lock);
-  if (!initialized)
-    pullCell(call);
+void Variable::pullCellIfUnassigned() {
+  if (cell.get() && !initialized)
+    cell.getGpu().download(&bits, cell.get() + kCellOffset, kCellBytes);
 }
 
 void Variable::initializeScalar(int64_t newBits) {

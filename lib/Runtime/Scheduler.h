@@ -107,7 +107,7 @@ private:
   Task *firstParked = nullptr;
   /// Tasks that run or that a deadline will wake, and attached hosts.
   int64_t numActive = 0;
-  int64_t numStarted = 0, numHostCalls = 0;
+  int64_t numHosts = 0, numStarted = 0, numHostCalls = 0;
   /// Its children are the tasks that the host started.
   Scope host;
   std::unique_ptr<Explorer> explorer;

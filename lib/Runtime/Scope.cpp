@@ -120,6 +120,9 @@ void Scheduler::finish(Task &task, DfOpsStatus status, bool hasBegun) {
 
 void Scheduler::addHosts(int64_t count) {
   std::lock_guard guard(lock);
+  if (numHosts + count < 0)
+    return;
+  numHosts += count;
   numActive += count;
   DeadlockDetector(*this).checkAllBlocked();
   resumeIfIdle();

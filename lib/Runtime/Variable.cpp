@@ -68,6 +68,7 @@ void Variable::assignZeros(const DfOpsType &type) {
 
 bool Variable::isInitialized() {
   std::lock_guard guard(lock);
+  pullCellIfUnassigned();
   return initialized;
 }
 
@@ -78,6 +79,8 @@ DfOpsStatus Variable::require(Call call, DfOpsStatus code) {
 
 bool Variable::clear(bool isFinal) {
   std::lock_guard guard(lock);
+  if (!isFinal)
+    pullCellIfUnassigned();
   bool wasInitialized = initialized;
   setInitialized(false);
   value.reset();
@@ -300,8 +303,13 @@ DfOpsStatus dfopsVariableAtLimit(DfOpsTask *task, const DfOpsSite *site,
   });
 }
 
-int32_t dfopsVariableIsInitialized(DfOpsVariable *variable) {
-  return Variable::from(variable).isInitialized();
+DfOpsStatus dfopsVariableIsInitialized(DfOpsTask *task, const DfOpsSite *site,
+                                       DfOpsVariable *variable,
+                                       DfOpsValue *results) {
+  return guarded(task, site, [&](Call) {
+    results[0].bits = Variable::from(variable).isInitialized();
+    return DFOPS_OK;
+  });
 }
 
 DfOpsStatus dfopsVariableDestroy(DfOpsTask *task, const DfOpsSite *site,

@@ -57,7 +57,6 @@ public:
   DfOpsStatus countScalarUpTo(Call call, DfOpsValue limit, DfOpsValue &old);
   /// The address of its cell on that GPU.
   void *lendToKernel(Call call, int64_t kernelGpu);
-  void noticeFirstAssignment(Call call);
 
 private:
   bool isOnGpu() const { return gpu != DFOPS_HOST; }
@@ -75,6 +74,8 @@ private:
   /// Brings `bits` and `initialized` up to date, or sends them to the cell.
   void pullCell(Call call);
   void pushCell();
+  /// A kernel may have made the first assignment.
+  void pullCellIfUnassigned();
 
   const int64_t dtype, gpu;
   std::mutex lock;

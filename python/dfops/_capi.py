@@ -7,6 +7,7 @@ import functools
 import weakref
 from collections.abc import Callable
 from ctypes import POINTER, Structure, c_char_p, c_int, c_int64, c_uint8, c_uint16, c_void_p
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -160,6 +161,12 @@ def _fallible(name: str) -> Any:
 
 def call(name: str, *arguments: object) -> None:
     """Calls a function that returns an error, and raises that."""
+    for letter, argument in zip(_FALLIBLE[name], arguments, strict=True):
+        # ctypes would wrap it around.
+        if letter == "l" and not (
+            isinstance(argument, Integral) and -(2**63) <= int(argument) < 2**63
+        ):
+            raise errors.InvalidArgumentError(f"{argument!r} is not a 64-bit integer")
     _raise_if_set(_fallible(name)(*arguments))
 
 

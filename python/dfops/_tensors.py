@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,18 +28,26 @@ def _identify(dtype: _capi.DataType) -> tuple[int, int]:
 _BY_DLPACK = {_identify(_capi.library.dfopsGetDLDataType(i)): i for i in range(len(_DTYPES))}
 
 
+def _fits(item: object, dtype: np.dtype[Any]) -> bool:
+    number = item.item() if isinstance(item, np.generic) else item
+    if not isinstance(number, int | float):
+        return False
+    if dtype.kind == "f":
+        return isinstance(number, float) or abs(number) <= sys.float_info.max
+    least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    return least <= number <= most and number == int(number)
+
+
 def _convert(value: ArrayLike, dtype: np.dtype[Any], what: str) -> Array:
     """Python's numbers take the dtype. An array must have it, so that none is copied unseen."""
-    array = np.asarray(value)
     if isinstance(value, np.ndarray | np.generic):
-        if array.dtype.newbyteorder("=") != dtype:
-            raise InvalidArgumentError(f"{what} must have dtype {dtype}, not {array.dtype}")
-        return np.require(array, dtype, "A")
-    if array.dtype.kind in "biuf":
-        with np.errstate(invalid="ignore"):
-            converted = array.astype(dtype)
-        if dtype.kind == "f" or np.array_equal(converted, array):
-            return converted
+        if value.dtype.newbyteorder("=") != dtype:
+            raise InvalidArgumentError(f"{what} must have dtype {dtype}, not {value.dtype}")
+        return np.require(np.asarray(value), dtype, "A")
+    # As objects, since NumPy would round a mix of large integers through float64.
+    items = np.asarray(value, dtype=object)
+    if all(_fits(item, dtype) for item in items.flat):
+        return items.astype(dtype)
     raise InvalidArgumentError(f"{what} cannot be converted to {dtype}")
 
 

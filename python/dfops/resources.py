@@ -22,7 +22,7 @@ class _Resource:
         self._handle = ctypes.byref(handle)
         member = None if index is None else ctypes.byref(ctypes.c_int64(index))
         identity = (self._kind, _capi.encode(container), _capi.encode(name), member)
-        _capi.call("SessionFind", session.pointer, *identity, self._handle)
+        _capi.call("SessionFind", session.get_pointer(), *identity, self._handle)
         resource = handle.resource.contents
         self._dtypes = [resource.types[i].dtype for i in range(resource.num_types)]
 
@@ -33,7 +33,7 @@ class _Resource:
 
     def _count(self, function: str) -> int:
         count = ctypes.c_int64()
-        _capi.call(function, self._handle, ctypes.byref(count))
+        self._session.call(function, self._handle, ctypes.byref(count))
         return count.value
 
 
@@ -95,7 +95,8 @@ class Barrier(_Container):
             raise InvalidArgumentError(f"{self._title} has no component {component}")
         dtypes = [self._dtypes[0], self._dtypes[component + 1]]
         given = Arguments([keys, values], dtypes, self._title)
-        _capi.call("HandleInsertMany", self._handle, component, *map(ctypes.byref, given.tensors))
+        tensors = map(ctypes.byref, given.tensors)
+        self._session.call("HandleInsertMany", self._handle, component, *tensors)
 
     def take_many(
         self,

@@ -20,7 +20,9 @@ class Instance:
         self._session, self._program = session, program
         self._pointer = ctypes.c_void_p()
         session.programs.append(program)
-        _capi.call("SessionLoad", session.pointer, program._module, ctypes.byref(self._pointer))
+        _capi.call(
+            "SessionLoad", session.get_pointer(), program._module, ctypes.byref(self._pointer)
+        )
 
     def _look_up_feeds(
         self, step: str, positions: range, feeds: Mapping[str, ArrayLike]
@@ -65,6 +67,8 @@ class Session:
         self._native = NativeSession()
 
     def load(self, program: Program) -> Instance:
+        if not isinstance(program, Program):
+            raise TypeError("a session loads what dfops.load or dfops.compile returns")
         return Instance(self._native, program)
 
     def cancel(self) -> None:

@@ -22,9 +22,9 @@ def ConvertMLProgramPass : Pass<"dfops-convert-ml-program", "::mlir::ModuleOp"> 
   let description = [{
     A mutable or external global becomes a variable of its name, guarded by the
     mutex `ml_program.lock`, and has its initial value from the first access. A
-    function without DfOps ops holds that mutex for the whole of a call, if it
-    or what it calls uses such a global. Any other function holds it for each
-    access. Other globals become constants, and `ml_program.func` becomes
+    function holds that mutex for the whole of a call, if it or what it calls
+    uses such a global. One that may wait, lock or start tasks holds it only for
+    each access. Other globals become constants, and `ml_program.func` becomes
     `func.func`.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::dfops::DfOpsDialect",
@@ -67,6 +67,10 @@ def InsertCleanupsPass : DfOps_LoweringPass<"dfops-insert-cleanups"> {
 
 def EraseTypesPass : DfOps_LoweringPass<"dfops-erase-types"> {
   let summary = "Replace DfOps types with pointers, and drop signedness";
+}
+
+def IsolateElementsPass : DfOps_LoweringPass<"dfops-isolate-elements"> {
+  let summary = "Copy the outside tensors that the body of an element-wise op may write";
 }
 
 def BufferizeConstantsPass : DfOps_LoweringPass<"dfops-bufferize-constants"> {

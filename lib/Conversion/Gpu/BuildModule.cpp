@@ -153,8 +153,10 @@ public:
 
 private:
   static LogicalResult refuse(Operation *op) {
-    return emitError(op->getLoc(), "a GPU kernel cannot make this tensor; it "
-                                   "can make only small ones of static shape");
+    return emitError(
+        op->getLoc(),
+        "a GPU kernel cannot make this tensor; those that it makes must be "
+        "small, of static shape, and not passed through a branch or loop");
   }
 
   /// Makes the op independent of the host's module and runtime.

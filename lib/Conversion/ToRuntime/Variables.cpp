@@ -340,10 +340,8 @@ static void lower(RuntimeBuilder &builder, CountUpToOp op) {
 }
 
 static void lower(RuntimeBuilder &builder, IsInitializedOp op) {
-  Value flag =
-      builder.call(DFOPS_RUNTIME(dfopsVariableIsInitialized), op.getVariable())
-          .getReturned();
-  replace(op, arith::TruncIOp::create(builder, op.getType(), flag).getResult());
+  replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsVariableIsInitialized),
+                                    op.getVariable(), op.getType()));
 }
 
 static void lower(RuntimeBuilder &builder, DestroyOp op) {

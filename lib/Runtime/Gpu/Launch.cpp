@@ -120,8 +120,7 @@ DfOpsStatus launch(Call call, int64_t ordinal, const DfOpsKernel &kernel,
 
   std::optional<DfOpsFault> fault =
       gpu.launch(*call.task.module, kernel, numThreads, all);
-  for (auto [cell, variable] : variables)
-    variable->noticeFirstAssignment(call);
+
   return fault ? report(call, *fault, variables) : DFOPS_OK;
 }
 

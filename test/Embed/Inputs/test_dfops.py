@@ -42,6 +42,21 @@ class Tests(unittest.TestCase):
         for given in (np.arange(6)[::-2], np.arange(3, dtype=">i8"), []):
             assert_array_equal(self.instance.run("keep", given)[0], given)
 
+    def test_large_integers_are_exact(self):
+        self.assertEqual(self.instance.run("keep", [2**53 + 1, 1.0])[0].tolist(), [2**53 + 1, 1])
+        queue = self.session.queue("started")
+        self.assertRaises(errors.InvalidArgumentError, queue.dequeue_many, 2**64)
+
+    def test_forked_child_needs_a_new_session(self):
+        self.instance.run("keep", [1])
+        if (child := os.fork()) == 0:
+            try:
+                self.assertRaises(errors.FailedPreconditionError, self.instance.run, "keep", [1])
+                os._exit(int(dfops.Session().load(PROGRAM).run("keep", [7])[0][0]))
+            finally:
+                os._exit(1)
+        self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), 7)
+
     def test_result_outlives_its_session(self):
         [kept] = dfops.Session().load(PROGRAM).run("keep", np.arange(1000))
         kept += 1
