@@ -1,5 +1,6 @@
 // RUN: %run %s --gpu=emulated --keep-going --step=tickets --step=shared_counter --step=locked \
-// RUN:   --step=atomics --step=errors --step=beside_host --step=uncaught --step=unassigned | FileCheck %s
+// RUN:   --step=atomics --step=errors --step=beside_host --step=first_assignment \
+// RUN:   --step=uncaught --step=unassigned | FileCheck %s
 
 !count = !dfops.var<i64>
 
@@ -202,6 +203,36 @@ func.func @beside_host() -> i64 {
   }
   %total = func.call @swap_total(%zero) : (i64) -> i64
   return %total : i64
+}
+
+// A task that sees the flag also sees the assignment before it.
+// CHECK-NEXT: true : i1
+func.func @first_assignment() -> i1 {
+  %zero = arith.constant 0 : i64
+  %one = arith.constant 1 : i64
+  %threads = arith.constant 100000 : index
+  %flag = dfops.var_handle "ready" on "gpu:0" : !count
+  %late = dfops.var_handle "late" on "gpu:0" : !count
+  dfops.assign %flag, %zero : !count
+  %watcher = dfops.spawn -> i1 {
+    scf.while : () -> () {
+      %seen = dfops.read %flag : !count
+      %waits = arith.cmpi eq, %seen, %zero : i64
+      scf.condition(%waits)
+    } do {
+      scf.yield
+    }
+    %assigned = dfops.is_initialized %late : !count
+    dfops.yield %assigned : i1
+  }
+  dfops.on "gpu:0" {
+    dfops.parallel %i in %threads {
+      dfops.assign %late, %one : !count
+      dfops.assign %flag, %one : !count
+    }
+  }
+  %result = dfops.join %watcher : !dfops.task<i1>
+  return %result : i1
 }
 
 func.func @uncaught() {
