@@ -135,7 +135,9 @@ bool checkProgramText(StringRef name, StringRef text,
   std::string printed;
   llvm::raw_string_ostream stream(printed);
   module->print(stream);
-  require(bool(parseSourceString<ModuleOp>(printed, &context)),
+  // Upstream accepts `@""`, but cannot print it.
+  require(text.contains("@\"\"") ||
+              parseSourceString<ModuleOp>(printed, &context),
           "what was printed does not parse");
   return succeeded(checkProgram(*module));
 }
