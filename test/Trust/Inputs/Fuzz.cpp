@@ -111,6 +111,13 @@ void require(bool condition, const Twine &problem) {
     llvm::report_fatal_error(problem, /*gen_crash_diag=*/false);
 }
 
+/// Upstream's parser crashes on a malformed list of `dimensions`.
+bool changesLinalg(StringRef original, StringRef mutated) {
+  return llvm::any_of(llvm::split(mutated, '\n'), [&](StringRef line) {
+    return line.contains("linalg.") && !original.contains((line + "\n").str());
+  });
+}
+
 void checkDevice(StringRef name) {
   if (std::optional<Device> device = Device::parse(name))
     require(Device::parse(device->str()) == device,
@@ -161,8 +168,9 @@ int main(int argc, char **argv) {
     GraphImportOptions options;
     if (isGraphFile(path) && mutator.below(8) == 0)
       options.steps = {mutator.mutate("init,next:0,next,counter:0")};
-    else
-      text = mutator.mutate(text);
+    else if (std::string mutated = mutator.mutate(text);
+             !changesLinalg(text, mutated))
+      text = mutated;
     std::ofstream(argv[1]) << text;
     numAccepted += checkProgramText(path, text, options, context);
   }
