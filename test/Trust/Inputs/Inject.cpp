@@ -142,8 +142,11 @@ int main() {
   // ones.
   for (auto [op, count] : counts)
     for (int64_t n = 1; n <= count; n += 1 + 8 * n / effort) {
-      bool hasFailed = Run{op, n}(-1) == DFOPS_DATA_LOSS;
-      require(hasFailed || n > 1, "the error was lost:", op.first);
+      Run run{op, n};
+      bool hasFailed = run(-1) == DFOPS_DATA_LOSS;
+      // Under another schedule the op may run less often.
+      require(hasFailed || run.executionsLeft > 0,
+              "the error was lost:", op.first);
       numFailedOps += hasFailed;
     }
   for (int64_t n = 1; n <= clean.numAllocations;
