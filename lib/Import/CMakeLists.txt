@@ -1,30 +1,49 @@
 find_package(Protobuf REQUIRED)
 
-add_library(DfOpsGraphProto STATIC GraphDef.proto)
+add_library(DfOpsGraphProto STATIC Formats/GraphDef.proto)
 protobuf_generate(TARGET DfOpsGraphProto)
 target_include_directories(DfOpsGraphProto SYSTEM PUBLIC
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/Formats>)
 target_link_libraries(DfOpsGraphProto PUBLIC protobuf::libprotobuf)
 target_compile_options(DfOpsGraphProto PRIVATE -w)
 export_dfops_target(DfOpsGraphProto Compiler)
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Formats/OpRegistry.jsonl)
+file(READ Formats/OpRegistry.jsonl registry)
+file(CONFIGURE OUTPUT Formats/OpRegistry.inc CONTENT "R\"json(@registry@)json\"\n" @ONLY)
+
 add_dfops_library(DfOpsImport
-  Blocking.cpp
-  Broadcast.cpp
-  Graph.cpp
-  Importer.cpp
-  NodeBuilder.cpp
+  Builders/RankedBuilder.cpp
+  Builders/RankedView.cpp
+  Builders/ScalarBuilder.cpp
+  Builders/ShapeBuilder.cpp
+  Builders/TensorBuilder.cpp
+  Emitter/Feeds.cpp
+  Emitter/GraphDef.cpp
+  Emitter/Importer.cpp
+  Emitter/TaskEmitter.cpp
+  Formats/Attributes.cpp
+  Formats/OpRegistry.cpp
+  Formats/Proto.cpp
+  Formats/TensorValues.cpp
+  Formats/Types.cpp
+  Graph/Blocking.cpp
+  Graph/BodyLoader.cpp
+  Graph/Graph.cpp
+  Graph/Library.cpp
+  Graph/Pruning.cpp
+  Graph/ResourceNames.cpp
+  Graph/Schedule.cpp
+  Graph/Temporaries.cpp
   Ops/Control.cpp
   Ops/Elementwise.cpp
+  Ops/NodeBuilder.cpp
+  Ops/OpTable.cpp
   Ops/Reductions.cpp
   Ops/Shapes.cpp
+  Ops/Signature.cpp
   Ops/Slices.cpp
   Ops/Sync.cpp
   Ops/Variables.cpp
-  Proto.cpp
-  ResourceNames.cpp
-  Schedule.cpp
-  TaskEmitter.cpp
-  Temporaries.cpp
-  TensorBuilder.cpp
   LINK DfOpsDialect DfOpsGraphProto)

@@ -1,9 +1,9 @@
 //===- Scalar.h - Formulas on one element ---------------------------------===//
 
-#ifndef DFOPS_LIB_IMPORT_SCALAR_H
-#define DFOPS_LIB_IMPORT_SCALAR_H
+#ifndef DFOPS_LIB_IMPORT_BUILDERS_SCALAR_H
+#define DFOPS_LIB_IMPORT_BUILDERS_SCALAR_H
 
-#include "TensorBuilder.h"
+#include "ScalarBuilder.h"
 
 namespace mlir::dfops::graph {
 
@@ -48,7 +48,7 @@ struct Scalar {
                                       builder->signless(other.value))};
   }
 
-  TensorBuilder *builder;
+  ScalarBuilder *builder;
   Value value;
 };
 
@@ -122,4 +122,4 @@ inline Type getWorkingType(Type element) {
 
 } // namespace mlir::dfops::graph
 
-#endif // DFOPS_LIB_IMPORT_SCALAR_H
+#endif // DFOPS_LIB_IMPORT_BUILDERS_SCALAR_H

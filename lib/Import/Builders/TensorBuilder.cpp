@@ -1,4 +1,4 @@
-//===- Broadcast.cpp - Element-wise maths with broadcasting ---------------===//
+//===- TensorBuilder.cpp - Element-wise maths with broadcasting -----------===//
 
 #include "TensorBuilder.h"
 
@@ -129,6 +129,25 @@ Value TensorBuilder::getBroadcastSource(Value position, Value from, Value to) {
                 return {div(rest, full), add(source, mul(coordinate, stride)),
                         mul(stride, own)};
               })[1];
+}
+
+Value TensorBuilder::canBroadcast(Value lhsShape, Value rhsShape) {
+  Value fits = number(1, getI1Type()),
+        rank = min(getLength(lhsShape), getLength(rhsShape));
+  auto withAxis = [&](Value axis, Value soFar) {
+    Value lhs = getDimFromEnd(lhsShape, axis),
+          rhs = getDimFromEnd(rhsShape, axis);
+    return both(soFar,
+                either(equal(lhs, rhs), either(equal(lhs, 1), equal(rhs, 1))));
+  };
+  std::optional<int64_t> known = getConstantIntValue(rank);
+  if (!known)
+    return loop(rank, fits, [&](Value axis, ValueRange soFar) -> Values {
+      return {withAxis(axis, soFar[0])};
+    })[0];
+  for (int64_t axis : llvm::seq(*known))
+    fits = withAxis(index(axis), fits);
+  return fits;
 }
 
 Value TensorBuilder::getBroadcastShape(ValueRange shapes) {

@@ -2,24 +2,43 @@
 
 #include "Importer.h"
 
-#include "NodeBuilder.h"
-#include "Temporaries.h"
+#include "../Graph/Temporaries.h"
+#include "Feeds.h"
 
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/IR/Iterators.h"
-#include "mlir/IR/Verifier.h"
-#include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
 
-Importer::Importer(GraphLibrary &library, ModuleOp module)
-    : library(library), resources(library.getFile(), module.getContext()),
-      context(module.getContext()), symbols(module), blocking(library) {}
+Importer::Importer(const tf::GraphDef &file, ModuleOp module)
+    : FileContext(file, module.getContext()), context(module.getContext()),
+      symbols(module) {}
+
+/// Checks what a function takes or returns against its signature.
+static LogicalResult
+verifyTensors(Location loc, const Graph &function, StringRef verb,
+              const google::protobuf::RepeatedPtrField<tf::OpDef::ArgDef> &args,
+              ValueRange values) {
+  auto refuse = [&] {
+    return emitError(loc) << "'" << function.signature->name() << "' " << verb
+                          << " ";
+  };
+  if (size_t(args.size()) != values.size())
+    return refuse() << args.size() << " tensors, not " << values.size();
+  for (auto [arg, value] : llvm::zip_equal(args, values))
+    if (arg.type() != tf::DT_INVALID && isValueType(value.getType()) &&
+        convertDType(arg.type(), loc.getContext()) != getElementType(value))
+      return refuse() << getDTypeName(arg.type()) << " as '" << arg.name()
+                      << "', not " << value.getType();
+  return success();
+}
+
+static LogicalResult verifyArguments(Location loc, const Graph &function,
+                                     ValueRange arguments) {
+  return verifyTensors(loc, function, "takes", function.signature->input_arg(),
+                       arguments);
+}
 
 FailureOr<Values> Importer::build(TensorBuilder &builder, const Graph &graph,
                                   ValueRange arguments) {
@@ -28,33 +47,13 @@ FailureOr<Values> Importer::build(TensorBuilder &builder, const Graph &graph,
       return failure();
     schedules[&graph] = std::make_unique<Schedule>(graph, blocking);
   }
-  return emitTasks(*this, builder, graph, *schedules[&graph], arguments);
-}
-
-/// The type of a placeholder, or of another tensor that is fed.
-static Type getFeedType(NodeBuilder &builder,
-                        const GraphImportOptions &options) {
-  const Node &node = builder.node;
-  bool isPlaceholder = node.getOp().starts_with("Placeholder");
-  std::initializer_list<StringRef> names = {"dtype", "DstT", "out_type", "T"};
-  const StringRef *attr =
-      llvm::find_if(names, [&](StringRef name) { return node.findAttr(name); });
-  Type element = builder.getDType(attr == names.end() ? "dtype" : *attr);
-  const tf::AttrValue *shape = isPlaceholder ? node.findAttr("shape") : nullptr;
-  Type declared = shape && shape->has_shape()
-                      ? getValueType(shape->shape(), element)
-                      : UnrankedTensorType::get(element);
-  auto feed = llvm::find_if(options.feeds, [&](const auto &entry) {
-    return getCanonicalTensorName(entry.first) == node.name;
-  });
-  if (feed == options.feeds.end() || !feed->second)
-    return declared;
-  // A value that does not fit is refused when it is bound.
-  Type given = getValueType(*feed->second, element);
-  return succeeded(
-             verifyCompatibleShape(asTensorType(given), asTensorType(declared)))
-             ? given
-             : declared;
+  FailureOr<Values> results =
+      emitTasks(*this, builder, graph, *schedules[&graph], arguments);
+  if (succeeded(results) && graph.signature &&
+      failed(verifyTensors(builder.getLoc(), graph, "returns",
+                           graph.signature->output_arg(), *results)))
+    return failure();
+  return results;
 }
 
 LogicalResult Importer::addStep(StringRef name, const Graph &graph,
@@ -95,41 +94,25 @@ LogicalResult Importer::addStep(StringRef name, const Graph &graph,
   return success();
 }
 
-LogicalResult Importer::verifyArguments(Location loc, StringRef name,
-                                        ValueRange arguments) const {
-  const auto &parameters =
-      library.findFunctionDef(name)->signature().input_arg();
-  if (size_t(parameters.size()) != arguments.size())
-    return emitError(loc) << "passes " << arguments.size() << " arguments to '"
-                          << name << "', which takes " << parameters.size();
-  for (auto [parameter, argument] : llvm::zip_equal(parameters, arguments))
-    if (Type wanted = convertDType(parameter.type(), context);
-        wanted && isValueType(argument.getType()) &&
-        wanted != getElementType(argument))
-      return emitError(loc)
-             << "passes " << argument.getType() << " as '" << parameter.name()
-             << "' of '" << name << "', which takes " << wanted;
-  return success();
-}
-
 FailureOr<Values> Importer::inlineFunction(TensorBuilder &builder,
-                                           StringRef name,
+                                           const Graph &callee,
                                            ValueRange arguments) {
-  if (llvm::is_contained(active, name))
-    return callFunction(builder, name, arguments);
-  if (failed(verifyArguments(builder.getLoc(), name, arguments)))
+  if (llvm::is_contained(active, &callee))
+    return callFunction(builder, callee, arguments);
+  if (failed(verifyArguments(builder.getLoc(), callee, arguments)))
     return failure();
-  active.push_back(name);
+  active.push_back(&callee);
   llvm::scope_exit leave([&] { active.pop_back(); });
-  return build(builder, library.getFunction(name), arguments);
+  return build(builder, callee, arguments);
 }
 
 func::FuncOp
-Importer::specialize(Location loc, StringRef name, TypeRange argumentTypes,
+Importer::specialize(Location loc, const Graph &callee, TypeRange argumentTypes,
                      std::optional<SmallVector<Type>> resultTypes) {
   TensorBuilder builder(loc, context);
-  std::pair<StringRef, Type> key = {name,
-                                    builder.getFunctionType(argumentTypes, {})};
+  StringRef name = callee.signature->name();
+  std::pair<const Graph *, Type> key = {
+      &callee, builder.getFunctionType(argumentTypes, {})};
   if (func::FuncOp known = specializations.lookup(key))
     return known;
   // No step has a space in its name.
@@ -143,9 +126,8 @@ Importer::specialize(Location loc, StringRef name, TypeRange argumentTypes,
     specializations[key] = function;
 
   builder.setInsertionPointToStart(function.addEntryBlock());
-  active.push_back(name);
-  FailureOr<Values> results =
-      build(builder, library.getFunction(name), function.getArguments());
+  active.push_back(&callee);
+  FailureOr<Values> results = build(builder, callee, function.getArguments());
   active.pop_back();
   if (failed(results))
     return nullptr;
@@ -165,88 +147,32 @@ Importer::specialize(Location loc, StringRef name, TypeRange argumentTypes,
   return specializations[key] = function;
 }
 
-FailureOr<Values> Importer::callFunction(TensorBuilder &builder, StringRef name,
+FailureOr<Values> Importer::callFunction(TensorBuilder &builder,
+                                         const Graph &callee,
                                          ValueRange arguments) {
-  if (failed(verifyArguments(builder.getLoc(), name, arguments)))
+  if (failed(verifyArguments(builder.getLoc(), callee, arguments)))
     return failure();
   Values passed = arguments;
   std::optional<SmallVector<Type>> resultTypes;
-  if (llvm::is_contained(active, name)) {
+  if (llvm::is_contained(active, &callee)) {
     // A recursive call forgets all shapes, so that specialisation ends.
     for (Value &argument : passed)
       if (isValueType(argument.getType()))
         argument = builder.convert(
             argument, UnrankedTensorType::get(getElementType(argument)));
     resultTypes.emplace();
-    for (const auto &result :
-         library.findFunctionDef(name)->signature().output_arg()) {
+    for (const auto &result : callee.signature->output_arg()) {
       Type element = convertDType(result.type(), context);
       if (!element)
-        return emitError(builder.getLoc()) << "the recursive function '" << name
-                                           << "' may return only tensors";
+        return emitError(builder.getLoc())
+               << "the recursive function '" << callee.signature->name()
+               << "' may return only tensors";
       resultTypes->push_back(UnrankedTensorType::get(element));
     }
   }
   func::FuncOp function = specialize(
-      builder.getLoc(), name, ValueRange(passed).getTypes(), resultTypes);
+      builder.getLoc(), callee, ValueRange(passed).getTypes(), resultTypes);
   if (!function)
     return failure();
   return Values(func::CallOp::create(builder, function, passed).getResults());
-}
-
-bool dfops::isGraphFile(StringRef path) {
-  return path.ends_with_insensitive(".pb") ||
-         path.ends_with_insensitive(".pbtxt");
-}
-
-OwningOpRef<ModuleOp> dfops::importGraphDef(llvm::MemoryBufferRef file,
-                                            const GraphImportOptions &options,
-                                            MLIRContext *context) {
-  context
-      ->loadDialect<DfOpsDialect, arith::ArithDialect, cf::ControlFlowDialect,
-                    func::FuncDialect, linalg::LinalgDialect, math::MathDialect,
-                    scf::SCFDialect, tensor::TensorDialect>();
-  tf::GraphDef graphDef;
-  if (failed(parseGraphDef(file, graphDef, context)))
-    return nullptr;
-  std::vector<std::string> fed;
-  for (const auto &feed : options.feeds)
-    fed.push_back(getCanonicalTensorName(feed.first));
-  GraphLibrary library(graphDef, std::move(fed), context);
-  if (failed(library.verify()))
-    return nullptr;
-
-  std::vector<std::string> steps =
-      options.steps.empty() ? library.getDefaultSteps() : options.steps;
-  // With no sink, the graph has a cycle, which loading any node of it reports.
-  if (steps.empty())
-    steps = {graphDef.node(0).name()};
-  if (llvm::is_contained(steps, "")) {
-    emitError(UnknownLoc::get(context))
-        << (options.steps.empty() ? "a node" : "a step") << " has no name";
-    return nullptr;
-  }
-  auto graphs = llvm::map_to_vector(
-      steps, [&](StringRef step) { return library.loadStep(step); });
-  if (failed(library.reportUnsupportedOps()) ||
-      llvm::is_contained(graphs, nullptr))
-    return nullptr;
-
-  OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(context));
-  Importer importer(library, *module);
-  for (auto [step, graph] : llvm::zip_equal(steps, graphs))
-    if (failed(importer.addStep(step, *graph, options)))
-      return nullptr;
-
-  // Folding leaves constants behind, and inference leaves functions.
-  PassManager cleanup(context);
-  cleanup.enableVerifier(false);
-  cleanup.addPass(createSymbolDCEPass());
-  module->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isOpTriviallyDead(op))
-      op->erase();
-  });
-  if (failed(verify(*module)) || failed(cleanup.run(*module)))
-    return nullptr;
-  return module;
 }

@@ -1,7 +1,8 @@
 //===- TaskEmitter.cpp - A scheduled graph as code and tasks --------------===//
 
-#include "Importer.h"
-#include "NodeBuilder.h"
+#include "TaskEmitter.h"
+
+#include "../Ops/OpTable.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -11,9 +12,9 @@ namespace {
 
 class TaskEmitter {
 public:
-  TaskEmitter(Importer &importer, TensorBuilder &main, const Graph &graph,
+  TaskEmitter(FileContext &file, TensorBuilder &main, const Graph &graph,
               const Schedule &schedule)
-      : importer(importer), main(main), graph(graph), schedule(schedule),
+      : file(file), main(main), graph(graph), schedule(schedule),
         nodes(graph.nodes.size()), tasks(schedule.tasks.size()) {
     for (const Node &node : graph.nodes)
       for (Output input : node.inputs)
@@ -176,7 +177,7 @@ private:
       emitJoins();
     else if (!tasks[task].spawn)
       emitSpawn(task, getLocation(node, main.getContext()));
-    if (!node.isArgument() && failed(convert(node, task)))
+    if (!node.isArgument && failed(convert(node, task)))
       return failure();
 
     // A marker, since the node may have needed no op.
@@ -205,8 +206,8 @@ private:
         node.getOp() == "TemporaryVariable" && state.isNeededElsewhere;
     OpBuilder at = isShared ? OpBuilder(mainEnds.front()) : getBuilder(task);
     Operation *before = arith::ConstantIndexOp::create(at, main.getLoc(), 0);
-    NodeBuilder builder(importer, node, at, inputs);
-    if (failed(builder.build()))
+    NodeBuilder builder(file, node, at, inputs);
+    if (failed(convertNode(builder)))
       return failure();
     state.results = builder.results;
     if (isShared)
@@ -225,7 +226,7 @@ private:
   LogicalResult place(NodeBuilder &builder, Operation *before,
                       Values &results) {
     const Node &node = builder.node;
-    StringRef name = importer.resources.getDevice(node);
+    StringRef name = file.resources.getDevice(node);
     if (name.empty())
       return success();
     std::optional<Device> device = Device::parse(name);
@@ -233,11 +234,10 @@ private:
       return builder.refuse() << "asks for the unknown device '" << name << "'";
     auto isValue = [](Value value) { return isValueType(value.getType()); };
     if (node.getOp() == "ConsumeMutexLock") {
-      if (Device::parse(importer.resources.getDevice(
-              *node.inputs.front().node)) == device)
+      if (Device::parse(file.resources.getDevice(*node.inputs.front().node)) ==
+          device)
         return success();
-    } else if (device == Device() || node.info->flags ||
-               !importer.library.getCallees(node).empty() ||
+    } else if (device == Device() || node.flags || !node.callees.empty() ||
                !llvm::all_of(builder.inputs, isValue) ||
                !llvm::all_of(results, isValue) ||
                llvm::all_of(results, hasVisibleElements) ||
@@ -254,7 +254,7 @@ private:
     return success();
   }
 
-  Importer &importer;
+  FileContext &file;
   TensorBuilder &main;
   const Graph &graph;
   const Schedule &schedule;
@@ -268,8 +268,8 @@ private:
 
 } // namespace
 
-FailureOr<Values> graph::emitTasks(Importer &importer, TensorBuilder &builder,
+FailureOr<Values> graph::emitTasks(FileContext &file, TensorBuilder &builder,
                                    const Graph &graph, const Schedule &schedule,
                                    ValueRange arguments) {
-  return TaskEmitter(importer, builder, graph, schedule).run(arguments);
+  return TaskEmitter(file, builder, graph, schedule).run(arguments);
 }

@@ -2,10 +2,6 @@
 
 #include "Proto.h"
 
-#include "DfOps/Dialect/DfOps/DfOpsTypes.h"
-
-#include "mlir/IR/Builders.h"
-
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/text_format.h>
@@ -13,6 +9,7 @@
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
+
 namespace protobuf = google::protobuf;
 
 namespace {
@@ -20,27 +17,69 @@ namespace {
 struct FirstError : protobuf::io::ErrorCollector {
   void AddError(int atLine, int atColumn, const std::string &text) override {
     if (message.empty())
-      std::tie(line, column, message) =
-          std::tuple(atLine + 1, atColumn + 1, text);
+      std::tie(line, column, message) = std::tie(atLine, atColumn, text);
   }
 
+  /// These count from 0.
   int line = 0, column = 0;
   std::string message;
 };
 
+protobuf::io::ArrayInputStream open(llvm::MemoryBufferRef file) {
+  return {file.getBufferStart(), int(file.getBufferSize())};
+}
+
 bool parse(llvm::MemoryBufferRef file, protobuf::Message &message,
-           FirstError &error) {
+           FirstError &error, bool isSchemaPartial) {
   protobuf::LogSilencer silencer;
-  protobuf::io::ArrayInputStream stream(file.getBufferStart(),
-                                        int(file.getBufferSize()));
+  protobuf::io::ArrayInputStream stream = open(file);
   if (!file.getBufferIdentifier().ends_with_insensitive(".pbtxt"))
     return message.ParseFromZeroCopyStream(&stream);
   protobuf::TextFormat::Parser parser;
-  parser.AllowUnknownField(true);
+  parser.AllowUnknownField(isSchemaPartial);
   // Without a limit, deep nesting overflows the stack.
   parser.SetRecursionLimit(100);
   parser.RecordErrorsTo(&error);
   return parser.Parse(&stream, &message);
+}
+
+/// The parser reports a bad name at the next token, which may be lines later.
+void pointAtQuotedName(llvm::MemoryBufferRef file, FirstError &error) {
+  using protobuf::io::Tokenizer;
+  protobuf::io::ArrayInputStream stream = open(file);
+  FirstError ignored;
+  Tokenizer tokens(&stream, &ignored);
+  tokens.set_comment_style(Tokenizer::SH_COMMENT_STYLE);
+  while (tokens.Next() &&
+         std::pair(tokens.current().line, tokens.current().column) <
+             std::pair(error.line, error.column))
+    ;
+  const Tokenizer::Token &name = tokens.previous();
+  if (name.type == Tokenizer::TYPE_IDENTIFIER &&
+      StringRef(error.message).contains('"' + name.text + '"'))
+    std::tie(error.line, error.column) = std::tie(name.line, name.column);
+}
+
+/// Without the package, which is not TensorFlow's.
+std::string describe(const FirstError &error) {
+  auto [before, after] = StringRef(error.message).split("dfops_tf.");
+  return (before + after).str();
+}
+
+LogicalResult verifyVersions(const tf::VersionDef &versions, Complain refuse) {
+  // That of TensorFlow 2.19, whose meaning of each op the importer follows.
+  constexpr int kConsumer = 2129;
+  if (versions.producer() < 0)
+    return refuse() << "has a negative 'producer' version";
+  if (versions.min_consumer() > kConsumer)
+    return refuse() << "has the 'min_consumer' " << versions.min_consumer()
+                    << ", but DfOps reads graphs as version " << kConsumer
+                    << " (TensorFlow 2.19)";
+  if (llvm::is_contained(versions.bad_consumers(), kConsumer))
+    return refuse() << "lists version " << kConsumer
+                    << " (TensorFlow 2.19), as which DfOps reads graphs, in "
+                       "'bad_consumers'";
+  return success();
 }
 
 } // namespace
@@ -54,12 +93,12 @@ LogicalResult graph::parseGraphDef(llvm::MemoryBufferRef file,
   if (file.getBufferSize() > INT_MAX)
     return refuse() << "exceeds protobuf's limit of 2 GiB";
   FirstError error, ignored;
-  bool parsed = parse(file, graph, error);
+  bool parsed = parse(file, graph, error, /*isSchemaPartial=*/false);
   if (parsed && graph.node_size() > 0)
-    return success();
-  if (tf::SavedModel model; parse(file, model, ignored) &&
-                            model.saved_model_schema_version() &&
-                            model.meta_graphs_size())
+    return verifyVersions(graph.versions(), refuse);
+  if (tf::SavedModel model;
+      parse(file, model, ignored, /*isSchemaPartial=*/true) &&
+      model.saved_model_schema_version() && model.meta_graphs_size())
     return refuse() << "is a SavedModel, which is not supported; save the "
                        "GraphDef of one of its functions instead";
   if (parsed)
@@ -67,113 +106,8 @@ LogicalResult graph::parseGraphDef(llvm::MemoryBufferRef file,
   if (error.message.empty())
     return refuse() << "is truncated, or is not a binary GraphDef (a text one "
                        "must end in .pbtxt)";
-  return emitError(FileLineColLoc::get(context, path, error.line, error.column))
-         << "truncated or malformed GraphDef: " << error.message;
-}
-
-Type graph::convertDType(tf::DataType dtype, MLIRContext *context) {
-  Builder builder(context);
-  constexpr int kRefOffset = tf::DT_FLOAT_REF - tf::DT_FLOAT;
-  switch (dtype > kRefOffset ? dtype - kRefOffset : dtype) {
-  case tf::DT_BOOL:
-    return builder.getI1Type();
-  case tf::DT_INT8:
-    return builder.getI8Type();
-  case tf::DT_INT16:
-    return builder.getI16Type();
-  case tf::DT_INT32:
-    return builder.getI32Type();
-  case tf::DT_INT64:
-    return builder.getI64Type();
-  case tf::DT_UINT8:
-    return builder.getIntegerType(8, false);
-  case tf::DT_UINT16:
-    return builder.getIntegerType(16, false);
-  case tf::DT_UINT32:
-    return builder.getIntegerType(32, false);
-  case tf::DT_UINT64:
-    return builder.getIntegerType(64, false);
-  case tf::DT_HALF:
-    return builder.getF16Type();
-  case tf::DT_BFLOAT16:
-    return builder.getBF16Type();
-  case tf::DT_FLOAT:
-    return builder.getF32Type();
-  case tf::DT_DOUBLE:
-    return builder.getF64Type();
-  case tf::DT_STRING:
-    return builder.getType<StringType>();
-  default:
-    return nullptr;
-  }
-}
-
-Type graph::getValueType(ArrayRef<int64_t> shape, Type element) {
-  return shape.empty() ? element : RankedTensorType::get(shape, element);
-}
-
-Type graph::getValueType(const tf::TensorShapeProto &shape, Type element) {
-  if (shape.unknown_rank())
-    return UnrankedTensorType::get(element);
-  SmallVector<int64_t> dims;
-  for (const auto &dim : shape.dim())
-    dims.push_back(dim.size() < 0 ? ShapedType::kDynamic : dim.size());
-  return getValueType(dims, element);
-}
-
-/// The values that a tensor lists in the field for its dtype, as little-endian
-/// bytes of the given size each.
-static std::string getListedBytes(const tf::TensorProto &tensor,
-                                  size_t elementSize) {
-  std::string bytes;
-  auto append = [&](const auto &values) {
-    for (auto value : values)
-      bytes.append(reinterpret_cast<const char *>(&value), elementSize);
-    return bytes;
-  };
-  switch (tensor.dtype()) {
-  case tf::DT_BOOL:
-    return append(tensor.bool_val());
-  case tf::DT_INT64:
-    return append(tensor.int64_val());
-  case tf::DT_UINT32:
-    return append(tensor.uint32_val());
-  case tf::DT_UINT64:
-    return append(tensor.uint64_val());
-  case tf::DT_HALF:
-  case tf::DT_BFLOAT16:
-    return append(tensor.half_val());
-  case tf::DT_FLOAT:
-    return append(tensor.float_val());
-  case tf::DT_DOUBLE:
-    return append(tensor.double_val());
-  default:
-    return append(tensor.int_val());
-  }
-}
-
-DenseElementsAttr
-graph::convertNumbers(const tf::TensorProto &tensor, RankedTensorType type,
-                      function_ref<InFlightDiagnostic()> emitError) {
-  size_t elementSize = llvm::divideCeil(type.getElementTypeBitWidth(), 8);
-  size_t totalSize = type.getNumElements() * elementSize;
-  std::string bytes = tensor.tensor_content();
-  if (!bytes.empty() && bytes.size() != totalSize) {
-    emitError() << "has " << bytes.size() << " bytes of data, but " << type
-                << " needs " << totalSize;
-    return nullptr;
-  }
-  // A short list repeats its last value, and an empty one means zeros.
-  if (bytes.empty())
-    bytes = getListedBytes(tensor, elementSize);
-  bytes.resize(std::min(std::max(bytes.size(), elementSize), totalSize));
-  if (bytes.size() > elementSize)
-    for (std::string last = bytes.substr(bytes.size() - elementSize);
-         bytes.size() < totalSize;)
-      bytes += last;
-  if (!type.getElementType().isInteger(1))
-    return DenseElementsAttr::getFromRawBuffer(
-        type, ArrayRef(bytes.data(), bytes.size()));
-  return DenseElementsAttr::get(
-      type, ArrayRef<bool>(SmallVector<bool>(bytes.begin(), bytes.end())));
+  pointAtQuotedName(file, error);
+  return emitError(FileLineColLoc::get(context, path, error.line + 1,
+                                       error.column + 1))
+         << "truncated or malformed GraphDef: " << describe(error);
 }

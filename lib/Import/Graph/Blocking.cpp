@@ -2,29 +2,26 @@
 
 #include "Blocking.h"
 
-#include "OpTable.h"
-
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace mlir::dfops::graph;
 
 bool BlockingAnalysis::anyCalleeNode(const Node &node, Test test,
-                                     llvm::StringMap<bool> &answers) {
-  return llvm::any_of(library.getCallees(node), [&](StringRef callee) {
+                                     DenseMap<const Graph *, bool> &answers) {
+  return llvm::any_of(node.callees, [&](const Graph *callee) {
     // A recursive call finds the safe answer.
     if (answers.try_emplace(callee, true).second)
-      answers[callee] =
-          llvm::any_of(library.getFunction(callee).nodes,
-                       [&](const Node &inner) { return (this->*test)(inner); });
+      answers[callee] = llvm::any_of(callee->nodes, [&](const Node &inner) {
+        return (this->*test)(inner);
+      });
     return answers[callee];
   });
 }
 
 bool BlockingAnalysis::observesState(const Node &node) {
-  return !node.isArgument() &&
-         (node.info->has(kObservesState) ||
-          anyCalleeNode(node, &BlockingAnalysis::observesState, observes));
+  return node.has(kObservesState) ||
+         anyCalleeNode(node, &BlockingAnalysis::observesState, observes);
 }
 
 bool BlockingAnalysis::mayPoll(const Graph &condition, const Graph &body) {
@@ -39,7 +36,7 @@ bool BlockingAnalysis::mayPoll(const Graph &condition, const Graph &body) {
     for (Output input : node.inputs)
       sources.insert(input.node);
     // A function's arguments are its first nodes.
-    if (node.isArgument() && node.position < body.results.size())
+    if (node.isArgument && node.position < body.results.size())
       sources.insert(body.results[node.position].node);
   }
   return false;
@@ -62,14 +59,10 @@ static bool hasRoom(const Node &node) {
 }
 
 bool BlockingAnalysis::mayBlock(const Node &node) {
-  if (node.isArgument())
-    return false;
-  if (node.info->has(kMayBlock))
+  if (node.has(kMayBlock))
     return !hasRoom(node);
   if (anyCalleeNode(node, &BlockingAnalysis::mayBlock, blocks))
     return true;
-  SmallVector<StringRef> callees = library.getCallees(node);
-  return node.getOp() == "While" && callees.size() == 2 &&
-         mayPoll(library.getFunction(callees[0]),
-                 library.getFunction(callees[1]));
+  return node.getOp() == "While" && node.callees.size() == 2 &&
+         mayPoll(*node.callees[0], *node.callees[1]);
 }

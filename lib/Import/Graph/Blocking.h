@@ -1,7 +1,7 @@
 //===- Blocking.h - Which nodes may wait for others -----------------------===//
 
-#ifndef DFOPS_LIB_IMPORT_BLOCKING_H
-#define DFOPS_LIB_IMPORT_BLOCKING_H
+#ifndef DFOPS_LIB_IMPORT_GRAPH_BLOCKING_H
+#define DFOPS_LIB_IMPORT_GRAPH_BLOCKING_H
 
 #include "Graph.h"
 
@@ -9,8 +9,6 @@ namespace mlir::dfops::graph {
 
 class BlockingAnalysis {
 public:
-  explicit BlockingAnalysis(const GraphLibrary &library) : library(library) {}
-
   /// Whether the node may need an unordered one to run before it can finish. So
   /// may a loop whose end depends on shared state: it may be polling.
   bool mayBlock(const Node &node);
@@ -20,14 +18,13 @@ private:
 
   bool observesState(const Node &node);
   bool anyCalleeNode(const Node &node, Test test,
-                     llvm::StringMap<bool> &answers);
+                     DenseMap<const Graph *, bool> &answers);
   bool mayPoll(const Graph &condition, const Graph &body);
 
-  const GraphLibrary &library;
   /// By function.
-  llvm::StringMap<bool> blocks, observes;
+  DenseMap<const Graph *, bool> blocks, observes;
 };
 
 } // namespace mlir::dfops::graph
 
-#endif // DFOPS_LIB_IMPORT_BLOCKING_H
+#endif // DFOPS_LIB_IMPORT_GRAPH_BLOCKING_H

@@ -1,19 +1,28 @@
 //===- Graph.h - Nodes with their edges resolved --------------------------===//
 
-#ifndef DFOPS_LIB_IMPORT_GRAPH_H
-#define DFOPS_LIB_IMPORT_GRAPH_H
+#ifndef DFOPS_LIB_IMPORT_GRAPH_GRAPH_H
+#define DFOPS_LIB_IMPORT_GRAPH_GRAPH_H
 
-#include "Proto.h"
-
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/StringMap.h"
+#include "../Formats/Proto.h"
 
 #include <deque>
 
 namespace mlir::dfops::graph {
 
+struct Graph;
 struct Node;
-struct OpInfo;
+
+enum OpFlags : uint8_t {
+  /// Its result depends on what other ops have done.
+  kObservesState = 1,
+  kMayBlock = 2 | kObservesState,
+  /// It makes a ref: a variable that ordinary inputs read.
+  kMakesRef = 4,
+  /// Its output is the ref that is its first input.
+  kForwardsRef = 8,
+};
+
+inline constexpr int64_t kMostOutputs = 1 << 16;
 
 /// One output of a node.
 struct Output {
@@ -23,16 +32,24 @@ struct Output {
 
 /// A node that some step needs, or an argument of its function.
 struct Node {
-  bool isArgument() const { return !info; }
+  bool has(OpFlags wanted) const { return (flags & wanted) == wanted; }
   StringRef getOp() const { return def ? StringRef(def->op()) : ""; }
+  /// The attribute as given, without the op's default.
   const tf::AttrValue *findAttr(StringRef name) const;
 
   /// Null for the argument of a library function.
   const tf::NodeDef *def = nullptr;
+  /// That of the op, or of the function that the op names; null if it is
+  /// unknown.
+  const tf::OpDef *signature = nullptr;
   /// Unique in the file: `function/node` inside a function.
   std::string name;
-  /// Null for an argument.
-  const OpInfo *info = nullptr;
+  /// A placeholder and a fed tensor are arguments of their step.
+  bool isArgument = false;
+  unsigned flags = 0;
+  /// The functions that it runs: one for a call, the two branches of an `If`,
+  /// or the condition and the body of a `While`.
+  SmallVector<const Graph *, 0> callees;
   /// A ref or lock comes straight from the node that made it; the nodes that it
   /// passed through on the way are control inputs.
   SmallVector<Output, 2> inputs;
@@ -43,6 +60,8 @@ struct Node {
 
 /// The body of a step or a function.
 struct Graph {
+  /// Null for a step.
+  const tf::OpDef *signature = nullptr;
   /// Each comes after all that it depends on.
   std::deque<Node> nodes;
   SmallVector<const Node *> arguments;
@@ -59,55 +78,19 @@ void forEachPredecessor(const Node &node, Function function) {
 
 /// Looks through `Identity` nodes.
 Output skipIdentities(Output output);
+/// Whether the output is a variable that ordinary inputs read.
+inline bool isRef(Output output) { return output.node->has(kMakesRef); }
 
-Location getLocation(const Node &node, MLIRContext *context);
+Location locate(const Twine &nodeName, MLIRContext *context);
+inline Location getLocation(const Node &node, MLIRContext *context) {
+  return locate(node.name, context);
+}
 
-/// Extracts from a GraphDef what its steps need. Failures emit diagnostics and
-/// give null.
-class GraphLibrary {
-public:
-  /// `fed` has canonical tensor names.
-  GraphLibrary(const tf::GraphDef &file, std::vector<std::string> fed,
-               MLIRContext *context);
-
-  /// Refuses duplicate names, and feeds that name no node.
-  LogicalResult verify() const;
-
-  /// The nodes that nothing depends on, spelled as steps.
-  std::vector<std::string> getDefaultSteps() const;
-
-  /// Its arguments are the placeholders and fed tensors that it needs, named as
-  /// tensors. Loads the functions that it uses too.
-  const Graph *loadStep(StringRef step);
-  /// Reports, all at once, the unsupported ops that loading has met.
-  LogicalResult reportUnsupportedOps() const;
-
-  /// The names of the functions that a node runs.
-  SmallVector<StringRef> getCallees(const Node &node) const;
-  const Graph &getFunction(StringRef name) const { return *functions.at(name); }
-  const tf::FunctionDef *findFunctionDef(StringRef name) const {
-    return functionDefs.lookup(name);
-  }
-  const tf::GraphDef &getFile() const { return file; }
-
-private:
-  class Loader;
-  using NodeIndex = llvm::StringMap<const tf::NodeDef *>;
-
-  const OpInfo *findOp(const tf::NodeDef &def) const;
-  LogicalResult loadCallees(const Graph &graph);
-
-  const tf::GraphDef &file;
-  std::vector<std::string> fed;
-  MLIRContext *context;
-  NodeIndex mainNodes;
-  llvm::StringMap<const tf::FunctionDef *> functionDefs;
-  llvm::StringMap<const Graph *> functions;
-  std::deque<Graph> graphs;
-  /// Node names by op.
-  llvm::MapVector<StringRef, std::vector<std::string>> unsupported;
-};
+/// Of the edge `node`, `node:1` or `^node`.
+inline StringRef getNodeName(StringRef edge) {
+  return edge.ltrim('^').split(':').first;
+}
 
 } // namespace mlir::dfops::graph
 
-#endif // DFOPS_LIB_IMPORT_GRAPH_H
+#endif // DFOPS_LIB_IMPORT_GRAPH_GRAPH_H

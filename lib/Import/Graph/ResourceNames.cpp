@@ -2,8 +2,10 @@
 
 #include "ResourceNames.h"
 
-#include "OpTable.h"
-#include "TensorBuilder.h"
+#include "../Formats/Attributes.h"
+#include "../Formats/Types.h"
+
+#include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -13,14 +15,8 @@ using namespace mlir::dfops::graph;
 static constexpr StringLiteral kAnonymous =
     "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
 
-static const tf::AttrValue &getAttr(const tf::NodeDef &def, const char *name) {
-  auto entry = def.attr().find(name);
-  return entry == def.attr().end() ? tf::AttrValue::default_instance()
-                                   : entry->second;
-}
-
 static StringRef getSharedName(const tf::NodeDef &def) {
-  StringRef name = getAttr(def, "shared_name").s();
+  StringRef name = getGivenAttr(def.attr(), "shared_name").s();
   if (name.empty() && def.op() == "VariableV2")
     return def.name();
   return name == kAnonymous ? "" : name;
@@ -39,7 +35,7 @@ static bool namesDevice(StringRef device) {
 
 ResourceNames::Identity ResourceNames::getIdentity(const tf::NodeDef &def) {
   StringRef name = getSharedName(def),
-            container = getAttr(def, "container").s();
+            container = getGivenAttr(def.attr(), "container").s();
   if (name.empty())
     return {def.op(), "/unshared", def.name()};
   return {def.op(), container.empty() ? "localhost" : container.str(),
@@ -74,7 +70,7 @@ void ResourceNames::survey(const Nodes &nodes) {
   };
 
   for (const tf::NodeDef &def : nodes) {
-    for (StringRef group : getAttr(def, "_class").list().s())
+    for (StringRef group : getGivenAttr(def.attr(), "_class").list().s())
       if (const tf::NodeDef *anchor =
               group.consume_front("loc:@") ? byName.lookup(group) : nullptr;
           devices.contains(anchor))
@@ -89,8 +85,9 @@ void ResourceNames::survey(const Nodes &nodes) {
       resourceVariableNames.emplace(getSharedName(def));
     if (def.op() == "VarHandleOp" || def.op() == "VariableV2" ||
         def.op() == "TemporaryVariable")
-      widen(def, getAttr(def, "shape").shape());
-    if (const tf::AttrValue &validates = getAttr(def, "validate_shape");
+      widen(def, getGivenAttr(def.attr(), "shape").shape());
+    if (const tf::AttrValue &validates =
+            getGivenAttr(def.attr(), "validate_shape");
         def.op() != "Assign" || !validates.has_b() || validates.b())
       continue;
     // This op may give its ref any shape.

@@ -1,7 +1,7 @@
 //===- ResourceNames.h - The identity, type and device of handle nodes ----===//
 
-#ifndef DFOPS_LIB_IMPORT_RESOURCENAMES_H
-#define DFOPS_LIB_IMPORT_RESOURCENAMES_H
+#ifndef DFOPS_LIB_IMPORT_GRAPH_RESOURCENAMES_H
+#define DFOPS_LIB_IMPORT_GRAPH_RESOURCENAMES_H
 
 #include "Graph.h"
 
@@ -42,4 +42,4 @@ private:
 
 } // namespace mlir::dfops::graph
 
-#endif // DFOPS_LIB_IMPORT_RESOURCENAMES_H
+#endif // DFOPS_LIB_IMPORT_GRAPH_RESOURCENAMES_H

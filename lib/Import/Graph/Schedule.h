@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_LIB_IMPORT_SCHEDULE_H
-#define DFOPS_LIB_IMPORT_SCHEDULE_H
+#ifndef DFOPS_LIB_IMPORT_GRAPH_SCHEDULE_H
+#define DFOPS_LIB_IMPORT_GRAPH_SCHEDULE_H
 
 #include "Blocking.h"
 
@@ -35,4 +35,4 @@ struct Schedule {
 
 } // namespace mlir::dfops::graph
 
-#endif // DFOPS_LIB_IMPORT_SCHEDULE_H
+#endif // DFOPS_LIB_IMPORT_GRAPH_SCHEDULE_H

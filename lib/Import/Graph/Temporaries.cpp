@@ -2,6 +2,9 @@
 
 #include "Temporaries.h"
 
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringMap.h"
+
 namespace mlir::dfops::graph {
 
 StringRef getTemporaryName(const Node &node) {
@@ -21,7 +24,7 @@ static DenseSet<const Node *> getAncestors(const Node &last, unsigned first) {
 }
 
 static bool isTemporary(const Node &node) {
-  return !node.isArgument() && node.getOp() == "TemporaryVariable";
+  return !node.isArgument && node.getOp() == "TemporaryVariable";
 }
 static bool isDestroy(const Node *node) {
   return node->getOp() == "DestroyTemporaryVariable";

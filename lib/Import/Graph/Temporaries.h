@@ -1,7 +1,7 @@
 //===- Temporaries.h - TensorFlow's rules for temporary variables ---------===//
 
-#ifndef DFOPS_LIB_IMPORT_TEMPORARIES_H
-#define DFOPS_LIB_IMPORT_TEMPORARIES_H
+#ifndef DFOPS_LIB_IMPORT_GRAPH_TEMPORARIES_H
+#define DFOPS_LIB_IMPORT_GRAPH_TEMPORARIES_H
 
 #include "Graph.h"
 
@@ -17,4 +17,4 @@ StringRef getTemporaryName(const Node &node);
 
 } // namespace mlir::dfops::graph
 
-#endif // DFOPS_LIB_IMPORT_TEMPORARIES_H
+#endif // DFOPS_LIB_IMPORT_GRAPH_TEMPORARIES_H

@@ -1,24 +1,26 @@
 //===- Control.cpp - Calls, branches and loops ----------------------------===//
 
-#include "../Importer.h"
-#include "../NodeBuilder.h"
+#include "NodeBuilder.h"
+#include "OpInfo.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
 
-static StringRef getFunctionName(NodeBuilder &b, StringRef attr) {
-  return b.getAttr(attr, tf::AttrValue::kFunc).func().name();
+/// Requires the attributes that name the node's callees.
+static bool hasCallees(NodeBuilder &b, ArrayRef<StringRef> attrs) {
+  for (StringRef name : attrs)
+    b.getAttr(name);
+  return !b.isRefused();
 }
 
-/// Builds the function that an attribute names at the end of `block`.
-static Values inlineInto(NodeBuilder &b, Block &block, StringRef attr,
+/// Builds the function at the end of `block`.
+static Values inlineInto(NodeBuilder &b, Block &block, const Graph &function,
                          ValueRange arguments) {
-  StringRef name = getFunctionName(b, attr);
   b.setInsertionPointToEnd(&block);
   FailureOr<Values> results =
       b.isRefused() ? FailureOr<Values>()
-                    : b.importer.inlineFunction(b, name, arguments);
+                    : b.file.inlineFunction(b, function, arguments);
   if (failed(results))
     b.markRefused();
   return results.value_or(Values());
@@ -27,7 +29,8 @@ static Values inlineInto(NodeBuilder &b, Block &block, StringRef attr,
 /// A scalar is true unless it is zero, and any other tensor unless it is empty.
 static Value toCondition(NodeBuilder &b, Value value) {
   if (!isValueType(value.getType()) || isa<StringType>(getElementType(value))) {
-    b.refuse() << "cannot have a condition of type " << value.getType();
+    b.refuse() << "cannot have a condition of "
+               << (isValueType(value.getType()) ? "DT_STRING" : "DT_RESOURCE");
     return b.number(0, b.getI1Type());
   }
   auto ofScalar = [&] {
@@ -65,26 +68,29 @@ static Values convertAll(NodeBuilder &b, ValueRange values, TypeRange types) {
 }
 
 static void convertCall(NodeBuilder &b) {
-  StringRef name = b.importer.library.findFunctionDef(b.node.getOp())
-                       ? b.node.getOp()
-                       : getFunctionName(b, "f");
-  FailureOr<Values> results = b.isRefused()
-                                  ? FailureOr<Values>()
-                                  : b.importer.callFunction(b, name, b.inputs);
+  // Loading has honoured them, in choosing the callee's nodes.
+  for (StringRef name : {"f", "config", "config_proto"})
+    b.markRead(name);
+  if (b.node.callees.empty())
+    return void(b.refuse() << "needs the attribute 'f'");
+  FailureOr<Values> results =
+      b.file.callFunction(b, *b.node.callees.front(), b.inputs);
   if (failed(results))
     return b.markRefused();
   b.results = *results;
 }
 
 static void convertIf(NodeBuilder &b) {
+  if (!hasCallees(b, {"then_branch", "else_branch"}))
+    return;
   Value condition = toCondition(b, b.input(0));
   ValueRange arguments = ArrayRef(b.inputs).drop_front();
   // The branches come first, since they decide the result types.
   auto draft = scf::IfOp::create(b, TypeRange(), condition,
                                  /*addThenBlock=*/true, /*addElseBlock=*/true);
   Values results[] = {
-      inlineInto(b, *draft.thenBlock(), "then_branch", arguments),
-      inlineInto(b, *draft.elseBlock(), "else_branch", arguments)};
+      inlineInto(b, *draft.thenBlock(), *b.node.callees[0], arguments),
+      inlineInto(b, *draft.elseBlock(), *b.node.callees[1], arguments)};
   SmallVector<Type> types = joinAll(b, ValueRange(results[0]).getTypes(),
                                     ValueRange(results[1]).getTypes());
   if (b.isRefused())
@@ -105,10 +111,9 @@ static void convertIf(NodeBuilder &b) {
 /// Builds the loop with the types that its values start with. If a round
 /// changes one, it widens the type and builds the loop again.
 static void convertWhile(NodeBuilder &b) {
-  StringRef bodyName = getFunctionName(b, "body");
-  if (b.isRefused())
+  if (!hasCallees(b, {"cond", "body"}))
     return;
-  const Graph &body = b.importer.library.getFunction(bodyName);
+  const Graph &cond = *b.node.callees[0], &body = *b.node.callees[1];
   if (body.results.size() != b.inputs.size() ||
       body.arguments.size() != b.inputs.size())
     return void(b.refuse() << "has " << b.inputs.size()
@@ -134,7 +139,7 @@ static void convertWhile(NodeBuilder &b) {
   while (true) {
     auto loop = scf::WhileOp::create(b, types, convertAll(b, initial, types),
                                      nullptr, nullptr);
-    Values next = inlineInto(b, *loop.getAfterBody(), "body",
+    Values next = inlineInto(b, *loop.getAfterBody(), body,
                              withCarried(loop.getAfterArguments()));
     if (b.isRefused())
       return;
@@ -149,7 +154,7 @@ static void convertWhile(NodeBuilder &b) {
       continue;
     }
     scf::YieldOp::create(b, convertAll(b, next, types));
-    Values condition = inlineInto(b, *loop.getBeforeBody(), "cond",
+    Values condition = inlineInto(b, *loop.getBeforeBody(), cond,
                                   withCarried(loop.getBeforeArguments()));
     if (condition.size() != 1)
       return void(b.refuse() << "needs a condition with one result");

@@ -1,7 +1,8 @@
 //===- Elementwise.cpp - Maths on each element ----------------------------===//
 
-#include "../NodeBuilder.h"
-#include "../Scalar.h"
+#include "../Builders/Scalar.h"
+#include "NodeBuilder.h"
+#include "OpInfo.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -13,21 +14,50 @@ using S = Scalar;
 namespace {
 
 enum class Gives : uint8_t { SameType, Bool };
+/// The type of a formula's arguments; see `getWorkingType`.
+enum class Takes : uint8_t { WorkingType, SameType };
 
 /// An op that applies `formula` to its broadcast inputs.
 template <typename... Scalars>
 OpInfo pointwise(unsigned dtypes, S (*formula)(Scalars...),
-                 Gives gives = Gives::SameType) {
+                 Gives gives = Gives::SameType,
+                 Takes takes = Takes::WorkingType) {
   auto convert = [=](NodeBuilder &b) {
     Type element = getElementType(b.input(0)),
-         result = gives == Gives::Bool ? b.getI1Type() : element;
+         result = gives == Gives::Bool ? b.getI1Type() : element,
+         working = takes == Takes::SameType ? element : getWorkingType(element);
     b.setResult(b.map(b.inputs, result, [&](ValueRange values) {
       auto next = values.begin();
-      std::tuple arguments{Scalars{&b, *next++}.to(getWorkingType(element))...};
+      std::tuple arguments{Scalars{&b, *next++}.to(working)...};
       return std::apply(formula, arguments).to(result).value;
     }));
   };
   return {StringRef("TTT", sizeof...(Scalars)), convert, dtypes};
+}
+
+/// Without `incompatible_shape_error`, shapes that do not broadcast give a
+/// scalar.
+OpInfo equality(S (*formula)(S, S), bool ifIncompatible) {
+  OpInfo info = pointwise(kNumber | kBool, formula, Gives::Bool);
+  info.convert = [=, compare = info.convert](NodeBuilder &b) {
+    if (b.getBool("incompatible_shape_error") ||
+        hasRankZero(b.input(0).getType()) || hasRankZero(b.input(1).getType()))
+      return compare(b);
+    Value fits = b.canBroadcast(b.getShape(b.input(0)), b.getShape(b.input(1))),
+          otherwise = b.number(ifIncompatible, b.getI1Type());
+    if (std::optional<int64_t> known = getConstantIntValue(fits))
+      return *known ? compare(b) : b.setResult(otherwise);
+    Type anyRank = UnrankedTensorType::get(b.getI1Type());
+    auto elements = [&](OpBuilder &, Location) {
+      compare(b);
+      scf::YieldOp::create(b, b.convert(b.results.front(), anyRank));
+    };
+    auto scalar = [&](OpBuilder &, Location) {
+      scf::YieldOp::create(b, b.convert(otherwise, anyRank));
+    };
+    b.setResult(scf::IfOp::create(b, fits, elements, scalar).getResult(0));
+  };
+  return info;
 }
 
 template <typename Op>
@@ -47,11 +77,19 @@ S needsFlooring(S remainder, S divisor) {
   return (!isZero(remainder)) & (isNegative(remainder) ^ isNegative(divisor));
 }
 
+/// A quotient is rounded to its own type before it is rounded to an integer, as
+/// in TensorFlow.
+S floatQuotient(S x, S y) { return (x / y).to(getWorkingType(x.getType())); }
+
 S floorDiv(S x, S y) {
   if (x.isFloat())
-    return (x / y).apply<math::FloorOp>();
+    return floatQuotient(x, y).apply<math::FloorOp>();
   S quotient = x / y;
   return where(needsFlooring(x % y, y), quotient - x.like(1), quotient);
+}
+
+S truncateDiv(S x, S y) {
+  return x.isFloat() ? floatQuotient(x, y).apply<math::TruncOp>() : x / y;
 }
 
 S floorMod(S x, S y) {
@@ -75,7 +113,7 @@ S selu(S x) {
 }
 
 void convertLeakyRelu(NodeBuilder &b) {
-  double alpha = b.getFloat("alpha", 0.2F);
+  double alpha = b.getAttr("alpha").f();
   b.setResult(
       b.map(b.inputs, getElementType(b.input(0)), [&](ValueRange values) {
         S x{&b, values[0]};
@@ -85,10 +123,14 @@ void convertLeakyRelu(NodeBuilder &b) {
 
 void convertCast(NodeBuilder &b) {
   Type type = b.getDType("DstT");
-  if (isa<StringType>(type) || b.getBool("Truncate"))
-    return void(b.refuse() << "supports neither strings nor 'Truncate'");
-  if (type == getElementType(b.input(0)))
+  Type from = getElementType(b.input(0));
+  if (b.getBool("Truncate") && from != type && isa<FloatType>(from) &&
+      isa<FloatType>(type))
+    return void(b.refuse() << "does not support 'Truncate' between floats");
+  if (type == from)
     return b.setResult(b.input(0));
+  if (isa<StringType>(from) || isa<StringType>(type))
+    return void(b.refuse() << "cannot convert to or from DT_STRING");
   b.setResult(b.map(b.inputs, type, [&](ValueRange values) {
     return b.castScalar(values[0], type);
   }));
@@ -131,14 +173,20 @@ void convertSelect(NodeBuilder &b) {
 }
 
 void convertBiasAdd(NodeBuilder &b) {
-  if (b.getString("data_format") == "NCHW")
-    return void(b.refuse() << "supports only the data format NHWC");
-  RankedView view = RankedView::ofAxis(b, b.input(0), -1);
+  int64_t axis = b.getString("data_format") == "NCHW" ? 1 : -1;
+  b.require(b.less(b.index(1), b.getLength(b.getShape(b.input(0)))),
+            "the input needs at least two dimensions");
   Value bias = b.withRank(b.input(1), 1);
+  RankedView view = RankedView::ofAxis(b, b.input(0), axis);
   Dims dims = b.getDims(view.get());
-  b.require(dims.empty() ? b.number(0, b.getI1Type())
-                         : b.equal(dims.back(), b.getLength(bias)),
-            "the bias does not have the size of the last dimension");
+  if (dims.size() < 2)
+    return b.failNode("the input needs at least two dimensions",
+                      getElementType(bias));
+  size_t channels = axis < 0 ? dims.size() - 1 : axis;
+  b.require(b.equal(dims[channels], b.getLength(bias)),
+            "the bias does not have one element for each channel");
+  for (size_t i = channels + 1; i < dims.size(); ++i)
+    bias = b.expandDims(bias, -1);
   b.setResult(view.restoreAround(
       b.map({view.get(), bias}, getElementType(bias),
             [&](ValueRange values) {
@@ -148,11 +196,9 @@ void convertBiasAdd(NodeBuilder &b) {
 }
 
 void convertAsString(NodeBuilder &b) {
-  if (b.getInt("width", -1) != -1 || b.getInt("precision", -1) != -1 ||
-      !b.getString("fill").empty() || b.getBool("scientific") ||
-      b.getBool("shortest"))
-    return void(b.refuse() << "supports only the default format");
-  b.setResult(ToStringOp::create(b, b.input(0)));
+  b.setResult(isa<StringType>(getElementType(b.input(0)))
+                  ? b.input(0)
+                  : ToStringOp::create(b, b.input(0)));
 }
 
 } // namespace
@@ -164,12 +210,14 @@ void graph::addElementwiseOps(OpTable &table) {
   table["Mul"] = pointwise(kNumber, +[](S x, S y) { return x * y; });
   table["Div"] = table["RealDiv"] =
       pointwise(kNumber, +[](S x, S y) { return x / y; });
-  table["TruncateDiv"] = pointwise(kInteger, +[](S x, S y) { return x / y; });
+  table["TruncateDiv"] =
+      pointwise(kNumber, truncateDiv, Gives::SameType, Takes::SameType);
   table["DivNoNan"] = pointwise(
       kFloat, +[](S x, S y) { return where(isZero(y), y.like(0), x / y); });
   table["Mod"] = table["TruncateMod"] =
       pointwise(kNumber, +[](S x, S y) { return x % y; });
-  table["FloorDiv"] = pointwise(kNumber, floorDiv);
+  table["FloorDiv"] =
+      pointwise(kNumber, floorDiv, Gives::SameType, Takes::SameType);
   table["FloorMod"] = pointwise(kNumber, floorMod);
   table["Pow"] = pointwise(kNumber, power);
   table["Maximum"] = pointwise(kNumber, maximum);
@@ -189,9 +237,9 @@ void graph::addElementwiseOps(OpTable &table) {
   table["Sign"] = pointwise(
       kNumber, +[](S x) {
         return where(isPositive(x), x.like(1),
-                     where(isNegative(x), x.like(-1), x));
+                     where(isNegative(x), x.like(-1), abs(x)));
       });
-  table["Reciprocal"] = pointwise(kFloat, +[](S x) { return x.like(1) / x; });
+  table["Reciprocal"] = pointwise(kNumber, +[](S x) { return x.like(1) / x; });
   table["Sqrt"] = pointwise(kFloat, apply<math::SqrtOp>);
   table["Rsqrt"] = pointwise(kFloat, apply<math::RsqrtOp>);
   table["Exp"] = pointwise(kFloat, apply<math::ExpOp>);
@@ -232,7 +280,9 @@ void graph::addElementwiseOps(OpTable &table) {
   table["TanhGrad"] = pointwise(
       kFloat, +[](S y, S gradient) { return gradient * (y.like(1) - y * y); });
   table["SqrtGrad"] = pointwise(
-      kFloat, +[](S y, S gradient) { return gradient * y.like(0.5) / y; });
+      kFloat, +[](S y, S gradient) {
+        return where(isZero(gradient), y.like(0), gradient * y.like(0.5) / y);
+      });
 
   table["Less"] =
       pointwise(kNumber, +[](S x, S y) { return x < y; }, Gives::Bool);
@@ -242,10 +292,10 @@ void graph::addElementwiseOps(OpTable &table) {
       pointwise(kNumber, +[](S x, S y) { return x > y; }, Gives::Bool);
   table["GreaterEqual"] =
       pointwise(kNumber, +[](S x, S y) { return x >= y; }, Gives::Bool);
-  table["Equal"] = pointwise(
-      kNumber | kBool, +[](S x, S y) { return equal(x, y); }, Gives::Bool);
-  table["NotEqual"] = pointwise(
-      kNumber | kBool, +[](S x, S y) { return !equal(x, y); }, Gives::Bool);
+  table["Equal"] =
+      equality(+[](S x, S y) { return equal(x, y); }, /*ifIncompatible=*/false);
+  table["NotEqual"] =
+      equality(+[](S x, S y) { return !equal(x, y); }, /*ifIncompatible=*/true);
   table["IsNan"] =
       pointwise(kFloat, +[](S x) { return !equal(x, x); }, Gives::Bool);
   table["IsInf"] = pointwise(
@@ -257,10 +307,10 @@ void graph::addElementwiseOps(OpTable &table) {
   table["LogicalOr"] = pointwise(kBool, +[](S x, S y) { return x | y; });
   table["LogicalNot"] = pointwise(kBool, +[](S x) { return !x; });
 
-  table["Cast"] = {"T", convertCast, kNumber | kBool};
+  table["Cast"] = {"T", convertCast};
   table["AddN"] = {"TT*", convertAddN, kNumber};
   table["Select"] = {"bTT", convertSelect};
   table["SelectV2"] = {"bTT", convertSelectV2};
   table["BiasAdd"] = {"TT", convertBiasAdd, kNumber};
-  table["AsString"] = {"T", convertAsString, kInteger | kBool};
+  table["AsString"] = {"T", convertAsString, kInteger | kBool | kString};
 }

@@ -3,15 +3,14 @@
 #ifndef DFOPS_LIB_IMPORT_OPS_HANDLES_H
 #define DFOPS_LIB_IMPORT_OPS_HANDLES_H
 
-#include "../Importer.h"
-#include "../NodeBuilder.h"
+#include "NodeBuilder.h"
 
 namespace mlir::dfops::graph {
 
 /// Builds a handle op with the node's name, container and device.
 template <typename Op>
 Op createHandle(NodeBuilder &b, Type type) {
-  std::string name = b.importer.resources.getName(b.node);
+  std::string name = b.file.resources.getName(b.node);
   StringRef container = b.getString("container");
   if (b.getString("shared_name").contains('\0') ||
       StringRef(name).contains('\0') || container.contains('\0'))
@@ -21,7 +20,7 @@ Op createHandle(NodeBuilder &b, Type type) {
   if (!container.empty())
     properties.container = b.getStringAttr(container);
   if (std::optional<Device> device =
-          Device::parse(b.importer.resources.getDevice(b.node)))
+          Device::parse(b.file.resources.getDevice(b.node)))
     properties.device = b.getStringAttr(device->str());
   auto op = Op::create(b, TypeRange(type), ValueRange(), properties);
   b.setResult(op);

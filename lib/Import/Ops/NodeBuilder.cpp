@@ -2,29 +2,15 @@
 
 #include "NodeBuilder.h"
 
+#include <google/protobuf/util/message_differencer.h>
+
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
 
-const OpTable &graph::getOpTable() {
-  static const OpTable table = [] {
-    OpTable all;
-    for (auto add :
-         {addElementwiseOps, addShapeOps, addSliceOps, addReductionOps,
-          addVariableOps, addSyncOps, addControlOps})
-      add(all);
-    return all;
-  }();
-  return table;
-}
-
-bool graph::isRef(Output output) {
-  return !output.node->isArgument() && output.node->info->has(kMakesRef);
-}
-
-NodeBuilder::NodeBuilder(Importer &importer, const Node &node,
+NodeBuilder::NodeBuilder(FileContext &file, const Node &node,
                          const OpBuilder &at, Values inputs)
-    : TensorBuilder(getLocation(node, at.getContext()), at), importer(importer),
+    : TensorBuilder(getLocation(node, at.getContext()), at), file(file),
       node(node), inputs(std::move(inputs)) {}
 
 InFlightDiagnostic NodeBuilder::refuse() {
@@ -34,162 +20,56 @@ InFlightDiagnostic NodeBuilder::refuse() {
   return error;
 }
 
-/// One letter for each of `count` inputs, or nothing if that many do not fit.
-static std::optional<std::string> expandSignature(StringRef signature,
-                                                  size_t count) {
-  auto [before, after] = signature.split('*');
-  if (before == signature)
-    return count == signature.size() ? std::optional(signature.str())
-                                     : std::nullopt;
-  size_t numFixed = signature.size() - 2;
-  if (count < numFixed)
-    return std::nullopt;
-  return before.drop_back().str() +
-         std::string(count - numFixed, before.back()) + after.str();
+void NodeBuilder::verifyDefinition() {
+  const tf::OpDef &op = *node.signature;
+  if (op.has_deprecation() && file.producer >= op.deprecation().version())
+    refuse() << "was removed in version " << op.deprecation().version()
+             << ", but the graph's 'producer' is " << file.producer;
+  (void)verifyAttrs(node.def->attr(), op, [&] { return refuse(); });
 }
 
-static DTypes classify(Type element) {
-  if (isa<StringType>(element))
-    return kString;
-  return isa<FloatType>(element) ? kFloat
-         : element.isInteger(1)  ? kBool
-                                 : kInteger;
-}
-
-void NodeBuilder::checkInput(size_t position, char letter, Type &element) {
-  Value &value = inputs[position];
-  bool isRefInput = isRef(node.inputs[position]);
-  if (isRefInput && letter != 'r')
-    value = ReadOp::create(*this, value);
-  Type type = value.getType(), own = getElementTypeOrSelf(getStoredType(type));
-  auto expect = [&](bool holds, StringRef what) {
-    if (!holds)
-      refuse() << "needs " << what << " as input " << position << ", but '"
-               << node.inputs[position].node->name << "' gives " << type;
-  };
-  switch (letter) {
-  case 'i':
-    return expect(isValueType(type) &&
-                      (own.isSignlessInteger(32) || own.isSignlessInteger(64)),
-                  "int32 or int64");
-  case 'b':
-    return expect(isValueType(type) && own.isInteger(1), "bool");
-  case 't':
-    return expect(isValueType(type), "a tensor");
-  case 'm':
-    return expect(isa<MutexType>(type), "a mutex");
-  case 'l':
-    return expect(isa<LockType>(type),
-                  "the output of a MutexLock in the same function");
-  case 'q':
-    return expect(isa<QueueType>(type), "a queue");
-  case 'k':
-    return expect(isa<BarrierType>(type), "a barrier");
-  case 'a':
-    return expect(!isLinearType(type) || node.getOp() == "Identity",
-                  "a tensor or a resource");
-  case 'v':
-    expect(isa<VarType>(type), "a variable handle");
-    break;
-  case 'r':
-    expect(isRefInput, "a ref");
-    break;
-  default:
-    expect(isValueType(type), "a tensor");
-  }
-  if (element && own != element)
-    refuse() << "needs inputs of one element type, but has " << element
-             << " and " << own;
-  else if (!(classify(own) & node.info->dtypes))
-    refuse() << "does not support the element type " << own;
-  element = own;
-}
-
-LogicalResult NodeBuilder::build() {
-  std::optional<std::string> letters =
-      expandSignature(node.info->signature, inputs.size());
-  if (!letters)
-    return refuse() << "cannot have " << inputs.size() << " inputs";
-  Type element;
-  for (auto [position, letter] : llvm::enumerate(*letters))
-    checkInput(position, letter, element);
-  if (element && !refused)
-    for (StringRef name : {"T", "dtype"})
-      expectDType(name, element);
-  if (!refused)
-    node.info->convert(*this);
-  return failure(refused);
-}
-
-const tf::AttrValue &NodeBuilder::getAttr(StringRef name,
-                                          tf::AttrValue::ValueCase kind,
-                                          bool isRequired) {
-  const tf::AttrValue *attr = node.findAttr(name);
-  if (attr && attr->value_case() == kind)
-    return *attr;
-  // An empty list may be written as no value at all.
-  bool isAbsent = !attr || (kind == tf::AttrValue::kList &&
-                            attr->value_case() == tf::AttrValue::VALUE_NOT_SET);
-  if (!isAbsent)
-    refuse() << "needs its attribute '" << name << "' to have the field '"
-             << tf::AttrValue::descriptor()->FindFieldByNumber(kind)->name()
-             << "'";
-  else if (isRequired)
-    refuse() << "needs the attribute '" << name << "'";
+const tf::AttrValue &NodeBuilder::getAttr(StringRef name) {
+  assert(findAttrDef(*node.signature, name) && "the op has no such attribute");
+  markRead(name);
+  if (const tf::AttrValue *value =
+          findAttr(node.def->attr(), *node.signature, name))
+    return *value;
+  refuse() << "needs the attribute '" << name << "'";
   return tf::AttrValue::default_instance();
 }
 
-int64_t NodeBuilder::getInt(StringRef name, std::optional<int64_t> otherwise) {
-  const tf::AttrValue &attr = getAttr(name, tf::AttrValue::kI, !otherwise);
-  return attr.has_i() ? attr.i() : otherwise.value_or(0);
-}
-
-bool NodeBuilder::getBool(StringRef name, bool otherwise) {
-  const tf::AttrValue &attr =
-      getAttr(name, tf::AttrValue::kB, /*isRequired=*/false);
-  return attr.has_b() ? attr.b() : otherwise;
-}
-
-double NodeBuilder::getFloat(StringRef name, double otherwise) {
-  const tf::AttrValue &attr =
-      getAttr(name, tf::AttrValue::kF, /*isRequired=*/false);
-  return attr.has_f() ? attr.f() : otherwise;
-}
-
-StringRef NodeBuilder::getString(StringRef name) {
-  return getAttr(name, tf::AttrValue::kS, /*isRequired=*/false).s();
-}
-
-const tf::AttrValue::ListValue &NodeBuilder::getList(StringRef name) {
-  return getAttr(name, tf::AttrValue::kList, /*isRequired=*/false).list();
-}
-
-Type NodeBuilder::convertDType(int dtype) {
+Type NodeBuilder::convertDType(int dtype, StringRef attrName) {
   if (Type type = graph::convertDType(tf::DataType(dtype), getContext()))
     return type;
-  refuse() << "has the unsupported type "
-           << (tf::DataType_IsValid(dtype) ? tf::DataType_Name(dtype)
-                                           : std::to_string(dtype));
+  refuse() << "has the unsupported type " << getDTypeName(dtype)
+           << " in its attribute '" << attrName << "'";
   return getI32Type();
 }
 
-Type NodeBuilder::getDType(StringRef name, Type otherwise) {
-  const tf::AttrValue &attr = getAttr(name, tf::AttrValue::kType, !otherwise);
-  return attr.has_type() || !otherwise ? convertDType(attr.type()) : otherwise;
+/// Whether every value of the attribute gives the same results.
+static bool isHint(StringRef name) {
+  static constexpr StringLiteral kHints[] = {
+      // Every update is atomic, and every index is checked.
+      "use_locking", "validate_indices",
+      // How to run it.
+      "executor_type", "parallel_iterations",
+      // For shape inference and for gradients.
+      "output_shapes", "grad_a", "grad_b", "grad_x", "grad_y",
+      // For the text of TensorFlow's errors.
+      "debug_name", "message", "summarize"};
+  return llvm::is_contained(kHints, name);
 }
 
-Type NodeBuilder::getIndexDType(StringRef name, unsigned defaultWidth) {
-  Type type = getDType(name, getIntegerType(defaultWidth));
-  if (type.isSignlessInteger(32) || type.isSignlessInteger(64))
-    return type;
-  refuse() << "needs its attribute '" << name << "' to be int32 or int64";
-  return getI32Type();
-}
-
-void NodeBuilder::expectDType(StringRef name, Type actual) {
-  if (Type stated = getDType(name, actual); stated != actual)
-    refuse() << "has " << stated << " as its attribute '" << name
-             << "', but is used with " << actual;
+void NodeBuilder::refuseUnreadAttrs() {
+  for (const tf::OpDef::AttrDef &attr : node.signature->attr()) {
+    const tf::AttrValue *value = node.findAttr(attr.name());
+    if (value && !llvm::is_contained(readAttrs, attr.name()) &&
+        !isHint(attr.name()) &&
+        !google::protobuf::util::MessageDifferencer::Equals(
+            *value, attr.default_value()))
+      refuse() << "supports only the default of its attribute '" << attr.name()
+               << "'";
+  }
 }
 
 int64_t NodeBuilder::getConstantAxis(Value axis) {

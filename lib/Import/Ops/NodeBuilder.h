@@ -1,25 +1,42 @@
 //===- NodeBuilder.h - What an op's conversion works with -----------------===//
 
-#ifndef DFOPS_LIB_IMPORT_NODEBUILDER_H
-#define DFOPS_LIB_IMPORT_NODEBUILDER_H
+#ifndef DFOPS_LIB_IMPORT_OPS_NODEBUILDER_H
+#define DFOPS_LIB_IMPORT_OPS_NODEBUILDER_H
 
-#include "Graph.h"
-#include "OpTable.h"
-#include "TensorBuilder.h"
+#include "../Builders/RankedView.h"
+#include "../Builders/TensorBuilder.h"
+#include "../Formats/Attributes.h"
+#include "../Formats/Types.h"
+#include "../Graph/ResourceNames.h"
 
 namespace mlir::dfops::graph {
 
-class Importer;
+/// What a node's conversion needs from the rest of the file.
+class FileContext {
+public:
+  FileContext(const tf::GraphDef &file, MLIRContext *context)
+      : resources(file, context), producer(file.versions().producer()) {}
+  virtual ~FileContext() = default;
+
+  /// Builds the function's body in place.
+  virtual FailureOr<Values> inlineFunction(TensorBuilder &builder,
+                                           const Graph &function,
+                                           ValueRange arguments) = 0;
+  virtual FailureOr<Values> callFunction(TensorBuilder &builder,
+                                         const Graph &function,
+                                         ValueRange arguments) = 0;
+
+  const ResourceNames resources;
+  /// The version of the TensorFlow that wrote the file.
+  const int producer;
+};
 
 /// Builds the ops of one node. A refusal is sticky: after it, attributes have
 /// harmless values, and whatever was built is thrown away.
 class NodeBuilder : public TensorBuilder {
 public:
-  NodeBuilder(Importer &importer, const Node &node, const OpBuilder &at,
+  NodeBuilder(FileContext &file, const Node &node, const OpBuilder &at,
               Values inputs);
-
-  /// Checks the inputs against the op's signature, and converts the op.
-  LogicalResult build();
 
   Value input(size_t i) const { return inputs[i]; }
   void setResult(Value value) { results = {value}; }
@@ -30,23 +47,27 @@ public:
   void markRefused() { refused = true; }
   bool isRefused() const { return refused; }
 
-  // Attributes. Without a default, they are required.
-  const tf::AttrValue &getAttr(StringRef name, tf::AttrValue::ValueCase kind,
-                               bool isRequired = true);
-  int64_t getInt(StringRef name,
-                 std::optional<int64_t> otherwise = std::nullopt);
-  bool getBool(StringRef name, bool otherwise = false);
-  double getFloat(StringRef name, double otherwise);
-  /// Empty by default.
-  StringRef getString(StringRef name);
-  /// Empty by default.
-  const tf::AttrValue::ListValue &getList(StringRef name);
-  Type getDType(StringRef name, Type otherwise = nullptr);
-  Type convertDType(int dtype);
-  /// An attribute that must be int32 or int64.
-  Type getIndexDType(StringRef name, unsigned defaultWidth);
-  /// Refuses the node if it has the attribute, with another type than `actual`.
-  void expectDType(StringRef name, Type actual);
+  /// Checks the attributes' names and kinds, and that the op is not obsolete.
+  void verifyDefinition();
+
+  // Attributes. One that the node lacks has the op's default, or is refused.
+  const tf::AttrValue &getAttr(StringRef name);
+  int64_t getInt(StringRef name) { return getAttr(name).i(); }
+  bool getBool(StringRef name) { return getAttr(name).b(); }
+  StringRef getString(StringRef name) { return getAttr(name).s(); }
+  const tf::AttrValue::ListValue &getList(StringRef name) {
+    return getAttr(name).list();
+  }
+  Type getDType(StringRef name) {
+    return convertDType(getAttr(name).type(), name);
+  }
+  /// `attrName` is where the dtype comes from.
+  Type convertDType(int dtype, StringRef attrName);
+  /// For an attribute that is honoured without `getAttr`.
+  void markRead(StringRef name) { readAttrs.push_back(name); }
+  /// Refuses each attribute that nothing has read, unless it has its default or
+  /// cannot change a result.
+  void refuseUnreadAttrs();
 
   /// An axis that must be known when the graph is imported.
   int64_t getConstantAxis(Value axis);
@@ -58,19 +79,15 @@ public:
   /// An integer vector as a vector of sizes, which must not be negative.
   Value toShape(Value vector);
 
-  Importer &importer;
+  FileContext &file;
   const Node &node;
   Values inputs, results;
 
 private:
-  void checkInput(size_t position, char letter, Type &element);
-
+  SmallVector<StringRef> readAttrs;
   bool refused = false;
 };
 
-/// Whether the output is a variable that ordinary inputs read.
-bool isRef(Output output);
-
 } // namespace mlir::dfops::graph
 
-#endif // DFOPS_LIB_IMPORT_NODEBUILDER_H
+#endif // DFOPS_LIB_IMPORT_OPS_NODEBUILDER_H

@@ -1,7 +1,8 @@
 //===- Reductions.cpp - Reductions and matrix products --------------------===//
 
-#include "../NodeBuilder.h"
-#include "../Scalar.h"
+#include "../Builders/Scalar.h"
+#include "NodeBuilder.h"
+#include "OpInfo.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/SmallBitVector.h"
@@ -138,8 +139,13 @@ struct Reducer {
       });
     };
     Value withOnes = getShapeOf(/*ofResult=*/true);
+    // These totals live in a tensor, where the lowering cannot widen them.
+    Value initial = getInitial();
+    if (isa<FloatType>(element) &&
+        (kind == Reduction::Sum || kind == Reduction::Mean))
+      initial = b.castScalar(initial, b.getF64Type());
     Value totals = b.loop(
-        b.getLength(flat), b.fill(b.getShapeSize(withOnes), getInitial()),
+        b.getLength(flat), b.fill(b.getShapeSize(withOnes), initial),
         [&](Value i, ValueRange soFar) -> Values {
           Value target = b.getBroadcastSource(i, withOnes, shape);
           return {tensor::InsertOp::create(
@@ -167,10 +173,11 @@ bool reducesAllAxes(const Node &node) {
     return false;
   auto isConstant = [](const Node &constant, int number) {
     const tf::AttrValue *value =
-        constant.getOp() == "Const" && !constant.isArgument()
+        constant.getOp() == "Const" && !constant.isArgument
             ? constant.findAttr("value")
             : nullptr;
-    return value && value->tensor().int_val_size() == 1 &&
+    return value && value->tensor().tensor_content().empty() &&
+           value->tensor().int_val_size() == 1 &&
            value->tensor().int_val(0) == number;
   };
   const Node &rank = *range.inputs[1].node;
@@ -241,10 +248,12 @@ void softmax(NodeBuilder &b, bool takeLog) {
       1));
 }
 
-/// The first position of the greatest or least element.
+/// The first position of the greatest or least element. As in TensorFlow, the
+/// search starts at 0 with the worst finite number, so a NaN is never chosen
+/// over a better one.
 void argExtreme(NodeBuilder &b, bool isMax) {
   int64_t givenAxis = b.getConstantAxis(b.input(1));
-  Type type = b.getIndexDType("output_type", 64);
+  Type type = b.getDType("output_type");
   RankedView view = RankedView::ofAxis(b, b.input(0), givenAxis);
   Dims dims = b.getDims(view.get());
   std::optional<int64_t> axis =
@@ -254,37 +263,41 @@ void argExtreme(NodeBuilder &b, bool isMax) {
   Value length = dims[*axis];
   b.require(b.less(b.index(0), length), "the axis is empty");
   dims.erase(dims.begin() + *axis);
-  b.setResult(view.restoreAround(
-      b.generate(dims, type, b.input(0),
-                 [&](ValueRange at) {
-                   auto itemAt = [&](Value position) {
-                     Dims indices = at;
-                     indices.insert(indices.begin() + *axis, position);
-                     return Scalar{&b, b.extract(view.get(), indices)};
-                   };
-                   return b.castScalar(
-                       b.loop(
-                           length, b.index(0),
-                           [&](Value i, ValueRange best) -> Values {
-                             Scalar item = itemAt(i), leader = itemAt(best[0]);
-                             return {b.select(
-                                 (isMax ? item > leader : item < leader).value,
-                                 i, best[0])};
-                           })[0],
-                       type);
-                 }),
-      0));
+  Type element = getElementType(b.input(0));
+  Value worst;
+  if (auto floats = dyn_cast<FloatType>(element))
+    worst = arith::ConstantFloatOp::create(
+        b, floats,
+        APFloat::getLargest(floats.getFloatSemantics(), /*Negative=*/isMax));
+  else
+    worst = Reducer{b, isMax ? Reduction::Max : Reduction::Min, element}
+                .getInitial();
+  auto search = [&](ValueRange at) {
+    Values best = b.loop(
+        length, {b.index(0), worst}, [&](Value i, ValueRange soFar) -> Values {
+          Dims indices = at;
+          indices.insert(indices.begin() + *axis, i);
+          Scalar item{&b, b.extract(view.get(), indices)}, leader{&b, soFar[1]},
+              wins = isMax ? item > leader : item < leader;
+          return {b.select(wins.value, i, soFar[0]),
+                  where(wins, item, leader).value};
+        });
+    return b.castScalar(best[0], type);
+  };
+  b.setResult(
+      view.restoreAround(b.generate(dims, type, b.input(0), search), 0));
 }
 
 void convertBiasAddGrad(NodeBuilder &b) {
-  if (b.getString("data_format") == "NCHW")
-    return void(b.refuse() << "supports only the data format NHWC");
-  Value rows = RankedView::ofAxis(b, b.input(0), -1).get();
-  if (getRank(rows) == 0)
-    return b.failNode("the input needs at least one dimension",
+  int64_t axis = b.getString("data_format") == "NCHW" ? 1 : -1;
+  b.require(b.less(b.index(1), b.getLength(b.getShape(b.input(0)))),
+            "the input needs at least two dimensions");
+  Value rows = RankedView::ofAxis(b, b.input(0), axis).get();
+  if (getRank(rows) < 2)
+    return b.failNode("the input needs at least two dimensions",
                       getElementType(rows));
   llvm::SmallBitVector isReduced(getRank(rows), true);
-  isReduced.reset(getRank(rows) - 1);
+  isReduced.reset(axis < 0 ? getRank(rows) - 1 : axis);
   b.setResult(Reducer{b, Reduction::Sum, getElementType(rows)}.reduceRanked(
       rows, isReduced, /*keepDims=*/false));
 }
@@ -333,6 +346,7 @@ void convertMatMul(NodeBuilder &b) {
 }
 
 void convertBatchMatMul(NodeBuilder &b) {
+  bool flipLhs = b.getBool("adj_x"), flipRhs = b.getBool("adj_y");
   Values batchShapes, matrixShapes, stacks;
   for (Value input : b.inputs) {
     if (hasRank(input) && getRank(input) < 2)
@@ -353,8 +367,7 @@ void convertBatchMatMul(NodeBuilder &b) {
     stacks.push_back(
         b.reshapeTo(b.broadcastTo(input, b.concatVectors({batch, matrix})),
                     b.concatVectors({count, matrix})));
-  Value products =
-      multiply(b, stacks[0], stacks[1], b.getBool("adj_x"), b.getBool("adj_y"));
+  Value products = multiply(b, stacks[0], stacks[1], flipLhs, flipRhs);
   b.setResult(b.reshapeTo(
       products,
       b.concatVectors({batch, b.sliceVector(b.getShape(products), b.index(1),

@@ -1,7 +1,9 @@
 //===- Shapes.cpp - Ops that make tensors or change only their shapes -----===//
 
-#include "../NodeBuilder.h"
-#include "../Scalar.h"
+#include "../Builders/Scalar.h"
+#include "../Formats/TensorValues.h"
+#include "NodeBuilder.h"
+#include "OpInfo.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -15,57 +17,75 @@ static Value fillShape(NodeBuilder &b, Value shape, Value scalar) {
   return b.reshapeTo(b.fill(b.getShapeSize(shape), scalar), shape);
 }
 
-static void convertStringConst(NodeBuilder &b, const tf::TensorProto &tensor,
-                               Type type) {
-  SmallVector<StringRef> strings(tensor.string_val().begin(),
-                                 tensor.string_val().end());
-  strings.resize(asTensorType(type).getNumElements(),
-                 strings.empty() ? "" : StringRef(strings.back()));
-  b.setResult(StringConstantOp::create(b, type, b.getStrArrayAttr(strings)));
+static Value fillStatic(NodeBuilder &b, ArrayRef<int64_t> shape, Value scalar) {
+  return b.fill(
+      llvm::map_to_vector(shape, [&](int64_t dim) { return b.index(dim); }),
+      scalar);
+}
+
+/// A larger constant that repeats one element is filled at run time.
+static constexpr int64_t kLargestSplat = 64;
+
+static void convertStrings(NodeBuilder &b, const tf::TensorProto &tensor,
+                           Type type) {
+  TensorType shaped = asTensorType(type);
+  FailureOr<SmallVector<StringRef>> strings =
+      readStrings(tensor, shaped.getNumElements(), [&] { return b.refuse(); });
+  if (failed(strings))
+    return;
+  if (strings->size() == 1 && shaped.getNumElements() > kLargestSplat)
+    return b.setResult(
+        fillStatic(b, shaped.getShape(),
+                   StringConstantOp::create(b, shaped.getElementType(),
+                                            b.getStrArrayAttr(*strings))));
+  if (!strings->empty())
+    strings->resize(shaped.getNumElements(), strings->back());
+  b.setResult(StringConstantOp::create(b, type, b.getStrArrayAttr(*strings)));
+}
+
+static void convertNumbers(NodeBuilder &b, const tf::TensorProto &tensor,
+                           Type type) {
+  TensorType shaped = asTensorType(type);
+  Type element = shaped.getElementType(),
+       signless = isa<IntegerType>(element)
+                      ? b.getIntegerType(element.getIntOrFloatBitWidth())
+                      : element;
+  DenseElementsAttr numbers =
+      readNumbers(tensor, cast<RankedTensorType>(shaped.clone(signless)),
+                  [&] { return b.refuse(); });
+  if (!numbers)
+    return;
+  if (type != element &&
+      (!numbers.isSplat() || numbers.size() <= kLargestSplat))
+    return b.setResult(
+        b.withSignedness(arith::ConstantOp::create(b, numbers), element));
+  Value scalar = arith::ConstantOp::create(
+      b, cast<TypedAttr>(numbers.getSplatValue<Attribute>()));
+  b.setResult(
+      fillStatic(b, shaped.getShape(), b.withSignedness(scalar, element)));
 }
 
 static void convertConst(NodeBuilder &b) {
-  constexpr uint64_t kMostElements = 1 << 28, kLargestSplat = 64;
-  const tf::TensorProto &tensor =
-      b.getAttr("value", tf::AttrValue::kTensor).tensor();
-  Type element = b.convertDType(tensor.dtype()),
-       type = getValueType(tensor.tensor_shape(), element);
-  b.expectDType("dtype", element);
-  TensorType shaped = asTensorType(type);
-  if (!shaped.hasStaticShape())
+  constexpr uint64_t kMostElements = 1 << 28;
+  const tf::TensorProto &tensor = b.getAttr("value").tensor();
+  // TensorFlow reads the dimensions alone, so an unknown rank is a scalar.
+  tf::TensorShapeProto shape = tensor.tensor_shape();
+  shape.clear_unknown_rank();
+  Type element = b.convertDType(tensor.dtype(), "value"),
+       type = getValueType(shape, element);
+  if (!asTensorType(type).hasStaticShape())
     return void(b.refuse() << "needs a shape that is fully known");
   uint64_t count = 1;
-  for (uint64_t dim : shaped.getShape())
+  for (uint64_t dim : asTensorType(type).getShape())
     count = llvm::SaturatingMultiply(count, dim);
   if (count > kMostElements)
     b.refuse() << "of type " << type << " exceeds the limit of "
                << kMostElements << " elements";
-  if (isa<StringType>(element) && !tensor.tensor_content().empty())
-    b.refuse() << "needs its strings in 'string_val'";
   if (b.isRefused())
     return;
   if (isa<StringType>(element))
-    return convertStringConst(b, tensor, type);
-
-  Type signless = isa<IntegerType>(element)
-                      ? b.getIntegerType(element.getIntOrFloatBitWidth())
-                      : element;
-  DenseElementsAttr numbers =
-      convertNumbers(tensor, cast<RankedTensorType>(shaped.clone(signless)),
-                     [&] { return b.refuse(); });
-  if (!numbers)
-    return;
-  if (type != element && (!numbers.isSplat() || count <= kLargestSplat))
-    return b.setResult(
-        b.withSignedness(arith::ConstantOp::create(b, numbers), element));
-  Value scalar = b.withSignedness(
-      arith::ConstantOp::create(
-          b, cast<TypedAttr>(numbers.getSplatValue<Attribute>())),
-      element);
-  b.setResult(
-      b.fill(llvm::map_to_vector(shaped.getShape(),
-                                 [&](int64_t dim) { return b.index(dim); }),
-             scalar));
+    return convertStrings(b, tensor, type);
+  convertNumbers(b, tensor, type);
 }
 
 static Value castVector(NodeBuilder &b, Value vector, Type type) {
@@ -74,7 +94,7 @@ static Value castVector(NodeBuilder &b, Value vector, Type type) {
 }
 
 static void convertShape(NodeBuilder &b) {
-  Type type = b.getIndexDType("out_type", 32);
+  Type type = b.getDType("out_type");
   for (Value input : b.inputs)
     b.results.push_back(castVector(b, b.getShape(input), type));
 }
@@ -162,8 +182,8 @@ static void convertBroadcastGradientArgs(NodeBuilder &b) {
 }
 
 static void convertEnsureShape(NodeBuilder &b) {
-  Type type = getValueType(b.getAttr("shape", tf::AttrValue::kShape).shape(),
-                           getElementType(b.input(0)));
+  Type type =
+      getValueType(b.getAttr("shape").shape(), getElementType(b.input(0)));
   Value checked = b.convert(b.input(0), type);
   b.setResult(joinTypes(b.input(0).getType(), type) == type ? b.input(0)
                                                             : checked);
@@ -182,13 +202,17 @@ void graph::addShapeOps(OpTable &table) {
   table["Identity"] = table["StopGradient"] = table["PreventGradient"] =
       table["Snapshot"] = {"a", forward};
   table["IdentityN"] = {"a*", forward};
-  table["PlaceholderWithDefault"] = {"T", forward};
+  table["PlaceholderWithDefault"] = {"T", [](NodeBuilder &b) {
+                                       // It limits only what may be fed.
+                                       b.markRead("shape");
+                                       b.results = b.inputs;
+                                     }};
   table["EnsureShape"] = {"T", convertEnsureShape};
   table["Shape"] = {"T", convertShape};
   table["ShapeN"] = {"T*", convertShape};
   table["Size"] = {"T", [](NodeBuilder &b) {
                      b.setResult(b.castScalar(b.getSize(b.input(0)),
-                                              b.getIndexDType("out_type", 32)));
+                                              b.getDType("out_type")));
                    }};
   table["Rank"] = {"T", [](NodeBuilder &b) {
                      b.setResult(b.castScalar(
@@ -212,6 +236,6 @@ void graph::addShapeOps(OpTable &table) {
       "Ti", [](NodeBuilder &b) {
         b.setResult(b.broadcastTo(b.input(0), b.toShape(b.input(1))));
       }};
-  table["BroadcastGradientArgs"] = {
-      "ii", convertBroadcastGradientArgs, kInteger, 0, {"r0", "r1"}};
+  table["BroadcastGradientArgs"] = {"ii", convertBroadcastGradientArgs,
+                                    kInteger};
 }

@@ -5,7 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../NodeBuilder.h"
+#include "NodeBuilder.h"
+#include "OpInfo.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -53,7 +54,7 @@ static Value concat(NodeBuilder &b, ValueRange inputs, int64_t givenAxis) {
 }
 
 static void convertPack(NodeBuilder &b) {
-  int64_t axis = b.getInt("axis", 0);
+  int64_t axis = b.getInt("axis");
   auto isScalar = [](Value value) { return !isa<TensorType>(value.getType()); };
   if (llvm::all_of(b.inputs, isScalar) && (axis == 0 || axis == -1))
     return b.setResult(b.makeVector(b.inputs, b.input(0).getType()));
@@ -133,7 +134,7 @@ static void convertStridedSlice(NodeBuilder &b) {
         b.refuse() << "needs begin, end and strides of one known length");
   size_t count = begin->size();
   auto getMask = [&](StringRef name) {
-    return [mask = uint64_t(b.getInt(name, 0))](size_t i) {
+    return [mask = uint64_t(b.getInt(name))](size_t i) {
       return bool(mask >> i & 1);
     };
   };
@@ -171,6 +172,8 @@ static void convertStridedSlice(NodeBuilder &b) {
     } else if (Value size = sizes[slicing.axes.size()]; isIndex(i)) {
       Value position = b.select(b.isNegative((*begin)[i]),
                                 b.add((*begin)[i], size), (*begin)[i]);
+      b.require(b.less(b.index(0), (*strides)[i]),
+                "an index needs a positive stride");
       b.require(b.isBelow(position, size), "an index is out of bounds");
       slicing.drop(position);
     } else {
@@ -221,7 +224,7 @@ static void convertSlice(NodeBuilder &b) {
 /// Cuts an axis into `count` equal parts; with `dropAxis`, into its elements.
 static void split(NodeBuilder &b, Value value, int64_t givenAxis, int64_t count,
                   bool dropAxis) {
-  if (count < !dropAxis || count > 1 << 16)
+  if (count < !dropAxis || count > kMostOutputs)
     return void(b.refuse() << "cannot have " << count << " outputs");
   RankedView view = RankedView::ofAxis(b, value, givenAxis);
   Dims dims = b.getDims(view.get());
@@ -250,8 +253,6 @@ static void split(NodeBuilder &b, Value value, int64_t givenAxis, int64_t count,
 }
 
 static void gather(NodeBuilder &b, int64_t givenAxis) {
-  if (b.getInt("batch_dims", 0) != 0)
-    return void(b.refuse() << "does not support 'batch_dims'");
   Value source = b.input(0), indices = b.input(1);
   if (!hasRank(indices))
     source = b.convert(source, UnrankedTensorType::get(getElementType(source)));
@@ -331,18 +332,24 @@ static void convertTile(NodeBuilder &b) {
 }
 
 static void convertOneHot(NodeBuilder &b) {
-  if (b.getInt("axis", -1) != -1 ||
-      !isa<IntegerType>(getElementType(b.input(0))))
-    return void(b.refuse() << "supports only integer indices and the axis -1");
+  int64_t axis = b.getConstantAxis(b.index(b.getInt("axis")));
+  if (axis < -1)
+    return void(b.refuse() << "needs an 'axis' of -1 or more");
   Value depth = b.extract(b.toShape(b.withRank(b.input(1), 0)), b.index(0));
   Value on = b.withRank(b.input(2), 0), off = b.withRank(b.input(3), 0);
   Value classes = b.generate(depth, b.getIndexType(), {},
                              [](ValueRange i) { return i[0]; });
-  b.setResult(b.map({b.expandDims(b.input(0), -1), classes}, on.getType(),
-                    [&](ValueRange pair) {
-                      return b.select(b.equal(b.toIndex(pair[0]), pair[1]), on,
-                                      off);
-                    }));
+  Value indices = b.expandDims(b.input(0), axis);
+  if (axis >= 0) {
+    Value numAfter = b.sub(b.getLength(b.getShape(b.input(0))), b.index(axis));
+    classes = b.reshapeTo(
+        classes,
+        b.concatVectors({b.makeVector(depth, b.getIndexType()),
+                         b.fill(b.max(numAfter, b.index(0)), b.index(1))}));
+  }
+  b.setResult(b.map({indices, classes}, on.getType(), [&](ValueRange pair) {
+    return b.select(b.equal(b.toIndex(pair[0]), pair[1]), on, off);
+  }));
 }
 
 /// Row `indices[n][i]` of the result is row `i` of `data[n]`.
@@ -351,14 +358,10 @@ static void convertDynamicStitch(NodeBuilder &b) {
   ValueRange indices = ArrayRef(b.inputs).take_front(count),
              data = ArrayRef(b.inputs).drop_front(count);
   Type element = getElementType(data.front());
-  auto holds = [](Type wanted) {
-    return [=](Value value) { return getElementType(value) == wanted; };
-  };
-  if (data.size() != count || !llvm::all_of(indices, holds(b.getI32Type())) ||
-      !llvm::all_of(data, holds(element)) || isa<StringType>(element))
-    return void(
-        b.refuse()
-        << "needs int32 indices, and then as many tensors of one numeric type");
+  if (data.size() != count)
+    return void(b.refuse() << "needs as many tensors of data as of indices");
+  if (isa<StringType>(element))
+    return void(b.refuse() << "does not support DT_STRING");
   Value first = b.getShape(data.front());
   Value rowShape =
             b.sliceVector(first, b.getLength(b.getShape(indices.front())),
@@ -404,7 +407,7 @@ void graph::addSliceOps(OpTable &table) {
   table["Pack"] = {"TT*", convertPack};
   table["Unpack"] = {"T", [](NodeBuilder &b) {
                        split(b, b.input(0),
-                             b.getConstantAxis(b.index(b.getInt("axis", 0))),
+                             b.getConstantAxis(b.index(b.getInt("axis"))),
                              b.getInt("num"), /*dropAxis=*/true);
                      }};
   table["Split"] = {"iT", [](NodeBuilder &b) {
@@ -418,5 +421,5 @@ void graph::addSliceOps(OpTable &table) {
       "Tii", [](NodeBuilder &b) { gather(b, b.getConstantAxis(b.input(2))); }};
   table["Transpose"] = {"Ti", convertTranspose};
   table["Tile"] = {"Ti", convertTile};
-  table["OneHot"] = {"tiTT", convertOneHot, kNumber | kBool};
+  table["OneHot"] = {"tiTT", convertOneHot};
 }

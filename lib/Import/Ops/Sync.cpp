@@ -1,13 +1,14 @@
 //===- Sync.cpp - Mutexes, barriers and queues ----------------------------===//
 
 #include "Handles.h"
+#include "OpInfo.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
 
 static IntegerAttr getTimeout(NodeBuilder &b) {
-  int64_t timeout = b.getInt("timeout_ms", -1);
+  int64_t timeout = b.getInt("timeout_ms");
   if (timeout < -1)
     b.refuse() << "needs a 'timeout_ms' of -1 or more";
   return timeout < 0 ? IntegerAttr() : b.getI64IntegerAttr(timeout);
@@ -23,7 +24,7 @@ static SmallVector<Type> getComponentTypes(NodeBuilder &b) {
   }
   SmallVector<Type> types;
   for (auto [i, dtype] : llvm::enumerate(dtypes)) {
-    Type element = b.convertDType(dtype);
+    Type element = b.convertDType(dtype, "component_types");
     if (shapes.empty()) {
       types.push_back(UnrankedTensorType::get(element));
       continue;
@@ -52,8 +53,9 @@ static void expectComponents(NodeBuilder &b, TypeRange given,
 static void expectResults(NodeBuilder &b, ArrayRef<Type> components) {
   expectComponents(
       b,
-      llvm::map_to_vector(b.getList("component_types").type(),
-                          [&](int dtype) { return b.convertDType(dtype); }),
+      llvm::map_to_vector(
+          b.getList("component_types").type(),
+          [&](int dtype) { return b.convertDType(dtype, "component_types"); }),
       components);
 }
 
@@ -100,7 +102,7 @@ static void convertSize(NodeBuilder &b) {
 
 static void convertBarrier(NodeBuilder &b) {
   SmallVector<Type> components = getComponentTypes(b);
-  if (b.getList("shapes").shape().empty() || b.getInt("capacity", -1) != -1)
+  if (b.getList("shapes").shape().empty() || b.getInt("capacity") != -1)
     b.refuse() << "needs 'shapes', and the 'capacity' -1";
   if (!b.isRefused())
     createHandle<BarrierOp>(
@@ -137,7 +139,7 @@ static void convertTake(NodeBuilder &b) {
 
 static void convertQueue(NodeBuilder &b) {
   SmallVector<Type> components = getComponentTypes(b);
-  int64_t capacity = b.getInt("capacity", -1);
+  int64_t capacity = b.getInt("capacity");
   if (b.isRefused())
     return;
   auto queue =
@@ -174,6 +176,7 @@ template <typename Op>
 static void convertDequeueBatch(NodeBuilder &b) {
   ArrayRef<Type> components = getQueueComponents(b);
   expectResults(b, components);
+  IntegerAttr timeout = getTimeout(b);
   if (isa<UnrankedTensorType>(components.front())) {
     b.results =
         RaiseOp::create(b, components, ErrorCode::InvalidArgument,
@@ -182,9 +185,8 @@ static void convertDequeueBatch(NodeBuilder &b) {
     return;
   }
   Value count = getCount(b);
-  setBatches(
-      b, Op::create(b, b.input(0), count, Value(), getTimeout(b)).getResults(),
-      std::is_same_v<Op, DequeueManyOp> ? count : nullptr);
+  setBatches(b, Op::create(b, b.input(0), count, Value(), timeout).getResults(),
+             std::is_same_v<Op, DequeueManyOp> ? count : nullptr);
 }
 
 void graph::addSyncOps(OpTable &table) {
@@ -206,8 +208,7 @@ void graph::addSyncOps(OpTable &table) {
 
   table["Barrier"] = {"", convertBarrier};
   table["BarrierInsertMany"] = {"ktT", convertInsert};
-  table["BarrierTakeMany"] = {
-      "ki", convertTake, kAnyDType, kMayBlock, {"indices", "keys", "values"}};
+  table["BarrierTakeMany"] = {"ki", convertTake, kAnyDType, kMayBlock};
   table["BarrierClose"] = {"k", [](NodeBuilder &b) {
                              BarrierCloseOp::create(
                                  b, b.input(0),

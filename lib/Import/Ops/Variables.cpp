@@ -1,8 +1,9 @@
 //===- Variables.cpp - Resource variables, ref variables and temporaries --===//
 
-#include "../Scalar.h"
-#include "../Temporaries.h"
+#include "../Builders/Scalar.h"
+#include "../Graph/Temporaries.h"
 #include "Handles.h"
+#include "OpInfo.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -10,14 +11,15 @@ using namespace mlir::dfops::graph;
 
 static Type getDeclaredType(NodeBuilder &b) {
   Type element = b.getDType("dtype");
-  return getValueType(b.getAttr("shape", tf::AttrValue::kShape).shape(),
-                      element);
+  return getValueType(b.getAttr("shape").shape(), element);
 }
 
 static void convertVariable(NodeBuilder &b) {
-  Type stored = b.importer.resources.getStoredType(b.node, getDeclaredType(b));
+  Type stored = b.file.resources.getStoredType(b.node, getDeclaredType(b));
   auto handle =
       createHandle<VarHandleOp>(b, VarType::get(b.getContext(), stored));
+  if (b.node.has(kMakesRef))
+    return;
   SmallVector<StringRef> allowed(b.getList("allowed_devices").s().begin(),
                                  b.getList("allowed_devices").s().end());
   if (!allowed.empty())
@@ -25,8 +27,9 @@ static void convertVariable(NodeBuilder &b) {
 }
 
 static void convertTemporary(NodeBuilder &b) {
+  b.markRead("var_name");
   Type declared = getDeclaredType(b),
-       stored = b.importer.resources.getStoredType(b.node, declared);
+       stored = b.file.resources.getStoredType(b.node, declared);
   if (!asTensorType(declared).hasStaticShape())
     return void(b.refuse() << "needs a shape that is fully known");
   b.setResult(TemporaryVariableOp::create(
@@ -70,7 +73,7 @@ static void forwardRef(NodeBuilder &b) {
 }
 
 static void convertAssign(NodeBuilder &b) {
-  bool validate = b.getBool("validate_shape", actsOnRef(b)) &&
+  bool validate = b.getBool("validate_shape") &&
                   !asTensorType(getStored(b)).hasStaticShape();
   AssignOp::create(b, b.input(0), b.convert(b.input(1), getStored(b)),
                    validate);
@@ -126,8 +129,6 @@ static bool requireRows(NodeBuilder &b) {
 }
 
 static void convertGather(NodeBuilder &b) {
-  if (b.getInt("batch_dims", 0) != 0)
-    return void(b.refuse() << "does not support 'batch_dims'");
   if (!requireRows(b))
     return;
   Value rows = GatherOp::create(b, b.input(0), b.input(1));
@@ -161,7 +162,7 @@ static void convertIsInitialized(NodeBuilder &b) {
 }
 
 static void convertVariableShape(NodeBuilder &b) {
-  Type type = b.getIndexDType("out_type", 32);
+  Type type = b.getDType("out_type");
   requireValue(b, /*anotherErrorMayFollow=*/true);
   b.setResult(
       b.map(b.getShape(ReadOp::create(b, b.input(0))), type,
@@ -169,6 +170,8 @@ static void convertVariableShape(NodeBuilder &b) {
 }
 
 static void convertDestroyTemporary(NodeBuilder &b) {
+  // `verifyTemporaries` has compared it with that of the temporary.
+  b.markRead("var_name");
   if (!isa<TempType>(b.input(0).getType()))
     return void(b.refuse() << "needs the ref of a TemporaryVariable");
   b.setResult(DestroyTemporaryVariableOp::create(b, b.input(0)));
@@ -183,16 +186,15 @@ void graph::addVariableOps(OpTable &table) {
   table["AssignAddVariableOp"] = {"vT", convertUpdate<AssignAddOp>, kNumber};
   table["AssignSubVariableOp"] = {"vT", convertUpdate<AssignSubOp>, kNumber};
   table["ResourceApplyGradientDescent"] = {"vTT", convertGradientDescent,
-                                           kFloat};
+                                           kNumber};
   table["VarIsInitializedOp"] = {"v", convertIsInitialized, kAnyDType,
                                  kObservesState};
   table["VariableShape"] = {"v", convertVariableShape, kAnyDType,
                             kObservesState};
-  table["DestroyResourceOp"] = {"v", [](NodeBuilder &b) {
-                                  DestroyOp::create(
-                                      b, b.input(0),
-                                      b.getBool("ignore_lookup_error", true));
-                                }};
+  table["DestroyResourceOp"] = {
+      "v", [](NodeBuilder &b) {
+        DestroyOp::create(b, b.input(0), b.getBool("ignore_lookup_error"));
+      }};
   table["ResourceCountUpTo"] = {"v", convertCountUpTo, kInteger,
                                 kObservesState};
   table["ResourceGather"] = {"vi", convertGather, kNumber | kBool,
@@ -207,7 +209,7 @@ void graph::addVariableOps(OpTable &table) {
                         kForwardsRef};
   table["AssignSub"] = {"rT", convertUpdate<AssignSubOp>, kNumber,
                         kForwardsRef};
-  table["ApplyGradientDescent"] = {"rTT", convertGradientDescent, kFloat,
+  table["ApplyGradientDescent"] = {"rTT", convertGradientDescent, kNumber,
                                    kForwardsRef};
   table["IsVariableInitialized"] = {"r", convertIsInitialized, kAnyDType,
                                     kObservesState};

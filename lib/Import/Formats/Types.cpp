@@ -1,0 +1,91 @@
+//===- Types.cpp - TensorFlow's dtypes and shapes as types ----------------===//
+
+#include "Types.h"
+
+#include "DfOps/Dialect/DfOps/DfOpsOps.h"
+
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using namespace mlir::dfops::graph;
+
+static constexpr int kRefOffset = tf::DT_FLOAT_REF - tf::DT_FLOAT;
+
+bool graph::isRefDType(int dtype) { return dtype > kRefOffset; }
+
+std::string graph::getDTypeName(int dtype) {
+  return tf::DataType_IsValid(dtype) ? tf::DataType_Name(dtype)
+                                     : std::to_string(dtype);
+}
+
+Type graph::convertDType(tf::DataType dtype, MLIRContext *context) {
+  Builder builder(context);
+  switch (isRefDType(dtype) ? dtype - kRefOffset : dtype) {
+  case tf::DT_BOOL:
+    return builder.getI1Type();
+  case tf::DT_INT8:
+    return builder.getI8Type();
+  case tf::DT_INT16:
+    return builder.getI16Type();
+  case tf::DT_INT32:
+    return builder.getI32Type();
+  case tf::DT_INT64:
+    return builder.getI64Type();
+  case tf::DT_UINT8:
+    return builder.getIntegerType(8, false);
+  case tf::DT_UINT16:
+    return builder.getIntegerType(16, false);
+  case tf::DT_UINT32:
+    return builder.getIntegerType(32, false);
+  case tf::DT_UINT64:
+    return builder.getIntegerType(64, false);
+  case tf::DT_HALF:
+    return builder.getF16Type();
+  case tf::DT_BFLOAT16:
+    return builder.getBF16Type();
+  case tf::DT_FLOAT:
+    return builder.getF32Type();
+  case tf::DT_DOUBLE:
+    return builder.getF64Type();
+  case tf::DT_STRING:
+    return builder.getType<StringType>();
+  default:
+    return nullptr;
+  }
+}
+
+tf::DataType graph::toDType(Type element) {
+  for (int dtype = tf::DT_FLOAT; dtype <= tf::DT_UINT64; ++dtype)
+    if (convertDType(tf::DataType(dtype), element.getContext()) == element)
+      return tf::DataType(dtype);
+  return tf::DT_INVALID;
+}
+
+Type graph::getValueType(ArrayRef<int64_t> shape, Type element) {
+  return shape.empty() ? element : RankedTensorType::get(shape, element);
+}
+
+Type graph::getValueType(const tf::TensorShapeProto &shape, Type element) {
+  if (shape.unknown_rank())
+    return UnrankedTensorType::get(element);
+  SmallVector<int64_t> dims;
+  for (const auto &dim : shape.dim())
+    dims.push_back(dim.size() < 0 ? ShapedType::kDynamic : dim.size());
+  return getValueType(dims, element);
+}
+
+Type graph::joinTypes(Type lhs, Type rhs) {
+  if (lhs == rhs)
+    return lhs;
+  if (!isValueType(lhs) || !isValueType(rhs) ||
+      getElementTypeOrSelf(lhs) != getElementTypeOrSelf(rhs))
+    return nullptr;
+  TensorType a = asTensorType(lhs), b = asTensorType(rhs);
+  if (!a.hasRank() || !b.hasRank() || a.getRank() != b.getRank())
+    return UnrankedTensorType::get(a.getElementType());
+  SmallVector<int64_t> shape;
+  for (auto [x, y] : llvm::zip_equal(a.getShape(), b.getShape()))
+    shape.push_back(x == y ? x : ShapedType::kDynamic);
+  return a.clone(shape);
+}

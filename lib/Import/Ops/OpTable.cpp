@@ -1,0 +1,50 @@
+//===- OpTable.cpp - The TensorFlow ops that can be imported --------------===//
+
+#include "OpTable.h"
+
+#include "../Formats/OpRegistry.h"
+#include "Signature.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using namespace mlir::dfops::graph;
+
+static const OpTable &getOpTable() {
+  static const OpTable table = [] {
+    OpTable all;
+    for (auto add :
+         {addElementwiseOps, addShapeOps, addSliceOps, addReductionOps,
+          addVariableOps, addSyncOps, addControlOps})
+      add(all);
+    return all;
+  }();
+  return table;
+}
+
+std::optional<unsigned> graph::findOpFlags(StringRef op) {
+  auto entry = getOpTable().find(op);
+  if (entry == getOpTable().end())
+    return std::nullopt;
+  assert(findRegisteredOp(op) && "the registry has every op of the table");
+  return entry->second.flags;
+}
+
+LogicalResult graph::convertNode(NodeBuilder &builder) {
+  const Node &node = builder.node;
+  // A function's own signature is checked where it is built.
+  bool isFunction = node.signature != findRegisteredOp(node.getOp());
+  const OpInfo &info =
+      getOpTable().at(isFunction ? "PartitionedCall" : node.getOp());
+  builder.verifyDefinition();
+  if (!builder.isRefused())
+    prepareInputs(builder, info);
+  if (!builder.isRefused() && !isFunction)
+    verifyInputs(builder);
+  if (!builder.isRefused())
+    info.convert(builder);
+  if (!builder.isRefused() && !isFunction) {
+    verifyResults(builder);
+    builder.refuseUnreadAttrs();
+  }
+  return failure(builder.isRefused());
+}

@@ -1,0 +1,51 @@
+"""The ops that the manual lists, and TensorFlow's definitions of them."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+REGISTRY = ROOT / "lib/Import/Formats/OpRegistry.jsonl"
+
+Json = dict[str, Any]
+
+# The element types that DfOps has.
+DTYPES = [
+    f"DT_{name}"
+    for name in "FLOAT DOUBLE HALF BFLOAT16 INT8 INT16 INT32 INT64".split()
+    + "UINT8 UINT16 UINT32 UINT64 BOOL STRING".split()
+]
+
+
+def documented_groups() -> dict[str, list[str]]:
+    section = (ROOT / "docs/tensorflow.md").read_text().split("\n## Ops\n")[1].split("\n## ")[0]
+    return {
+        group: [
+            stem + ending
+            for stem, endings in re.findall(r"\b([A-Z]\w*)(?:\{(.*?)\})?", cell)
+            for ending in endings.split(", ")
+        ]
+        for group, cell in re.findall(r"^\| (.*) \|(.*)\|$", section, re.MULTILINE)[2:]
+    }
+
+
+def documented_ops() -> set[str]:
+    return {op for ops in documented_groups().values() for op in ops}
+
+
+def all_definitions() -> dict[str, Json]:
+    return {op["name"]: op for op in map(json.loads, REGISTRY.read_text().splitlines())}
+
+
+def supported_definitions() -> dict[str, Json]:
+    definitions = all_definitions()
+    return {name: definitions[name] for name in sorted(documented_ops())}
+
+
+def allowed_dtypes(attr: Json) -> list[str]:
+    """Those of DTYPES that an attribute of the kind `type` may be."""
+    allowed = attr.get("allowed_values", {}).get("list", {}).get("type", DTYPES)
+    return [dtype for dtype in DTYPES if dtype in allowed]
