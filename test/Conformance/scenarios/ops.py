@@ -1,0 +1,47 @@
+"""Each op with each dtype and attribute that both TensorFlow's CPU kernels and DfOps have."""
+
+import tensorflow as tf
+from google.protobuf import text_format
+
+import op_examples
+import tf_runner
+from registry import documented_groups
+from scenarios.dsl import family
+
+
+# TensorFlow reads past the end of this axis, is 5% off here, and aborts on these conditions.
+BROKEN = {("ArgMax", "Tidx", "DT_INT16"), ("LogSoftmax", "T", "DT_BFLOAT16")} | {
+    (op, "Tcond", f"DT_{dtype}")
+    for op in ("If", "StatelessIf")
+    for dtype in "HALF BFLOAT16 UINT16 UINT32 UINT64".split()
+}
+
+
+def runs_in_tensorflow(example):
+    if (example.op, example.attr, example.value) in BROKEN:
+        return False
+    graph = tf_runner.parse_graph(op_examples.graph_text([example]).encode(), ".pbtxt")
+    try:
+        (result,) = tf_runner.execute(graph, [example.step], {}, threads=1)
+    except (ValueError, tf.errors.OpError):
+        return False
+    return "values" in result
+
+
+def build(c, ops):
+    chosen = []
+    for op in ops:
+        usable = [
+            example
+            for example in op_examples.examples(op)
+            if not op_examples.is_refused(example) and runs_in_tensorflow(example)
+        ]
+        chosen += usable
+        if usable:
+            c.step([example.step for example in usable])
+    c.edit = lambda graph_def: text_format.Merge(op_examples.graph_text(chosen), graph_def)
+
+
+for group, ops in documented_groups().items():
+    name, about = group.lower().replace(" ", "_"), f"{group}: every dtype and attribute."
+    family("ops")(name=name, about=about, form="binary")(lambda c, ops=ops: build(c, ops))
