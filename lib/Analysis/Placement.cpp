@@ -33,6 +33,19 @@ void dfops::markAsOnGpu(Operation *op, unsigned ordinal) {
       StringAttr::get(context, Device{Device::Kind::GPU, ordinal}.str())));
 }
 
+void dfops::removeGpuMark(Operation *op) {
+  if (!getGpu(op))
+    return;
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([](FusedLoc marked) -> Attribute {
+    if (!isa_and_nonnull<StringAttr>(marked.getMetadata()))
+      return marked;
+    return LocationAttr(
+        FusedLoc::get(marked.getLocations(), {}, marked.getContext()));
+  });
+  op->setLoc(cast<LocationAttr>(replacer.replace(LocationAttr(op->getLoc()))));
+}
+
 std::optional<unsigned> dfops::getGpu(Operation *op) {
   std::optional<Device> device;
   op->getLoc()->walk([&](Location loc) {

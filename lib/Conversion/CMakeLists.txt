@@ -1,5 +1,6 @@
 add_dfops_library(DfOpsConversion
   ABITypes.cpp
+  AddReturns.cpp
   CheckLowerable.cpp
   ColdCode.cpp
   Constants.cpp
@@ -13,7 +14,10 @@ add_dfops_library(DfOpsConversion
   Gpu/Offload.cpp
   Gpu/StorageKernels.cpp
   Gpu/Transfers.cpp
-  GuardUndefined.cpp
+  Guard/ForgetClaims.cpp
+  Guard/GuardUndefined.cpp
+  Guard/Scalars.cpp
+  Guard/Tensors.cpp
   InsertCleanups.cpp
   IsolateElements.cpp
   Kernels/Fuse.cpp
@@ -22,6 +26,7 @@ add_dfops_library(DfOpsConversion
   Kernels/Products.cpp
   Kernels/Reductions.cpp
   Kernels/Share.cpp
+  Kernels/WidenSums.cpp
   Linalg.cpp
   LowerErrors.cpp
   MLProgram.cpp
@@ -39,7 +44,9 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Mutexes.cpp
   ToRuntime/Objects.cpp
   ToRuntime/Polls.cpp
+  ToRuntime/Recursion.cpp
   ToRuntime/Scopes.cpp
   ToRuntime/Values.cpp
   ToRuntime/Variables.cpp
+  UpstreamToLLVM.cpp
   LINK DfOpsRtDialect DfOpsTransforms)

@@ -42,6 +42,12 @@ static bool acceptsUnranked(Operation *op) {
              op);
 }
 
+static bool hasZero(Type type) {
+  Type element = getElementTypeOrSelf(type);
+  return element.isSignlessIntOrIndexOrFloat() &&
+         asTensorType(type).hasStaticShape();
+}
+
 static LogicalResult checkTypes(Operation *op) {
   SmallVector<Type> types(op->getResultTypes());
   llvm::append_range(types, op->getOperandTypes());
@@ -82,6 +88,14 @@ static LogicalResult checkOp(Operation *op, SymbolTable &symbols) {
       call && symbols.lookup<func::FuncOp>(call.getCallee()).isExternal())
     return emitError(op->getLoc())
            << "cannot call " << call.getCalleeAttr() << ", which has no body";
+  if (isa<arith::ScalingExtFOp, arith::ScalingTruncFOp>(op))
+    return emitError(op->getLoc()) << "cannot compile '" << op->getName()
+                                   << "', which needs 8-bit floats";
+  if (auto poison = dyn_cast<ub::PoisonOp>(op);
+      poison && !hasZero(poison.getType()))
+    return emitError(op->getLoc())
+           << "cannot compile poison of type " << poison.getType()
+           << "; only numbers and tensors of static shape can be poison";
   return checkTypes(op);
 }
 

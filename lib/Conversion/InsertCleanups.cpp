@@ -48,8 +48,15 @@ public:
 
   void run() {
     SmallVector<Value> owned = getOwnedValues(function.getBody());
-    if (owned.empty())
-      return;
+    if (!owned.empty())
+      trackAndRelease(owned);
+    llvm::erase_if(owned,
+                   [](Value value) { return !isa<LockType>(value.getType()); });
+    function.walk([&](rt::HoldsLockOp query) { answer(query, owned); });
+  }
+
+private:
+  void trackAndRelease(ArrayRef<Value> owned) {
     SmallVector<OpOperand *> consumers;
     SmallVector<std::pair<rt::TryOp, SmallVector<Value>>> handlers;
     function.walk([&](Operation *op) {
@@ -97,7 +104,21 @@ public:
     }
   }
 
-private:
+  /// Right before its user, by when a call has taken the locks that it moves.
+  void answer(rt::HoldsLockOp query, ArrayRef<Value> locks) {
+    RuntimeBuilder builder(*query->user_begin());
+    Value holds = query.getCallersHold();
+    for (Value lock : locks) {
+      Value held =
+          LLVM::LoadOp::create(builder, builder.getPointerType(), slots[lock]);
+      holds = arith::OrIOp::create(
+          builder, holds,
+          LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::ne, held, null));
+    }
+    query.replaceAllUsesWith(holds);
+    query.erase();
+  }
+
   SmallVector<Value> getOwnedValues(Region &region) const {
     SmallVector<Value> owned;
     auto add = [&](ValueRange values) {

@@ -5,11 +5,8 @@
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
-#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
-#include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
-#include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
@@ -21,10 +18,12 @@ using namespace mlir::dfops;
 
 static void addBufferization(OpPassManager &manager) {
   manager.addPass(createLinalgGeneralizeNamedOpsPass());
-  manager.addPass(createCanonicalizerPass());
+  manager.addPass(createCanonicalizePass());
+  manager.addPass(createWidenSumsPass());
   manager.addPass(createFuseKernelsPass());
   manager.addPass(createIsolateElementsPass());
   manager.addPass(createBufferizeConstantsPass());
+  manager.addPass(createAddReturnsPass());
   // No CSE here: merging `tensor.empty` ops would tie buffers together.
   bufferization::OneShotBufferizePassOptions options;
   options.bufferizeFunctionBoundaries = true;
@@ -32,25 +31,33 @@ static void addBufferization(OpPassManager &manager) {
       bufferization::LayoutMapOption::IdentityLayoutMap;
   options.allowReturnAllocsFromLoops = true;
   manager.addPass(bufferization::createOneShotBufferizePass(options));
-  manager.addPass(createCanonicalizerPass());
+  manager.addPass(createCanonicalizePass());
   manager.addPass(createPlaceBuffersPass());
 }
 
 void dfops::buildLowerToLLVMPipeline(OpPassManager &manager,
                                      const LoweringOptions &options) {
+  manager.addPass(createUpgradePlacementPass());
   buildCheckPipeline(manager, options.defaultDevice);
   buildLoweringOfCheckedProgram(manager, options);
 }
 
 void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
-                                          const LoweringOptions &options) {
+                                          const LoweringOptions &options,
+                                          bool optimize) {
+  // What no entry point calls need not compile, nor fit on a GPU.
   manager.addPass(createSymbolDCEPass());
   manager.addPass(createCheckLowerablePass());
-  manager.addPass(createPlacePass({options.defaultDevice}));
-  manager.addPass(createSymbolDCEPass());
-  manager.addPass(createLowerAffinePass());
+  manager.addPass(createForgetClaimsPass());
+  // First, so that the optimiser sees through the regions that name devices.
+  manager.addPass(createDissolvePlacementPass({options.defaultDevice}));
+  if (optimize)
+    buildOptimizationOfCheckedProgram(manager);
+
+  manager.addPass(dfops::createLowerAffinePass());
   manager.addPass(createElementwiseToLinalgPass());
   manager.addPass(createGuardUndefinedPass());
+  manager.addPass(createExpandFaultyOpsPass());
   manager.addPass(createConvertToRuntimePass({options.observe}));
   manager.addPass(createInsertCleanupsPass());
   manager.addPass(createEraseTypesPass());
@@ -65,19 +72,15 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
   manager.addPass(createLowerReductionsPass());
   manager.addPass(createConvertLinalgToLoopsPass());
   manager.addPass(memref::createExpandStridedMetadataPass());
-  manager.addPass(createLowerAffinePass());
-  manager.addPass(arith::createArithExpandOpsPass());
+  manager.addPass(mlir::createLowerAffinePass());
   manager.addPass(createSCFToControlFlowPass());
   manager.addPass(createLowerErrorsPass());
   manager.addPass(createBuildGpuModulePass());
   manager.addPass(createEmbedKernelsPass(options.gpu));
   manager.addPass(createCountReferencesPass());
 
-  // Intrinsics where LLVM has them. The helpers for the rest cannot fail, and
-  // so come after errors are lowered.
-  manager.addPass(createConvertMathToLLVMPass({/*approximateLog1p=*/false}));
+  // Its helpers cannot fail, and so come after errors are lowered.
   manager.addPass(createConvertMathToFuncs());
-  manager.addPass(createConvertMathToLibmPass());
   manager.addPass(dfops::createConvertToLLVMPass());
   manager.addPass(createReconcileUnrealizedCastsPass());
 }

@@ -5,6 +5,7 @@ add_dfops_library(DfOpsDialect
   DfOps/DfOpsTypes.cpp
   DfOps/ResourceOps.cpp
   DfOps/Syntax.cpp
+  DfOps/Utils.cpp
   DfOps/ValueOps.cpp)
 
 add_dfops_library(DfOpsRtDialect

@@ -6,7 +6,6 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
@@ -28,6 +27,7 @@ LogicalResult dfops::checkProgram(ModuleOp module,
   if (options.warningsAreErrors)
     promoter.emplace(module.getContext(), sawWarning);
   LogicalResult result = runPasses(module, [&](OpPassManager &manager) {
+    manager.addPass(createUpgradePlacementPass());
     manager.addPass(createConvertMLProgramPass());
     buildCheckPipeline(manager, options.lowering.defaultDevice);
   });
@@ -52,12 +52,7 @@ LogicalResult dfops::selectEntryPoints(ModuleOp module,
 LogicalResult dfops::lowerProgram(ModuleOp module,
                                   const CompileOptions &options) {
   return runPasses(module, [&](OpPassManager &manager) {
-    // First, so that the optimiser sees through the regions that name devices.
-    manager.addPass(createSymbolDCEPass());
-    manager.addPass(createPlacePass({options.lowering.defaultDevice}));
-    if (options.optimize)
-      buildOptimizationOfCheckedProgram(manager);
-    buildLoweringOfCheckedProgram(manager, options.lowering);
+    buildLoweringOfCheckedProgram(manager, options.lowering, options.optimize);
   });
 }
 

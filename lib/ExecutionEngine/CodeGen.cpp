@@ -9,6 +9,7 @@
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -24,8 +25,7 @@
 using namespace llvm;
 
 /// LLVM calls these to round to bfloat16, and libgcc has them only since
-/// version
-/// 13. A double is first rounded to odd, so that two roundings act as one.
+/// GCC 13. A double is first rounded to odd, so that two roundings act as one.
 static constexpr StringLiteral kBFloat16Helpers = R"(
 define weak hidden bfloat @__truncsfbf2(float %x) nounwind {
   %bits = bitcast float %x to i32
@@ -83,6 +83,16 @@ void mlir::dfops::initializeHostTarget() {
     InitializeNativeTarget();
     InitializeNativeTargetAsmPrinter();
   });
+}
+
+Expected<std::unique_ptr<TargetMachine>>
+mlir::dfops::createMachine(orc::JITTargetMachineBuilder &builder) {
+  // Their conversions to bfloat16 flush subnormal numbers to zero.
+  if (builder.getTargetTriple().isX86())
+    builder.addFeatures({"-avx512bf16", "-avxneconvert"});
+  return builder.setRelocationModel(Reloc::PIC_)
+      .setCodeModel(CodeModel::Small)
+      .createTargetMachine();
 }
 
 std::unique_ptr<Module> mlir::dfops::translate(ModuleOp lowered,

@@ -9,11 +9,18 @@ namespace llvm {
 class LLVMContext;
 class Module;
 class TargetMachine;
+namespace orc {
+class JITTargetMachineBuilder;
+} // namespace orc
 } // namespace llvm
 
 namespace mlir::dfops {
 
 void initializeHostTarget();
+
+/// First gives the builder the settings that all generated code needs.
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createMachine(llvm::orc::JITTargetMachineBuilder &builder);
 
 /// On failure, emits a diagnostic and returns null.
 std::unique_ptr<llvm::Module> translate(ModuleOp lowered,

@@ -49,9 +49,7 @@ compile(std::unique_ptr<llvm::Module> module,
       orc::JITTargetMachineBuilder::detectHost();
   if (!host)
     return host.takeError();
-  host->setRelocationModel(llvm::Reloc::PIC_)
-      .setCodeModel(llvm::CodeModel::Small);
-  auto machine = host->createTargetMachine();
+  auto machine = createMachine(*host);
   if (!machine)
     return machine.takeError();
 

@@ -15,21 +15,16 @@ using namespace mlir;
 using llvm::orc::JITTargetMachineBuilder;
 
 static llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
-createMachine(StringRef cpu) {
+createMachineFor(StringRef cpu) {
   dfops::initializeHostTarget();
-  auto create = [](JITTargetMachineBuilder builder) {
-    return builder.setRelocationModel(llvm::Reloc::PIC_)
-        .setCodeModel(llvm::CodeModel::Small)
-        .createTargetMachine();
-  };
   if (cpu == "native") {
     llvm::Expected<JITTargetMachineBuilder> host =
         JITTargetMachineBuilder::detectHost();
-    return host ? create(*host) : host.takeError();
+    return host ? dfops::createMachine(*host) : host.takeError();
   }
   llvm::Triple triple(llvm::sys::getProcessTriple());
   JITTargetMachineBuilder builder(triple);
-  auto generic = create(builder);
+  auto generic = dfops::createMachine(builder);
   if (!generic || cpu == "generic")
     return generic;
   // LLVM would only warn of an unknown CPU, and abort on a 32-bit one.
@@ -39,14 +34,14 @@ createMachine(StringRef cpu) {
     return llvm::createStringError(
         "'" + cpu + "' is not a CPU of " + triple.getArchName() +
         "; use 'generic', 'native' or a name that 'llc -mcpu=help' lists");
-  return create(builder.setCPU(cpu.str()));
+  return dfops::createMachine(builder.setCPU(cpu.str()));
 }
 
 LogicalResult dfops::emitObject(ModuleOp lowered, StringRef prefix,
                                 StringRef cpu,
                                 llvm::raw_pwrite_stream &stream) {
   Location nowhere = UnknownLoc::get(lowered.getContext());
-  auto machine = createMachine(cpu);
+  auto machine = createMachineFor(cpu);
   if (!machine)
     return emitError(nowhere, llvm::toString(machine.takeError()));
   llvm::LLVMContext context;

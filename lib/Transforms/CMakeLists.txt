@@ -17,8 +17,15 @@ add_dfops_library(DfOpsTransforms
   OptimizeGuarded.cpp
   ParallelKernels.cpp
   Place.cpp
+  PlacedRegions.cpp
   PrintAnalyses.cpp
   PromoteTemporaries.cpp
   ReturnedLoans.cpp
   Scalarize.cpp
+  Upstream/Arithmetic.cpp
+  Upstream/CSE.cpp
+  Upstream/Canonicalize.cpp
+  Upstream/ControlFlow.cpp
+  Upstream/Expansions.cpp
+  Upstream/LowerAffine.cpp
   LINK DfOpsAnalysis)

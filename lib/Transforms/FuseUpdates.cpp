@@ -1,6 +1,6 @@
 //===- FuseUpdates.cpp - Updates without a tensor in between --------------===//
 
-#include "DfOps/Dialect/DfOps/DfOpsOps.h"
+#include "DfOps/Transforms/Claims.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -16,7 +16,9 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
-static bool hasFusableProducer(Operation *update) {
+bool dfops::canFuseUpdate(Operation *update) {
+  if (!isa<AssignAddOp, AssignSubOp>(update))
+    return false;
   Value value = update->getOperand(1);
   auto type = dyn_cast<RankedTensorType>(value.getType());
   Operation *producer = value.getDefiningOp();
@@ -76,7 +78,7 @@ struct FuseUpdatesPass : dfops::impl::FuseUpdatesPassBase<FuseUpdatesPass> {
     getOperation().walk([&](Operation *op) {
       if (auto scatter = dyn_cast<ScatterOp>(op))
         scatterScalar(scatter);
-      else if (isa<AssignAddOp, AssignSubOp>(op) && hasFusableProducer(op))
+      else if (canFuseUpdate(op))
         op->setAttr(kFusedAttr, UnitAttr::get(&getContext()));
     });
   }

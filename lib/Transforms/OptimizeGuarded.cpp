@@ -1,7 +1,10 @@
 //===- OptimizeGuarded.cpp - Variables that their mutex protects ----------===//
 
-#include "DfOps/Analysis/Events.h"
+#include "DfOps/Transforms/Claims.h"
 #include "DfOps/Transforms/Passes.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_OPTIMIZEGUARDEDPASS
@@ -11,8 +14,7 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
-/// The ops that act only on variables whose every use holds the guard.
-static SetVector<Operation *> findExclusiveOps(const EventAnalysis &analysis) {
+SetVector<Operation *> dfops::findExclusiveOps(const EventAnalysis &analysis) {
   DenseSet<const Resource *> protectedVariables;
   for (const Resource &resource : analysis.getResources().getResources())
     if (analysis.getResources().getGuard(resource) &&
@@ -37,9 +39,11 @@ static SetVector<Operation *> findExclusiveOps(const EventAnalysis &analysis) {
   return exclusive;
 }
 
-/// Pure ops on tensors can fail, for lack of memory or on a bad shape.
+/// Pure ops on tensors can fail, for lack of memory or on a bad shape, and so
+/// can those that hide a division.
 static bool cannotFail(Operation *op) {
-  return isPure(op) && op->getNumRegions() == 0 &&
+  return isPure(op) && op->getNumRegions() == 0 && !isa<math::IPowIOp>(op) &&
+         !isa_and_nonnull<affine::AffineDialect>(op->getDialect()) &&
          llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
          llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
 }
@@ -99,11 +103,13 @@ private:
 struct OptimizeGuardedPass
     : dfops::impl::OptimizeGuardedPassBase<OptimizeGuardedPass> {
   void runOnOperation() override {
-    if (!getOperation()
-             .walk([](VarHandleOp op) {
-               return WalkResult(failure(bool(op.getGuard())));
-             })
-             .wasInterrupted())
+    bool hasGuards = false;
+    getOperation().walk([&](Operation *op) {
+      op->removeDiscardableAttr(kExclusiveAttr);
+      auto variable = dyn_cast<VarHandleOp>(op);
+      hasGuards |= variable && variable.getGuard();
+    });
+    if (!hasGuards)
       return markAllAnalysesPreserved();
     auto &analysis = getAnalysis<EventAnalysis>();
     SetVector<Block *> blocks;

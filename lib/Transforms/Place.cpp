@@ -1,18 +1,23 @@
 //===- Place.cpp - Deciding what runs on a GPU ----------------------------===//
 
 #include "ParallelKernels.h"
+#include "PlacedRegions.h"
 
 #include "DfOps/Analysis/Placement.h"
+#include "DfOps/Dialect/DfOps/Utils.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
 
 #include <deque>
 
 namespace mlir::dfops {
+#define GEN_PASS_DEF_DISSOLVEPLACEMENTPASS
 #define GEN_PASS_DEF_PLACEPASS
 #include "DfOps/Transforms/Passes.h.inc"
 } // namespace mlir::dfops
@@ -43,6 +48,7 @@ public:
   Placer(ModuleOp module, Device defaultDevice)
       : module(module), symbols(module), defaultDevice(defaultDevice) {}
 
+  /// Gives handles their device, and marks the ops that run on a GPU.
   LogicalResult run() {
     Placement placement(module, defaultDevice);
     if (failed(placeResources(placement)))
@@ -64,11 +70,28 @@ public:
     for (auto [function, device] : functions)
       walk(function.getBody(), device,
            [&](Operation *op, CodeDevice here) { mark(op, here, kernels); });
-    if (failed(prepareParallelKernels(kernels, symbols)))
-      return failure();
-    module.walk(dissolve);
+    module.walk(
+        [](Operation *op) { op->removeDiscardableAttr(kResolvedAttr); });
+    return prepareParallelKernels(kernels, symbols);
+  }
+
+  /// Leaves the marks alone to say where ops run.
+  void dissolveRegions() {
+    module.walk([](Operation *op) {
+      if (!isa<OnOp, ColocateWithOp>(op))
+        return;
+      op->replaceAllUsesWith(inlineBody(op->getRegion(0), op));
+      op->erase();
+    });
     module->setAttr(kNumGpusAttr, Builder(module).getI64IntegerAttr(numGpus));
-    return success();
+  }
+
+  /// Leaves the regions alone to say so.
+  void replaceMarksWithRegions() {
+    for (auto [function, device] : functions)
+      if (!device)
+        wrapMarkedOps(function);
+    module.walk(removeGpuMark);
   }
 
 private:
@@ -158,18 +181,6 @@ private:
     markAsOnGpu(op, device.ordinal);
   }
 
-  static void dissolve(Operation *op) {
-    op->removeDiscardableAttr(kResolvedAttr);
-    if (!isa<OnOp, ColocateWithOp>(op))
-      return;
-    Block &body = op->getRegion(0).front();
-    op->replaceAllUsesWith(body.getTerminator()->getOperands());
-    body.getTerminator()->erase();
-    op->getBlock()->getOperations().splice(op->getIterator(),
-                                           body.getOperations());
-    op->erase();
-  }
-
   ModuleOp module;
   SymbolTable symbols;
   Device defaultDevice;
@@ -180,24 +191,52 @@ private:
   DenseMap<Operation *, Operation *> originals;
 };
 
+} // namespace
+
+/// Does nothing to a program without GPUs.
+static LogicalResult place(ModuleOp module, StringRef defaultDevice,
+                           function_ref<LogicalResult(Placer &)> finish) {
+  std::optional<Device> device = parseDefaultDevice(defaultDevice, module);
+  if (!device)
+    return failure();
+  auto findGpu = [](Operation *op) {
+    return WalkResult(failure(namesGpu(op)));
+  };
+  if (!device->isGpu() && !module.walk(findGpu).wasInterrupted())
+    return success();
+  Placer placer(module, *device);
+  return failure(failed(placer.run()) || failed(finish(placer)));
+}
+
+namespace {
+
 struct PlacePass : dfops::impl::PlacePassBase<PlacePass> {
   using Base::Base;
 
   void runOnOperation() override {
-    ModuleOp module = getOperation();
-    std::optional<Device> device = parseDefaultDevice(defaultDevice, module);
-    if (!device)
-      return signalPassFailure();
-    bool usesGpu =
-        device->isGpu() || module
-                               .walk([](Operation *op) {
-                                 return WalkResult(failure(namesGpu(op)));
-                               })
-                               .wasInterrupted();
-    if (!usesGpu || module->hasAttr(kNumGpusAttr))
-      return markAllAnalysesPreserved();
-    if (failed(Placer(module, *device).run()))
+    upgradePlacement(getOperation());
+    if (failed(place(getOperation(), defaultDevice, [](Placer &placer) {
+          placer.replaceMarksWithRegions();
+          return success();
+        })))
       signalPassFailure();
   }
 };
+
+struct DissolvePlacementPass
+    : dfops::impl::DissolvePlacementPassBase<DissolvePlacementPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(place(getOperation(), defaultDevice, [&](Placer &placer) {
+          placer.dissolveRegions();
+          // A function may now be called only through its copies.
+          OpPassManager tidy(ModuleOp::getOperationName());
+          tidy.addPass(createSymbolDCEPass());
+          return runPipeline(tidy, getOperation());
+        })))
+      signalPassFailure();
+  }
+};
+
 } // namespace

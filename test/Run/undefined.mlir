@@ -1,7 +1,9 @@
 // What upstream leaves undefined is an error here.
 //
 // RUN: %run %s --keep-going --json --input=3 --step=divide --step=divide_tensors --step=extract \
-// RUN:   --step=slice --step=shapes --step=cast --step=huge --step=step | FileCheck %s
+// RUN:   --step=slice --step=shapes --step=cast --step=huge --step=step \
+// RUN:   --step=divide_index --step=divide_affine --step=power --step=parallel_step --step=poison \
+// RUN:   | FileCheck %s
 
 // CHECK: "InvalidArgument",{{.*}}undefined.mlir:[[@LINE+3]]:{{.*}}arith.divsi: division by zero
 func.func @divide(%n: index) -> index {
@@ -80,4 +82,50 @@ func.func @step(%n: index) {
     dfops.print "for ever"
   }
   return
+}
+
+// CHECK-NEXT: "InvalidArgument",{{.*}}index.remu: division by zero
+func.func @divide_index(%n: index) -> index {
+  %zero = func.call @less_three(%n) : (index) -> index
+  %x = index.remu %n, %zero
+  return %x : index
+}
+
+// CHECK-NEXT: "InvalidArgument",{{.*}}affine.apply: a divisor must be positive
+func.func @divide_affine(%n: index) -> index {
+  %x = affine.apply affine_map<()[n] -> (n mod (n - 3))>()[%n]
+  return %x : index
+}
+
+// CHECK-NEXT: "InvalidArgument",{{.*}}math.ipowi: zero has no negative power
+func.func @power(%n: index) -> index {
+  %zero = func.call @less_three(%n) : (index) -> index
+  %negative = arith.subi %zero, %n : index
+  %x = math.ipowi %zero, %negative : index
+  return %x : index
+}
+
+// CHECK-NEXT: "InvalidArgument",{{.*}}scf.parallel: the step must be positive
+func.func @parallel_step(%n: index) {
+  %zero = func.call @less_three(%n) : (index) -> index
+  scf.parallel (%i) = (%zero) to (%n) step (%zero) {
+    dfops.print "round"
+  }
+  return
+}
+
+// What would be poison has a value.
+// CHECK-NEXT: "data":[0]{{.*}}"data":[-1]{{.*}}"data":[127]{{.*}}"data":[0]
+func.func @poison(%n: index) -> (i8, i8, i8, i8) {
+  %least = arith.constant -128 : i8
+  %three = arith.index_cast %n : index to i8
+  %nine = arith.muli %three, %three : i8
+  %left = arith.shli %three, %nine : i8
+  %right = arith.shrsi %least, %nine : i8
+  %x = arith.sitofp %nine : i8 to f32
+  %large = math.exp %x : f32
+  %saturated = arith.fptosi %large : f32 to i8
+  %nan = math.acos %x : f32
+  %none = arith.fptosi %nan : f32 to i8
+  return %left, %right, %saturated, %none : i8, i8, i8, i8
 }

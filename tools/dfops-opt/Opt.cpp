@@ -7,6 +7,7 @@
 #include "DfOps/Driver/Load.h"
 #include "DfOps/InitAll.h"
 #include "DfOps/Transforms/Passes.h"
+#include "DfOps/Transforms/Upstream.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/InitAllExtensions.h"
@@ -70,6 +71,7 @@ int dfops::optMain(int argc, char **argv) {
   DialectRegistry registry;
   registerDialects(registry);
   registerAllExtensions(registry);
+  registerStandInsForUpstreamPasses();
   registerAllPasses();
   registerPasses();
   auto [inputPath, outputPath] = registerAndParseCLIOptions(

@@ -65,9 +65,10 @@ Device getVerifiedDevice(StringRef name);
 /// The value of a `default-device` option. If it is no device, emits an error.
 std::optional<Device> parseDefaultDevice(StringRef name, Operation *module);
 
-/// The mark is part of the op's location, which, unlike an attribute,
-/// upstream's rewrites hand on to the ops that replace it.
+/// Only the lowering has these marks. Each is part of the op's location, which,
+/// unlike an attribute, upstream's rewrites hand on to the ops that replace it.
 void markAsOnGpu(Operation *op, unsigned ordinal);
+void removeGpuMark(Operation *op);
 std::optional<unsigned> getGpu(Operation *op);
 
 } // namespace mlir::dfops

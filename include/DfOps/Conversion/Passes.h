@@ -25,9 +25,11 @@ struct LoweringOptions {
 void buildLowerToLLVMPipeline(OpPassManager &manager,
                               const LoweringOptions &options = {});
 
-/// The same, for a program that has just passed `buildCheckPipeline`.
+/// The same, for a program that has just passed `buildCheckPipeline`. With
+/// `optimize`, the passes of `--dfops-optimize` run once it is placed.
 void buildLoweringOfCheckedProgram(OpPassManager &manager,
-                                   const LoweringOptions &options = {});
+                                   const LoweringOptions &options = {},
+                                   bool optimize = false);
 
 } // namespace mlir::dfops
 

@@ -35,6 +35,13 @@ def CheckLowerablePass : Pass<"dfops-check-lowerable", "::mlir::ModuleOp"> {
   let summary = "Refuse, at its source line, what the back end cannot compile";
 }
 
+def ForgetClaimsPass : Pass<"dfops-forget-claims", "::mlir::ModuleOp"> {
+  let summary = "Drop every discardable attribute that cannot be derived again";
+  let description = [{
+    `dfops.exclusive` and `dfops.fused` stay where they are true.
+  }];
+}
+
 def ElementwiseToLinalgPass : DfOps_LoweringPass<"dfops-elementwise-to-linalg"> {
   let summary = "Turn element-wise ops on tensors into linalg";
   let description = [{
@@ -44,10 +51,11 @@ def ElementwiseToLinalgPass : DfOps_LoweringPass<"dfops-elementwise-to-linalg"> 
 }
 
 def GuardUndefinedPass : DfOps_LoweringPass<"dfops-guard-undefined"> {
-  let summary = "Assert what upstream ops leave undefined";
+  let summary = "Define what upstream ops leave undefined";
   let description = [{
     Bad indices, shapes that disagree, integer division by zero and a loop step
-    below one become `cf.assert`, and so `invalid_argument`.
+    below one become `cf.assert`, and so `invalid_argument`. What would be
+    poison, such as a shift by the width or more, gets a value.
   }];
 }
 
@@ -73,6 +81,11 @@ def IsolateElementsPass : DfOps_LoweringPass<"dfops-isolate-elements"> {
   let summary = "Copy the outside tensors that the body of an element-wise op may write";
 }
 
+def AddReturnsPass : DfOps_LoweringPass<"dfops-add-returns"> {
+  let summary = "Give a function that never returns a `return` that nothing reaches";
+  let description = "Upstream refuses to bufferize a function without one.";
+}
+
 def BufferizeConstantsPass : DfOps_LoweringPass<"dfops-bufferize-constants"> {
   let summary = "Turn tensor constants into globals";
   let description = "Upstream searches all globals for each, in quadratic time.";
@@ -80,6 +93,10 @@ def BufferizeConstantsPass : DfOps_LoweringPass<"dfops-bufferize-constants"> {
 
 def PlaceBuffersPass : DfOps_LoweringPass<"dfops-place-buffers"> {
   let summary = "Put each buffer on the stack or in a counted runtime tensor";
+}
+
+def WidenSumsPass : DfOps_LoweringPass<"dfops-widen-sums"> {
+  let summary = "Keep more digits in the totals of long sums that allow `reassoc`";
 }
 
 def FuseKernelsPass : DfOps_LoweringPass<"dfops-fuse-kernels"> {

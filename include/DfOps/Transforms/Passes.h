@@ -21,14 +21,8 @@ void buildOptimizePipeline(OpPassManager &manager);
 /// The same, for a program that has just passed `buildCheckPipeline`.
 void buildOptimizationOfCheckedProgram(OpPassManager &manager);
 
-/// On an access: a mutex keeps all others from its variable meanwhile.
-inline constexpr StringLiteral kExclusiveAttr = "dfops.exclusive";
-/// On an update: compute the operand element by element, into the variable.
-inline constexpr StringLiteral kFusedAttr = "dfops.fused";
-
-/// On a module that `--dfops-place` has placed: its highest GPU ordinal, plus
-/// one.
-inline constexpr StringLiteral kNumGpusAttr = "dfops.num_gpus";
+/// On a module whose placement is dissolved: its highest GPU ordinal, plus one.
+inline constexpr StringLiteral kNumGpusAttr = "dfops_rt.num_gpus";
 
 /// While it lives, the context reports warnings as errors.
 class WarningsAsErrors {

@@ -62,16 +62,59 @@ def CheckSupplyPass : DfOps_ModulePass<"dfops-check-supply"> {
   let summary = "Warn of a take that nothing feeds, or a read of nothing assigned";
 }
 
-def PlacePass : DfOps_ModulePass<"dfops-place"> {
-  let summary = "Decide what runs on a GPU, and refuse what cannot";
-  let description = [{
-    It is the first step of lowering a checked program, and leaves one without
-    GPUs alone. Regions that name a device dissolve: handles get the device, and
-    other ops a mark in their location. A function gets a copy for each GPU that
-    calls it, and calls in a `dfops.parallel` on a GPU are inlined.
-  }];
+class DfOps_PlacementPass<string name> : DfOps_ModulePass<name> {
   let options = [DfOps_DefaultDevice];
-  let dependentDialects = ["::mlir::cf::ControlFlowDialect", "::mlir::scf::SCFDialect"];
+  let dependentDialects = ["::mlir::cf::ControlFlowDialect",
+      "::mlir::dfops::DfOpsDialect", "::mlir::scf::SCFDialect"];
+}
+
+def PlacePass : DfOps_PlacementPass<"dfops-place"> {
+  let summary = "Spell out what runs on a GPU, and refuse what cannot";
+  let description = [{
+    The result is an ordinary program, which other passes may change and which
+    may be stored. Handles of a GPU's resources get the device, and tensor ops
+    that the default device takes get a `dfops.on`. A function gets a copy for
+    each GPU that calls it, and calls in a `dfops.parallel` on a GPU are inlined.
+    A program without GPUs is left alone.
+  }];
+}
+
+def DissolvePlacementPass : DfOps_PlacementPass<"dfops-dissolve-placement"> {
+  let summary = "Place a program for the lowering";
+  let description = [{
+    As `--dfops-place`, but the regions that name a device dissolve, and their
+    ops get a mark in their location. Only the rest of the lowering may follow.
+  }];
+}
+
+def UpgradePlacementPass : DfOps_ModulePass<"dfops-upgrade-placement"> {
+  let summary = "Turn the placement that version 0.1 stored into `dfops.on`";
+  let description = [{
+    Such a module has `dfops.num_gpus`, and devices in its locations. The tools,
+    `--dfops-place` and `--dfops-lower-to-llvm` upgrade it by themselves.
+  }];
+  let dependentDialects = ["::mlir::dfops::DfOpsDialect"];
+}
+
+def CanonicalizePass : Pass<"dfops-canonicalize"> {
+  let summary = "Canonicalize, without the rewrites that give wrong values";
+  let description = "In `dfops-opt`, `--canonicalize` is this pass too.";
+}
+
+def CSEPass : Pass<"dfops-cse"> {
+  let summary = "Merge equal ops, but none into or out of a placed region";
+  let description = "In `dfops-opt`, `--cse` is this pass too.";
+}
+
+def LowerAffinePass : DfOps_ModulePass<"dfops-lower-affine"> {
+  let summary = "Lower `affine` ops, asserting that their divisors are positive";
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+      "::mlir::cf::ControlFlowDialect", "::mlir::scf::SCFDialect"];
+}
+
+def ExpandFaultyOpsPass : DfOps_ModulePass<"dfops-expand-faulty-ops"> {
+  let summary = "Rewrite the scalar ops and loops that upstream would lower wrongly";
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::math::MathDialect"];
 }
 
 class DfOps_OptimizationPass<string name> : DfOps_ModulePass<name> {

@@ -50,17 +50,26 @@ static std::optional<Value> emulate(Operation *op) {
       .Default(std::nullopt);
 }
 
+/// libdevice has the functions of libm, and less exact twins of some.
+static std::string getHostName(StringRef name) {
+  if (!name.consume_front(kLibdevicePrefix))
+    return (kEmulatedPrefix + name).str();
+  name.consume_front("fast_");
+  return name.str();
+}
+
 void dfops::emulateKernels(gpu::GPUModuleOp kernels, ModuleOp host) {
   MLIRContext *context = host.getContext();
   DenseMap<Attribute, FlatSymbolRefAttr> renamed;
-  for (Operation &op : *kernels.getBody()) {
+  DenseSet<StringAttr> declared;
+  for (Operation &op : llvm::make_early_inc_range(*kernels.getBody())) {
     StringAttr old = SymbolTable::getSymbolName(&op);
-    StringRef name = old.getValue();
-    // libdevice has the functions of libm.
-    auto symbol = StringAttr::get(context, name.consume_front(kLibdevicePrefix)
-                                               ? Twine(name)
-                                               : kEmulatedPrefix + name);
+    auto symbol = StringAttr::get(context, getHostName(old));
     renamed[old] = FlatSymbolRefAttr::get(symbol);
+    if (!declared.insert(symbol).second) {
+      op.erase();
+      continue;
+    }
     SymbolTable::setSymbolName(&op, symbol);
     auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
     if (!function ||

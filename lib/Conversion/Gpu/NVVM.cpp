@@ -2,16 +2,10 @@
 
 #include "NVVM.h"
 
-#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
-#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
-#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
+#include "../UpstreamToLLVM.h"
+
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
-#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
-#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
-#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
-#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
-#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -23,15 +17,14 @@ using namespace mlir;
 static LogicalResult convertExactMaths(Operation *kernels,
                                        const LLVMTypeConverter &converter) {
   RewritePatternSet patterns(kernels->getContext());
-  arith::populateArithToLLVMConversionPatterns(converter, patterns);
-  populateMathToLLVMConversionPatterns(converter, patterns);
+  SymbolTableCollection symbols;
+  dfops::populateUpstreamToLLVMPatterns(converter, patterns, symbols);
   ConversionTarget target(*kernels->getContext());
   target.markUnknownOpDynamicallyLegal([](Operation *op) {
     return !isa<arith::MaxNumFOp, arith::MinNumFOp, math::AbsFOp, math::AbsIOp,
                 math::CeilOp, math::CopySignOp, math::FloorOp, math::FmaOp,
-                math::IsFiniteOp, math::IsInfOp, math::IsNaNOp,
-                math::IsNormalOp, math::RoundEvenOp, math::RoundOp,
-                math::RsqrtOp, math::SqrtOp, math::TruncOp>(op);
+                math::IsFiniteOp, math::IsNaNOp, math::RoundEvenOp,
+                math::RoundOp, math::RsqrtOp, math::SqrtOp, math::TruncOp>(op);
   });
   return applyPartialConversion(kernels, target, std::move(patterns));
 }
@@ -68,14 +61,8 @@ LogicalResult dfops::convertToNVVM(gpu::GPUModuleOp kernels) {
 
   RewritePatternSet patterns(context);
   populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/2);
-  arith::populateArithToLLVMConversionPatterns(converter, patterns);
-  cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
-  index::populateIndexToLLVMConversionPatterns(converter, patterns);
-  ub::populateUBToLLVMConversionPatterns(converter, patterns);
-  populateMathToLLVMConversionPatterns(converter, patterns);
-  populateVectorToLLVMConversionPatterns(converter, patterns);
-  populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns);
-  populateFuncToLLVMConversionPatterns(converter, patterns);
+  SymbolTableCollection symbols;
+  dfops::populateUpstreamToLLVMPatterns(converter, patterns, symbols);
   ConversionTarget target(*context);
   configureGpuToNVVMConversionLegality(target);
   target.addLegalOp<UnrealizedConversionCastOp, LLVM::CopySignOp, LLVM::FAbsOp,

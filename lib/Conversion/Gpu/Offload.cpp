@@ -1,6 +1,7 @@
 //===- Offload.cpp - Linalg ops become GPU kernels ------------------------===//
 
 #include "../Kernels/Loops.h"
+#include "../Kernels/Sums.h"
 #include "../PassDetail.h"
 #include "Kernels.h"
 
@@ -76,8 +77,7 @@ public:
 
   void offload(linalg::LinalgOp op, unsigned gpu,
                ArrayRef<int64_t> partialCounts = kPartialCounts) {
-    auto generic = dyn_cast<linalg::GenericOp>(*op);
-    Operation *combiner = generic ? findCombiner(generic) : nullptr;
+    Operation *combiner = findCombiner(op);
     while (!partialCounts.empty() && !op.hasDynamicShape() &&
            llvm::product_of(op.getStaticLoopRanges()) <= partialCounts.front())
       partialCounts = partialCounts.drop_front();
@@ -172,14 +172,21 @@ private:
               device, *arith::getNeutralElement(combiner));
           Value end = multiply(device, loops),
                 stride = device.index(mostPartials);
+          bool compensates = isLongSumOfDoubles(op);
           auto rounds = scf::buildLoopNest(
-              device, device.getLoc(), index, end, stride, neutral,
+              device, device.getLoc(), index, end, stride,
+              SmallVector<Value>(compensates ? 2 : 1, neutral),
               [&](OpBuilder &, Location, ValueRange flat, ValueRange carried) {
                 unflatten(device, loops, flat.front());
-                return device.buildRound(carried);
+                return compensates
+                           ? addCompensated(device, carried,
+                                            device.buildRound(neutral).front())
+                           : device.buildRound(carried);
               });
-          memref::StoreOp::create(device, rounds.results.front(),
-                                  inside.lookup(partials), index);
+          Value partial = compensates ? roundCompensated(device, rounds.results)
+                                      : rounds.results.front();
+          memref::StoreOp::create(device, partial, inside.lookup(partials),
+                                  index);
         });
 
     AffineMap maps[] = {host.getMultiDimIdentityMap(1),

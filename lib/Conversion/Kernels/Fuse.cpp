@@ -3,8 +3,9 @@
 #include "../PassDetail.h"
 
 #include "DfOps/Analysis/Placement.h"
+#include "DfOps/Transforms/Upstream.h"
+
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_FUSEKERNELSPASS
@@ -62,8 +63,8 @@ struct FuseKernelsPass : dfops::impl::FuseKernelsPassBase<FuseKernelsPass> {
     getContext()
         .getLoadedDialect<linalg::LinalgDialect>()
         ->getCanonicalizationPatterns(patterns);
-    (void)applyPatternsGreedily(getOperation(), std::move(patterns),
-                                GreedyRewriteConfig().setUseTopDownTraversal());
+    (void)applySoundPatterns(getOperation(), std::move(patterns),
+                             GreedyRewriteConfig().setUseTopDownTraversal());
   }
 };
 

@@ -13,8 +13,17 @@ namespace mlir::dfops {
 /// Whether the place of some output depends on the loop.
 bool picksOutput(linalg::LinalgOp op, unsigned loop);
 
-/// The op that accumulates a scalar result, if it may be regrouped.
-Operation *findCombiner(linalg::GenericOp op);
+/// The loop that is best innermost: the one that most operands walk
+/// contiguously, if the order in which each result is reduced allows it.
+unsigned findInnermostLoop(linalg::LinalgOp op);
+
+/// The op that accumulates each element of the one output, if it may be
+/// regrouped.
+Operation *findAccumulator(linalg::LinalgOp op);
+/// The same, if the output is a single number.
+Operation *findCombiner(linalg::LinalgOp op);
+/// Whether the op sums so many doubles that its totals are compensated.
+bool isLongSumOfDoubles(linalg::LinalgOp op);
 
 /// Builds, before an op on buffers, the loops that will replace it.
 class LoopBuilder : public RuntimeBuilder {
@@ -80,6 +89,9 @@ public:
   linalg::LinalgOp op;
   /// By loop of the op.
   SmallVector<Value> sizes, positions;
+
+private:
+  Value buildSumInBlocks(ArrayRef<unsigned> loops, Value initial);
 };
 
 } // namespace mlir::dfops

@@ -1,8 +1,9 @@
 //===- Products.cpp - Matrix products in registers ------------------------===//
 //
 // A panel of `B` is packed where the first-level cache holds it, and a tile of
-// `C` stays in registers while it crosses the panel. Each element is still
-// summed in order, by fused multiply-adds.
+// `C` stays in registers while it crosses the panel. Each element is summed
+// by fused multiply-adds: in order, or, where the op allows regrouping, a panel
+// at a time, which loses less.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,11 +31,13 @@ std::optional<Product> Product::match(linalg::LinalgOp op) {
     return std::nullopt;
   OpOperand *a = op.getDpsInputOperand(0), *b = op.getDpsInputOperand(1),
             *c = op.getDpsInitOperand(0);
-  auto type = cast<MemRefType>(c->get().getType());
+  auto type = cast<ShapedType>(c->get().getType());
+  auto buffer = dyn_cast<MemRefType>(type);
   AffineMap result = op.getMatchingIndexingMap(c);
   if (!isa<Float32Type, Float64Type>(type.getElementType()) ||
       type.getRank() < 2 || type.getRank() != op.getNumParallelLoops() ||
-      !type.isLastDimUnitStride() || !op.hasOnlyProjectedPermutations())
+      (buffer && !buffer.isLastDimUnitStride()) ||
+      !op.hasOnlyProjectedPermutations())
     return std::nullopt;
 
   SmallVector<unsigned> reductions;
@@ -154,11 +157,15 @@ private:
                     Value depth) {
     positions[product.j] = left;
     Value zeros = arith::ConstantOp::create(*this, getZeroAttr(row));
-    auto initial = llvm::map_to_vector(rows, [&](Value i) -> Value {
+    auto before = llvm::map_to_vector(rows, [&](Value i) -> Value {
       positions[product.i] = i;
       return vector::MaskedLoadOp::create(*this, row, c->get(), getIndices(c),
                                           mask, zeros);
     });
+    bool regroups = findAccumulator(op);
+    SmallVector<Value> initial(before);
+    if (regroups)
+      llvm::fill(initial, arith::NegFOp::create(*this, zeros).getResult());
     scf::ValueVector sums =
         loop(depth, 1, initial, [&](Value k, ValueRange partial) {
           positions[product.k] = add(top, k);
@@ -173,8 +180,10 @@ private:
           }
           return next;
         });
-    for (auto [i, sum] : llvm::zip_equal(rows, sums)) {
+    for (auto [i, old, sum] : llvm::zip_equal(rows, before, sums)) {
       positions[product.i] = i;
+      if (regroups)
+        sum = arith::AddFOp::create(*this, old, sum);
       vector::MaskedStoreOp::create(*this, c->get(), getIndices(c), mask, sum);
     }
   }

@@ -7,7 +7,7 @@
 
 namespace mlir::dfops {
 
-/// The loops of `C[i, j] += A[i, k] * B[k, j]` on buffers of floats. Any others
+/// The loops of `C[i, j] += A[i, k] * B[k, j]` on floats. Any others
 /// count batches, and `A` and `B` may have any layout.
 struct Product {
   /// Null if the op is something else, or too small to be worth tiling.

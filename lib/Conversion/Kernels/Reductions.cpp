@@ -14,21 +14,18 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
-/// Makes the innermost loop the one that most operands walk contiguously.
 static void orderLoops(linalg::GenericOp op) {
-  SmallVector<unsigned> votes(op.getNumLoops());
-  for (AffineMap map : op.getIndexingMapsArray())
-    if (auto last = map.getNumResults()
-                        ? dyn_cast<AffineDimExpr>(map.getResults().back())
-                        : nullptr)
-      ++votes[last.getPosition()];
-  unsigned best = llvm::max_element(votes) - votes.begin();
-  // Moving a parallel loop keeps the order in which each result is reduced.
-  if (votes[best] == votes.back() ||
-      !linalg::isParallelIterator(op.getIteratorTypesArray()[best]))
-    return;
+  unsigned best = findInnermostLoop(op);
   auto order = llvm::to_vector(llvm::seq(op.getNumLoops()));
   std::rotate(order.begin() + best, order.begin() + best + 1, order.end());
+  // A total is compensated only while it stays in registers.
+  if (!picksOutput(op, best) && isLongSumOfDoubles(op))
+    llvm::sort(order, [&](unsigned lhs, unsigned rhs) {
+      return std::pair(!picksOutput(op, lhs), lhs) <
+             std::pair(!picksOutput(op, rhs), rhs);
+    });
+  if (llvm::is_sorted(order))
+    return;
   IRRewriter rewriter(op);
   (void)linalg::interchangeGenericOp(rewriter, op, order);
 }

@@ -1,19 +1,14 @@
 //===- ConvertToLLVM.cpp - The last step of the lowering ------------------===//
 
 #include "../RuntimeBuilder.h"
+#include "../UpstreamToLLVM.h"
 #include "ModuleBuilder.h"
 
-#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
-#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
-#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
-#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
-#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
-#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
-#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
-#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_CONVERTTOLLVMPASS
@@ -233,10 +228,25 @@ struct BodyPattern : RtPattern<rt::BodyOp> {
   }
 };
 
+/// LLVM has no intrinsic for these. Upstream would write the last two with
+/// `exp` and `log`, and lose all digits near zero.
+LogicalResult callLibm(ModuleOp module) {
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  ConversionTarget target(*module.getContext());
+  target
+      .addIllegalOp<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
+                    math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>();
+  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
 struct ConvertToLLVMPass
     : dfops::impl::ConvertToLLVMPassBase<ConvertToLLVMPass> {
   void runOnOperation() override {
     MLIRContext *context = &getContext();
+    if (failed(callLibm(getOperation())))
+      return signalPassFailure();
     State state(getOperation());
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       if (function.isExternal())
@@ -254,20 +264,13 @@ struct ConvertToLLVMPass
     patterns.add<CallPattern, ViewPattern, CountPattern<rt::RetainOp>,
                  CountPattern<rt::ReleaseOp>, TextPattern, BodyPattern>(
         converter, state);
-    arith::populateArithToLLVMConversionPatterns(converter, patterns);
-    cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
-    index::populateIndexToLLVMConversionPatterns(converter, patterns);
-    ub::populateUBToLLVMConversionPatterns(converter, patterns);
-    populateMathToLLVMConversionPatterns(converter, patterns);
-    populateVectorToLLVMConversionPatterns(converter, patterns);
-    populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns,
-                                                   &symbols);
-    populateFuncToLLVMConversionPatterns(converter, patterns, &symbols);
+    populateUpstreamToLLVMPatterns(converter, patterns, symbols);
 
     LLVMConversionTarget target(*context);
     target.addLegalOp<ModuleOp>();
     ConversionConfig config;
     config.allowPatternRollback = false;
+    config.foldingMode = DialectConversionFoldingMode::Never;
     if (failed(applyFullConversion(getOperation(), target, std::move(patterns),
                                    config)))
       return signalPassFailure();

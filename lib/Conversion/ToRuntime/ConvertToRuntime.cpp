@@ -18,15 +18,6 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
-SmallVector<Value> dfops::inlineBody(Region &body, Operation *op) {
-  Operation *yield = body.front().getTerminator();
-  SmallVector<Value> yielded = yield->getOperands();
-  yield->erase();
-  op->getBlock()->getOperations().splice(op->getIterator(),
-                                         body.front().getOperations());
-  return yielded;
-}
-
 /// All CPU devices are this process, so placement leaves no trace.
 static void expandRegionOp(Operation *op) {
   if (isa<OnOp, ColocateWithOp>(op))
@@ -78,6 +69,7 @@ struct ConvertToRuntimePass
       module.walk(insertStep);
     bool isLarge = splitLargeProgram(module);
     lowerScopesAndTasks(module);
+    pollRecursion(module, observe);
     if (isLarge)
       markColdFunctions(module);
     lowerFunctionBoundaries(module);

@@ -5,6 +5,8 @@
 
 #include "../RuntimeBuilder.h"
 
+#include "DfOps/Dialect/DfOps/Utils.h"
+
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::dfops {
@@ -33,11 +35,13 @@ void replaceUnreachable(RuntimeBuilder &builder, Operation *op);
 /// A string of `DfOpsOwnership` for portable values that are given away.
 std::string getOwnership(TypeRange types);
 
-/// Moves a body without its terminator to before `op`. Returns what it yields.
-SmallVector<Value> inlineBody(Region &body, Operation *op);
-
-/// Makes every loop and caller see cancellation, and callers a full stack.
+/// Makes the block leave at its start if the task is cancelled, unless
+/// `isDeferred`, which the block defines, is true.
+void insertPoll(Block *block, bool observe, Value isDeferred = nullptr);
+/// Makes every loop see cancellation, and every caller a full stack.
 void insertPolls(func::FuncOp function, bool observe);
+/// Makes recursion see cancellation while its task holds no lock.
+void pollRecursion(ModuleOp module, bool observe);
 
 /// On an op of observed code, which must not bypass the runtime.
 inline constexpr StringLiteral kObservedAttr = "dfops_rt.observed";

@@ -4,7 +4,9 @@
 
 #include "../Gpu/Kernels.h"
 #include "DfOps/Analysis/Placement.h"
-#include "mlir/Analysis/TopologicalSortUtils.h"
+#include "DfOps/Transforms/Upstream.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "llvm/ADT/PostOrderIterator.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -13,17 +15,22 @@ using namespace mlir::dfops;
 /// rounds between two.
 static constexpr int64_t kRoundsPerPoll = 4096;
 
-static void poll(Block *block, bool observe) {
+void dfops::insertPoll(Block *block, bool observe, Value isDeferred) {
   RuntimeBuilder builder(&block->front());
+  if (isDeferred)
+    builder.setInsertionPointAfterValue(isDeferred);
   if (isKernel(block->front().getParentOfType<func::FuncOp>()))
     return void(builder.call(DFOPS_RUNTIME(dfopsDevicePoll), {}));
   if (observe)
     builder.call(DFOPS_RUNTIME(dfopsStep), builder.text(""));
   Value address =
       builder.fieldAddress(builder.task(), offsetof(DfOpsTask, cancelled));
-  rt::CheckOp::create(builder,
-                      builder.loadAtomic(builder.getI32Type(), address,
-                                         LLVM::AtomicOrdering::monotonic));
+  Value status = builder.loadAtomic(builder.getI32Type(), address,
+                                    LLVM::AtomicOrdering::monotonic);
+  if (isDeferred)
+    status = arith::SelectOp::create(builder, isDeferred,
+                                     builder.constant(DFOPS_OK, 32), status);
+  rt::CheckOp::create(builder, status);
 }
 
 static void checkStack(func::FuncOp function) {
@@ -101,21 +108,24 @@ static Block *prepareToPoll(scf::ForOp loop) {
   if (!isPureInnerLoop(loop) || !step || *step < 1 || *step > kRoundsPerPoll)
     return loop.getBody();
   std::optional<APInt> rounds = loop.getStaticTripCount();
-  bool isShort = (rounds && rounds->ule(kRoundsPerPoll)) ||
-                 (!type.isIndex() && type.getIntOrFloatBitWidth() < 32);
+  bool isShort =
+      (rounds && rounds->ule(kRoundsPerPoll) && !isMiscountedLoop(loop)) ||
+      (!type.isIndex() && type.getIntOrFloatBitWidth() < 32);
   return isShort ? nullptr : stripMine(loop, *step * kRoundsPerPoll);
 }
 
-/// Every cycle of branches has an edge that goes back in any order of blocks.
+/// Every cycle of branches that can run has an edge that goes back in this
+/// order of blocks, and nothing else has.
 static void pollBranchLoops(Region &region, bool observe) {
   if (region.empty() || region.hasOneBlock())
     return;
   DenseSet<Block *> seen, polled;
-  for (Block *block : getBlocksSortedByDominance(region)) {
+  for (Block *block :
+       llvm::ReversePostOrderTraversal<Block *>(&region.front())) {
     seen.insert(block);
     for (Block *successor : block->getSuccessors())
       if (seen.contains(successor) && polled.insert(successor).second)
-        poll(successor, observe);
+        insertPoll(successor, observe);
   }
 }
 
@@ -139,13 +149,10 @@ void dfops::insertPolls(func::FuncOp function, bool observe) {
       pollBranchLoops(region, observe);
     auto loop = dyn_cast<scf::ForOp>(op);
     if (Block *body = loop ? prepareToPoll(loop) : nullptr)
-      poll(body, observe);
+      insertPoll(body, observe);
     else if (isa<scf::WhileOp, scf::ParallelOp, scf::ForallOp>(op))
-      poll(&op->getRegion(0).front(), observe);
+      insertPoll(&op->getRegion(0).front(), observe);
   });
-  if (!makesCalls)
-    return;
-  // Recursion is a loop too.
-  poll(&function.front(), observe);
-  checkStack(function);
+  if (makesCalls)
+    checkStack(function);
 }

@@ -7,7 +7,7 @@
 
 #include "Lowering.h"
 
-#include "DfOps/Transforms/Passes.h"
+#include "DfOps/Transforms/Claims.h"
 
 #include "../Gpu/Kernels.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"

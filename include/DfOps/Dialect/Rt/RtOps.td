@@ -89,6 +89,13 @@ def Rt_MoveOp : Rt_Op<"move", [DfOps_LinearUseOpInterface]> {
   let extraClassDeclaration = "bool consumes(::mlir::OpOperand &) { return true; }";
 }
 
+def Rt_HoldsLockOp : Rt_Op<"holds_lock"> {
+  let summary = "Whether this function or a caller holds a lock, at its one user";
+  let arguments = (ins I1:$callers_hold);
+  let results = (outs I1:$result);
+  let assemblyFormat = "$callers_hold attr-dict";
+}
+
 class Rt_CountOp<string mnemonic> : Rt_Op<mnemonic> {
   let arguments = (ins AnyTypeOf<[Rt_ObjectType, AnyMemRef]>:$value);
   let assemblyFormat = "$value attr-dict `:` type($value)";

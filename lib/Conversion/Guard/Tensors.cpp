@@ -1,20 +1,16 @@
-//===- GuardUndefined.cpp - Assert what upstream ops leave undefined ------===//
+//===- Tensors.cpp - Guards of indices, sizes and shapes ------------------===//
 
-#include "RuntimeBuilder.h"
+#include "Guard.h"
 
-#include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/IR/Matchers.h"
+#include "../RuntimeBuilder.h"
+
 #include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
 #include "llvm/ADT/TypeSwitch.h"
 
-namespace mlir::dfops {
-#define GEN_PASS_DEF_GUARDUNDEFINEDPASS
-#include "DfOps/Conversion/Passes.h.inc"
-} // namespace mlir::dfops
-
 using namespace mlir;
 using namespace mlir::dfops;
-using Predicate = arith::CmpIPredicate;
+
+static constexpr StringLiteral kOverflow = "a size overflows";
 
 static bool hasDynamicShape(Type type) {
   return !asTensorType(type).hasStaticShape();
@@ -22,24 +18,12 @@ static bool hasDynamicShape(Type type) {
 
 namespace {
 
-/// Builds the assertions for one op, leaving out those that fold.
-class Guard : public ImplicitLocOpBuilder {
+class TensorGuard : public Guard {
 public:
-  explicit Guard(Operation *op)
-      : ImplicitLocOpBuilder(op->getLoc(), op), op(op) {}
+  using Guard::Guard;
 
   void build() {
     TypeSwitch<Operation *>(op)
-        .Case<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp,
-              arith::FloorDivSIOp>(
-            [&](auto) { guardDivision(/*isSigned=*/true); })
-        .Case<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(
-            [&](auto) { guardDivision(/*isSigned=*/false); })
-        .Case([&](scf::ForOp loop) {
-          require(loop.getUnsignedCmp() ? Predicate::ne : Predicate::sgt,
-                  loop.getStep(), integer(0, loop.getStep().getType()),
-                  "the step must be positive");
-        })
         .Case([&](tensor::ExtractOp extract) {
           guardIndices(extract.getTensor(), extract.getIndices());
         })
@@ -50,13 +34,18 @@ public:
           guardSlice(slice.getSource(), slice);
         })
         .Case([&](tensor::InsertSliceOp slice) { guardInsertSlice(slice); })
+        .Case([&](tensor::ParallelInsertSliceOp slice) {
+          // Its region holds nothing else.
+          setInsertionPoint(op->getParentOp());
+          guardInsertSlice(slice);
+        })
         .Case([&](tensor::ExpandShapeOp expand) { guardExpand(expand); })
         .Case([&](tensor::ConcatOp concat) { guardConcat(concat); })
-        .Case([&](tensor::PadOp pad) {
-          for (Value amount : llvm::concat<Value>(pad.getLow(), pad.getHigh()))
-            require(Predicate::sge, amount, index(0),
-                    "padding cannot be negative");
-        })
+        .Case([&](tensor::PadOp pad) { guardPad(pad); })
+        .Case<tensor::EmptyOp, tensor::GenerateOp>(
+            [&](Operation *) { guardSizes(op->getOperands()); })
+        .Case(
+            [&](tensor::SplatOp splat) { guardSizes(splat.getDynamicSizes()); })
         .Case([&](tensor::DimOp dim) {
           if (auto type = dyn_cast<RankedTensorType>(dim.getSource().getType()))
             require(Predicate::ult, dim.getIndex(), index(type.getRank()),
@@ -72,51 +61,39 @@ public:
   }
 
 private:
-  Value integer(int64_t value, Type type) {
-    return arith::ConstantOp::create(*this, getIntegerAttr(type, value));
-  }
-  Value index(OpFoldResult value) {
-    return getValueOrCreateConstantIndexOp(*this, getLoc(), value);
-  }
-  Value index(int64_t value) { return integer(value, getIndexType()); }
   Value dim(Value tensor, int64_t axis) {
     return createOrFold<tensor::DimOp>(tensor, axis);
   }
-  Value compare(Predicate predicate, Value lhs, Value rhs) {
-    return createOrFold<arith::CmpIOp>(predicate, lhs, rhs);
+
+  /// Of two numbers that are not negative.
+  Value addSizes(Value lhs, Value rhs) {
+    Value sum = createOrFold<arith::AddIOp>(lhs, rhs);
+    require(Predicate::sge, sum, index(0), kOverflow);
+    return sum;
   }
 
-  void require(Value condition, StringRef problem) {
-    if (!matchPattern(condition, m_One()))
-      cf::AssertOp::create(
-          *this, condition,
-          (op->getName().getStringRef() + ": " + problem).str());
-  }
-  void require(Predicate predicate, Value lhs, Value rhs, StringRef problem) {
-    require(compare(predicate, lhs, rhs), problem);
+  /// The product, and whether it did not overflow.
+  std::pair<Value, Value> multiply(Value lhs, Value rhs) {
+    Value product = createOrFold<arith::MulIOp>(lhs, rhs);
+    if (product == lhs || product == rhs)
+      return {product, integer(-1, getI1Type())};
+    SmallVector<Value, 2> halves;
+    createOrFold<arith::MulSIExtendedOp>(halves, lhs, rhs);
+    return {product, compare(Predicate::eq, halves.back(),
+                             createOrFold<arith::ShRSIOp>(product, index(63)))};
   }
 
   void useUpstreamChecks(StringRef problem) {
     if (auto verifiable = dyn_cast<RuntimeVerifiableOpInterface>(op))
       verifiable.generateRuntimeVerification(
-          *this, getLoc(), [&](Operation *, StringRef) {
-            return (op->getName().getStringRef() + ": " + problem).str();
-          });
+          *this, getLoc(),
+          [&](Operation *, StringRef) { return describe(problem); });
   }
 
-  void guardDivision(bool isSigned) {
-    Value dividend = op->getOperand(0), divisor = op->getOperand(1);
-    Type type = divisor.getType();
-    require(Predicate::ne, divisor, integer(0, type), "division by zero");
-    if (!isSigned)
-      return;
-    APInt least = APInt::getSignedMinValue(
-        type.isIndex() ? 64 : type.getIntOrFloatBitWidth());
-    require(createOrFold<arith::OrIOp>(
-                compare(Predicate::ne, dividend,
-                        integer(least.getSExtValue(), type)),
-                compare(Predicate::ne, divisor, integer(-1, type))),
-            "the quotient overflows");
+  void guardSizes(ValueRange sizes) {
+    for (Value size : sizes)
+      if (!size.getDefiningOp<tensor::DimOp>())
+        require(Predicate::sge, size, index(0), "a size is negative");
   }
 
   void guardIndices(Value tensor, ValueRange indices) {
@@ -131,21 +108,22 @@ private:
                          slice.getMixedStrides())) {
       Value first = index(offset), count = index(size),
             bound = dim(whole, int64_t(axis));
-      Value last = createOrFold<arith::AddIOp>(
-          first,
-          createOrFold<arith::MulIOp>(
-              createOrFold<arith::SubIOp>(count, index(1)), index(stride)));
-      Value endsFit =
+      auto [reach, isExact] =
+          multiply(createOrFold<arith::SubIOp>(count, index(1)), index(stride));
+      Value last = createOrFold<arith::AddIOp>(first, reach);
+      Value endsFit = createOrFold<arith::AndIOp>(
           createOrFold<arith::AndIOp>(compare(Predicate::ult, first, bound),
-                                      compare(Predicate::ult, last, bound));
-      require(Predicate::sge, count, index(0), "a size is negative");
+                                      compare(Predicate::ult, last, bound)),
+          isExact);
+      guardSizes(count);
       require(createOrFold<arith::OrIOp>(
                   compare(Predicate::eq, count, index(0)), endsFit),
               "the slice is out of bounds");
     }
   }
 
-  void guardInsertSlice(tensor::InsertSliceOp slice) {
+  template <typename Insert>
+  void guardInsertSlice(Insert slice) {
     guardSlice(slice.getDest(), slice);
     llvm::SmallBitVector dropped = slice.getDroppedDims();
     int64_t sourceAxis = 0;
@@ -161,9 +139,10 @@ private:
          llvm::enumerate(expand.getReassociationIndices())) {
       Value product = index(1);
       for (int64_t part : group) {
-        require(Predicate::sge, index(sizes[part]), index(0),
-                "a size is negative");
-        product = createOrFold<arith::MulIOp>(product, index(sizes[part]));
+        Value size = index(sizes[part]), isExact;
+        guardSizes(size);
+        std::tie(product, isExact) = multiply(product, size);
+        require(isExact, kOverflow);
       }
       require(Predicate::eq, product, dim(expand.getSrc(), int64_t(axis)),
               "the sizes do not multiply to the source's");
@@ -175,10 +154,25 @@ private:
       Value total = dim(concat.getInputs().front(), int64_t(axis));
       for (Value input : concat.getInputs().drop_front()) {
         if (axis == concat.getDim())
-          total = createOrFold<arith::AddIOp>(total, dim(input, int64_t(axis)));
+          total = addSizes(total, dim(input, int64_t(axis)));
         else
           require(Predicate::eq, dim(input, int64_t(axis)), total,
                   "the inputs' shapes disagree");
+      }
+      if (ShapedType::isStatic(size))
+        require(Predicate::eq, total, index(size),
+                "the result has another shape");
+    }
+  }
+
+  void guardPad(tensor::PadOp pad) {
+    for (auto [axis, low, high, size] :
+         llvm::enumerate(pad.getMixedLowPad(), pad.getMixedHighPad(),
+                         pad.getResultType().getShape())) {
+      Value total = dim(pad.getSource(), int64_t(axis));
+      for (Value amount : {index(low), index(high)}) {
+        require(Predicate::sge, amount, index(0), "padding cannot be negative");
+        total = addSizes(total, amount);
       }
       if (ShapedType::isStatic(size))
         require(Predicate::eq, total, index(size),
@@ -210,15 +204,8 @@ private:
     if (hasComputedIndex)
       useUpstreamChecks(kProblem);
   }
-
-  Operation *op;
-};
-
-struct GuardUndefinedPass
-    : dfops::impl::GuardUndefinedPassBase<GuardUndefinedPass> {
-  void runOnOperation() override {
-    getOperation().walk([](Operation *op) { Guard(op).build(); });
-  }
 };
 
 } // namespace
+
+void dfops::guardTensorOp(Operation *op) { TensorGuard(op).build(); }

@@ -1,0 +1,16 @@
+//===- UpstreamToLLVM.h - What the host and the kernels both lower --------===//
+
+#ifndef DFOPS_LIB_CONVERSION_UPSTREAMTOLLVM_H
+#define DFOPS_LIB_CONVERSION_UPSTREAMTOLLVM_H
+
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+
+namespace mlir::dfops {
+
+void populateUpstreamToLLVMPatterns(const LLVMTypeConverter &converter,
+                                    RewritePatternSet &patterns,
+                                    SymbolTableCollection &symbols);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_LIB_CONVERSION_UPSTREAMTOLLVM_H

@@ -1,0 +1,206 @@
+//===- Arithmetic.cpp - Scalar ops that upstream lowers wrongly -----------===//
+
+#include "Expansions.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using FloatTest = arith::CmpFPredicate;
+using IntegerTest = arith::CmpIPredicate;
+
+namespace {
+
+class Expander : ImplicitLocOpBuilder {
+public:
+  explicit Expander(Operation *op)
+      : ImplicitLocOpBuilder(op->getLoc(), op), op(op) {}
+
+  void run() {
+    TypeSwitch<Operation *>(op)
+        .Case<arith::AddUIExtendedOp, arith::TruncFOp, index::CeilDivSOp,
+              math::ClampFOp, math::FPowIOp, math::IPowIOp, math::IsInfOp,
+              math::IsNormalOp, math::RsqrtOp>(
+            [&](auto typed) { expand(typed); })
+        .Case<arith::SIToFPOp, arith::UIToFPOp>(
+            [&](Operation *) { expandIntegerToFloat(); });
+  }
+
+private:
+  template <typename Op, typename... Arguments>
+  Value make(Arguments... arguments) {
+    return Op::create(*this, arguments...);
+  }
+  Value constant(Type type, const APInt &value) {
+    return make<arith::ConstantOp>(getIntegerAttr(type, value));
+  }
+  Value constant(Type type, const APFloat &value) {
+    return make<arith::ConstantOp>(getFloatAttr(type, value));
+  }
+  Value convert(Value number, Type type) {
+    if (number.getType() == type)
+      return number;
+    return number.getType().getIntOrFloatBitWidth() <
+                   type.getIntOrFloatBitWidth()
+               ? make<arith::ExtFOp>(type, number)
+               : make<arith::TruncFOp>(type, number);
+  }
+  static const llvm::fltSemantics &getFormat(Value number) {
+    return cast<FloatType>(number.getType()).getFloatSemantics();
+  }
+  void replace(ValueRange results) {
+    op->replaceAllUsesWith(results);
+    op->erase();
+  }
+
+  /// Upstream's lowering crashes on `index`.
+  void expand(arith::AddUIExtendedOp add) {
+    if (!add.getSum().getType().isIndex())
+      return;
+    Value sum = make<arith::AddIOp>(add.getLhs(), add.getRhs());
+    replace({sum, make<arith::CmpIOp>(IntegerTest::ult, sum, add.getLhs())});
+  }
+
+  /// Upstream negates the dividend, which overflows for the least one.
+  void expand(index::CeilDivSOp divide) {
+    replace(make<arith::CeilDivSIOp>(divide.getLhs(), divide.getRhs()));
+  }
+
+  /// Upstream has no lowering for `index`.
+  void expand(math::IPowIOp power) {
+    auto toInteger = [&](Value value) {
+      return make<arith::IndexCastOp>(getI64Type(), value);
+    };
+    if (!power.getType().isIndex())
+      return;
+    Value base = toInteger(power.getLhs()),
+          exponent = toInteger(power.getRhs());
+    replace(make<arith::IndexCastOp>(getIndexType(),
+                                     make<math::IPowIOp>(base, exponent)));
+  }
+
+  /// LLVM goes to bf16 through f32, and so rounds twice. An integer that is
+  /// first rounded to odd loses nothing on the way.
+  void expandIntegerToFloat() {
+    constexpr unsigned kDigitsOfF32 = 24;
+    Value input = op->getOperand(0);
+    Type type = input.getType();
+    unsigned width = type.getIntOrFloatBitWidth();
+    if (!op->getResult(0).getType().isBF16() || width <= kDigitsOfF32)
+      return;
+    Value size = isa<arith::SIToFPOp>(op) ? make<math::AbsIOp>(input) : input;
+    Value lost = make<arith::ShRUIOp>(
+        constant(type, APInt::getLowBitsSet(width, width - kDigitsOfF32)),
+        make<math::CountLeadingZerosOp>(
+            make<arith::OrIOp>(size, constant(type, APInt(width, 1)))));
+    Value sticky = make<arith::AddIOp>(make<arith::AndIOp>(input, lost), lost);
+    op->setOperand(
+        0,
+        make<arith::XOrIOp>(
+            make<arith::OrIOp>(make<arith::OrIOp>(input, sticky), lost), lost));
+  }
+
+  /// Upstream passes the rounding mode to LLVM as a mere assumption, and the
+  /// result is rounded to nearest. This steps from there to its neighbour.
+  void expand(arith::TruncFOp truncate) {
+    using Mode = arith::RoundingMode;
+    Mode mode = truncate.getRoundingmode().value_or(Mode::to_nearest_even);
+    truncate.removeRoundingmodeAttr();
+    if (mode == Mode::to_nearest_even)
+      return;
+    Value exact = truncate.getIn(), size = make<math::AbsFOp>(exact);
+    Type narrow = truncate.getType(),
+         bitsType = getIntegerType(narrow.getIntOrFloatBitWidth());
+    auto getSize = [&](Value bits) {
+      return make<math::AbsFOp>(
+          convert(make<arith::BitcastOp>(narrow, bits), exact.getType()));
+    };
+    auto addIf = [&](Value bits, Value condition) {
+      return make<arith::AddIOp>(bits,
+                                 make<arith::ExtUIOp>(bitsType, condition));
+    };
+    Value nearest = make<arith::BitcastOp>(bitsType, convert(exact, narrow));
+    Value isTooLarge =
+        make<arith::CmpFOp>(FloatTest::OGT, getSize(nearest), size);
+    Value bits = make<arith::SubIOp>(
+        nearest, make<arith::ExtUIOp>(bitsType, isTooLarge));
+    Value zero = constant(exact.getType(), APFloat::getZero(getFormat(exact)));
+    Value lost = make<arith::SubFOp>(size, getSize(bits));
+    Value isInexact = make<arith::CmpFOp>(FloatTest::OGT, lost, zero);
+    if (mode == Mode::to_nearest_away) {
+      Value gained = make<arith::SubFOp>(getSize(addIf(bits, isInexact)), size);
+      Value isTie = make<arith::CmpFOp>(FloatTest::OEQ, lost, gained);
+      bits = make<arith::SelectOp>(isTie, addIf(bits, isInexact), nearest);
+    } else if (mode != Mode::toward_zero) {
+      Value leadsAway = make<arith::CmpFOp>(
+          mode == Mode::upward ? FloatTest::OGT : FloatTest::OLT, exact, zero);
+      bits = addIf(bits, make<arith::AndIOp>(isInexact, leadsAway));
+    }
+    replace(make<arith::BitcastOp>(narrow, bits));
+  }
+
+  /// Upstream multiplies again and again, and the error grows with the
+  /// exponent. A wide exponent is split into two that doubles hold exactly.
+  void expand(math::FPowIOp power) {
+    Value base = convert(power.getLhs(), getF64Type()),
+          exponent = power.getRhs();
+    auto raise = [&](Value part) {
+      return make<math::PowFOp>(base,
+                                make<arith::SIToFPOp>(getF64Type(), part));
+    };
+    if (exponent.getType().isIndex())
+      exponent = make<arith::IndexCastOp>(getI64Type(), exponent);
+    if (!exponent.getType().isInteger(64))
+      return replace(convert(raise(exponent), power.getType()));
+    Value low = make<arith::RemSIOp>(
+        exponent, constant(getI64Type(), APInt::getOneBitSet(64, 32)));
+    Value ofLow = raise(low);
+    replace(convert(
+        make<arith::MulFOp>(ofLow, raise(make<arith::SubIOp>(exponent, low))),
+        power.getType()));
+  }
+
+  /// Upstream rounds the root to 16 bits before it divides.
+  void expand(math::RsqrtOp root) {
+    if (root.getType().getIntOrFloatBitWidth() == 16)
+      replace(
+          convert(make<math::RsqrtOp>(convert(root.getOperand(), getF32Type()),
+                                      root.getFastmath()),
+                  root.getType()));
+  }
+
+  // Upstream has no lowering of these three.
+
+  void expand(math::ClampFOp clamp) {
+    replace(make<arith::MaximumFOp>(
+        make<arith::MinimumFOp>(clamp.getValue(), clamp.getMax()),
+        clamp.getMin()));
+  }
+
+  Value compareSize(FloatTest test, const APFloat &bound) {
+    Value size = make<math::AbsFOp>(op->getOperand(0));
+    return make<arith::CmpFOp>(test, size, constant(size.getType(), bound));
+  }
+
+  void expand(math::IsInfOp test) {
+    replace(compareSize(FloatTest::OEQ,
+                        APFloat::getInf(getFormat(test.getOperand()))));
+  }
+
+  void expand(math::IsNormalOp test) {
+    const llvm::fltSemantics &format = getFormat(test.getOperand());
+    Value isFinite = compareSize(FloatTest::OLT, APFloat::getInf(format));
+    replace(make<arith::AndIOp>(
+        isFinite,
+        compareSize(FloatTest::OGE, APFloat::getSmallestNormalized(format))));
+  }
+
+  Operation *op;
+};
+
+} // namespace
+
+void dfops::expandArithmetic(Operation *op) { Expander(op).run(); }
