@@ -85,6 +85,20 @@ for build, dtype in itertools.product([unary, binary, reductions], FLOATS):
     )
 
 
+@case(form="binary", tensorflow="Its Elu and Selu subtract 1 from exp(x), and lose the digits.")
+def near_zero(c):
+    """Expm1, Elu and Selu keep their digits near zero."""
+    for dtype in FLOATS:
+        sizes = [extremes(dtype)[0], 1e-3, 0.5, 9]
+        values = np.array([NAN, -INF, *sizes, *np.negative(sizes)]).astype(dtype.as_numpy_dtype)
+        variable, wide = Var(dtype.name, dtype, values.shape), values.astype(np.float64)
+        c.step(variable.assign(values))
+        expect = [np.expm1(wide), np.where(wide < 0, np.expm1(wide), wide)]
+        expect.append(expect[1] * np.where(wide < 0, 1.7580993408473768, 1.0507009873554805))
+        results = [call(op, variable.read()) for op in ("Expm1", "Elu", "Selu")]
+        c.step(results, expect=expect, compare="relative")
+
+
 @case(tensorflow="Agrees, with larger rounding errors.")
 def long_sums(c):
     """A sum over an axis that is known only at run time does not drift."""
