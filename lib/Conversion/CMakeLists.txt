@@ -1,25 +1,24 @@
 add_dfops_library(DfOpsConversion
-  ABITypes.cpp
-  AddReturns.cpp
-  CheckLowerable.cpp
-  ColdCode.cpp
-  Constants.cpp
-  CountReferences.cpp
-  EraseTypes.cpp
-  Gpu/BuildModule.cpp
-  Gpu/Embed.cpp
-  Gpu/Emulate.cpp
-  Gpu/Library.cpp
-  Gpu/NVVM.cpp
-  Gpu/Offload.cpp
-  Gpu/StorageKernels.cpp
-  Gpu/Transfers.cpp
+  Bufferize/AddReturns.cpp
+  Bufferize/Constants.cpp
+  Bufferize/IsolateElements.cpp
+  Bufferize/PlaceBuffers.cpp
+  Cleanups/EraseTypes.cpp
+  Cleanups/InsertCleanups.cpp
+  Errors/LowerErrors.cpp
+  Globals/MLProgram.cpp
+  GpuModule/BuildModule.cpp
+  GpuModule/Embed.cpp
+  GpuModule/Emulate.cpp
+  GpuModule/Library.cpp
+  GpuModule/NVVM.cpp
+  GpuModule/StorageKernels.cpp
+  Guard/CheckLowerable.cpp
+  Guard/ElementwiseToLinalg.cpp
   Guard/ForgetClaims.cpp
   Guard/GuardUndefined.cpp
   Guard/Scalars.cpp
   Guard/Tensors.cpp
-  InsertCleanups.cpp
-  IsolateElements.cpp
   Kernels/Fuse.cpp
   Kernels/Loops.cpp
   Kernels/Observe.cpp
@@ -27,14 +26,16 @@ add_dfops_library(DfOpsConversion
   Kernels/Reductions.cpp
   Kernels/Share.cpp
   Kernels/WidenSums.cpp
-  Linalg.cpp
-  LowerErrors.cpp
-  MLProgram.cpp
+  Offload/Offload.cpp
+  Offload/Transfers.cpp
   Pipeline.cpp
-  PlaceBuffers.cpp
-  RuntimeBuilder.cpp
+  References/CountReferences.cpp
+  Support/ABITypes.cpp
+  Support/RuntimeBuilder.cpp
+  Support/UpstreamToLLVM.cpp
   ToLLVM/ConvertToLLVM.cpp
   ToLLVM/ModuleBuilder.cpp
+  ToRuntime/ColdCode.cpp
   ToRuntime/Containers.cpp
   ToRuntime/Control.cpp
   ToRuntime/ConvertToRuntime.cpp
@@ -48,5 +49,4 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Scopes.cpp
   ToRuntime/Values.cpp
   ToRuntime/Variables.cpp
-  UpstreamToLLVM.cpp
   LINK DfOpsRtDialect DfOpsTransforms)

@@ -1,6 +1,6 @@
 //===- Header.cpp - C headers for object files ----------------------------===//
 
-#include "DfOps/Conversion/ABITypes.h"
+#include "DfOps/Conversion/Support/ABITypes.h"
 #include "DfOps/ExecutionEngine/Object.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -1,27 +1,27 @@
 add_dfops_library(DfOpsTransforms
-  Check.cpp
-  CheckColocation.cpp
-  CheckHandles.cpp
-  CheckLockOrder.cpp
-  CheckLocks.cpp
-  CheckLostUpdates.cpp
-  CheckSingleConsumer.cpp
-  CheckSupply.cpp
-  CheckWaits.cpp
-  Draw.cpp
-  FuseUpdates.cpp
-  HoistHandles.cpp
-  LinearDiagnostics.cpp
-  LinearPaths.cpp
-  Optimize.cpp
-  OptimizeGuarded.cpp
-  ParallelKernels.cpp
-  Place.cpp
-  PlacedRegions.cpp
-  PrintAnalyses.cpp
-  PromoteTemporaries.cpp
-  ReturnedLoans.cpp
-  Scalarize.cpp
+  Checks/Check.cpp
+  Checks/CheckColocation.cpp
+  Checks/CheckHandles.cpp
+  Checks/CheckLockOrder.cpp
+  Checks/CheckLocks.cpp
+  Checks/CheckLostUpdates.cpp
+  Checks/CheckSingleConsumer.cpp
+  Checks/CheckSupply.cpp
+  Checks/CheckWaits.cpp
+  Checks/LinearDiagnostics.cpp
+  Checks/LinearPaths.cpp
+  Checks/ReturnedLoans.cpp
+  Optimize/FuseUpdates.cpp
+  Optimize/HoistHandles.cpp
+  Optimize/Optimize.cpp
+  Optimize/OptimizeGuarded.cpp
+  Optimize/PromoteTemporaries.cpp
+  Optimize/Scalarize.cpp
+  Placement/ParallelKernels.cpp
+  Placement/Place.cpp
+  Placement/PlacedRegions.cpp
+  Print/Draw.cpp
+  Print/PrintAnalyses.cpp
   Upstream/Arithmetic.cpp
   Upstream/CSE.cpp
   Upstream/Canonicalize.cpp

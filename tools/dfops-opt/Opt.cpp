@@ -7,7 +7,7 @@
 #include "DfOps/Driver/Load.h"
 #include "DfOps/InitAll.h"
 #include "DfOps/Transforms/Passes.h"
-#include "DfOps/Transforms/Upstream.h"
+#include "DfOps/Transforms/Upstream/Sound.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/InitAllExtensions.h"

@@ -4,7 +4,7 @@
 
 #include "Npy.h"
 
-#include "DfOps/Conversion/ABITypes.h"
+#include "DfOps/Conversion/Support/ABITypes.h"
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
 #include "DfOps/Import/GraphDef.h"
 

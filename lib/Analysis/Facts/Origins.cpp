@@ -1,6 +1,6 @@
 //===- Origins.cpp - Which resource a value is ----------------------------===//
 
-#include "DfOps/Analysis/Origins.h"
+#include "DfOps/Analysis/Facts/Origins.h"
 
 #include "mlir/Analysis/SliceWalk.h"
 #include "mlir/Interfaces/CallInterfaces.h"

@@ -1,6 +1,6 @@
 //===- Ownership.cpp - Which uses consume a linear value ------------------===//
 
-#include "DfOps/Analysis/Ownership.h"
+#include "DfOps/Analysis/Facts/Ownership.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Interfaces/CallInterfaces.h"

@@ -1,6 +1,6 @@
 //===- Placement.cpp - Which device things are on -------------------------===//
 
-#include "DfOps/Analysis/Placement.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/CallInterfaces.h"

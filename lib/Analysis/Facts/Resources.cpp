@@ -1,6 +1,6 @@
 //===- Resources.cpp - The resources that a module names ------------------===//
 
-#include "DfOps/Analysis/Resources.h"
+#include "DfOps/Analysis/Facts/Resources.h"
 
 using namespace mlir;
 using namespace mlir::dfops;

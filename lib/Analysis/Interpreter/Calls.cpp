@@ -1,6 +1,6 @@
-//===- InterpreterCalls.cpp - Calls of the abstract run -------------------===//
+//===- Calls.cpp - Calls of the abstract run ------------------------------===//
 
-#include "Interpreter.h"
+#include "State.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -1,6 +1,6 @@
-//===- InterpreterFlow.cpp - Branches and loops of the abstract run -------===//
+//===- Flow.cpp - Branches and loops of the abstract run ------------------===//
 
-#include "Interpreter.h"
+#include "State.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

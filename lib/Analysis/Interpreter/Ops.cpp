@@ -1,6 +1,6 @@
-//===- Interpreter.cpp - The ops of the abstract run ----------------------===//
+//===- Ops.cpp - The ops of the abstract run ------------------------------===//
 
-#include "Interpreter.h"
+#include "State.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/TypeSwitch.h"

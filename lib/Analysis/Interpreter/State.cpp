@@ -1,6 +1,6 @@
-//===- InterpreterState.cpp - Values and locks of the abstract run --------===//
+//===- State.cpp - Values and locks of the abstract run -------------------===//
 
-#include "Interpreter.h"
+#include "State.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 

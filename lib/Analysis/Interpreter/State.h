@@ -1,4 +1,4 @@
-//===- Interpreter.h - The abstract run that finds the events -------------===//
+//===- State.h - The abstract run that finds the events -------------------===//
 //
 // Locks and tasks are linear, so a round of a loop ends with what it began
 // with, and one visit to its body is enough: there is no fixed point to find.
@@ -7,12 +7,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_LIB_ANALYSIS_INTERPRETER_H
-#define DFOPS_LIB_ANALYSIS_INTERPRETER_H
+#ifndef DFOPS_LIB_ANALYSIS_INTERPRETER_STATE_H
+#define DFOPS_LIB_ANALYSIS_INTERPRETER_STATE_H
 
-#include "DfOps/Analysis/Events.h"
-#include "DfOps/Analysis/Origins.h"
-#include "DfOps/Analysis/Ownership.h"
+#include "DfOps/Analysis/Queries/Events.h"
+#include "DfOps/Analysis/Facts/Origins.h"
+#include "DfOps/Analysis/Facts/Ownership.h"
 
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "llvm/ADT/FoldingSet.h"
@@ -189,4 +189,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_ANALYSIS_INTERPRETER_H
+#endif // DFOPS_LIB_ANALYSIS_INTERPRETER_STATE_H

@@ -1,8 +1,8 @@
 //===- Events.cpp - What a whole program may do ---------------------------===//
 
-#include "DfOps/Analysis/Events.h"
+#include "DfOps/Analysis/Queries/Events.h"
 
-#include "Interpreter.h"
+#include "../Interpreter/State.h"
 
 #include "mlir/IR/Matchers.h"
 

@@ -1,6 +1,6 @@
 //===- LockOrder.cpp - Which mutex is taken under which -------------------===//
 
-#include "DfOps/Analysis/LockOrder.h"
+#include "DfOps/Analysis/Queries/LockOrder.h"
 
 #include "llvm/ADT/SCCIterator.h"
 

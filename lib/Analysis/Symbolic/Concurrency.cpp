@@ -1,6 +1,6 @@
 //===- Concurrency.cpp - What may run at once -----------------------------===//
 
-#include "DfOps/Analysis/Concurrency.h"
+#include "DfOps/Analysis/Symbolic/Concurrency.h"
 
 using namespace mlir;
 using namespace mlir::dfops;

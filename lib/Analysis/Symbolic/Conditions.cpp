@@ -1,6 +1,6 @@
 //===- Conditions.cpp - What the branches taken imply ---------------------===//
 
-#include "DfOps/Analysis/Conditions.h"
+#include "DfOps/Analysis/Symbolic/Conditions.h"
 
 using namespace mlir;
 using namespace mlir::dfops;

@@ -1,8 +1,8 @@
 //===- Locks.cpp - Which locks are held -----------------------------------===//
 
-#include "DfOps/Analysis/Locks.h"
+#include "DfOps/Analysis/Symbolic/Locks.h"
 
-#include "DfOps/Analysis/Concurrency.h"
+#include "DfOps/Analysis/Symbolic/Concurrency.h"
 
 using namespace mlir;
 using namespace mlir::dfops;

@@ -1,6 +1,6 @@
 //===- Terms.cpp - Symbolic values of handles and indices -----------------===//
 
-#include "DfOps/Analysis/Terms.h"
+#include "DfOps/Analysis/Symbolic/Terms.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/SetVector.h"

@@ -1,6 +1,6 @@
 //===- AddReturns.cpp - Functions that never return -----------------------===//
 
-#include "PassDetail.h"
+#include "../Support/PassDetail.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_ADDRETURNSPASS

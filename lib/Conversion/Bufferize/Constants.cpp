@@ -1,6 +1,6 @@
 //===- Constants.cpp - Tensor constants become globals --------------------===//
 
-#include "PassDetail.h"
+#include "../Support/PassDetail.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_BUFFERIZECONSTANTSPASS

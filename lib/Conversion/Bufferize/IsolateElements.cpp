@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "PassDetail.h"
+#include "../Support/PassDetail.h"
 
 #include "mlir/Transforms/RegionUtils.h"
 

@@ -1,9 +1,9 @@
 //===- PlaceBuffers.cpp - Buffers go on the stack or into runtime tensors -===//
 
-#include "RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
-#include "DfOps/Analysis/Placement.h"
-#include "Gpu/Kernels.h"
+#include "DfOps/Analysis/Facts/Placement.h"
+#include "../Support/GpuKernels.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 

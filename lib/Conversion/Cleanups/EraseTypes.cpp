@@ -1,6 +1,6 @@
 //===- EraseTypes.cpp - DfOps types become pointers -----------------------===//
 
-#include "RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_ERASETYPESPASS

@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
-#include "DfOps/Analysis/Ownership.h"
+#include "DfOps/Analysis/Facts/Ownership.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_INSERTCLEANUPSPASS

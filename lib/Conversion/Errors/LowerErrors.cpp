@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
 #include "mlir/Transforms/RegionUtils.h"
 

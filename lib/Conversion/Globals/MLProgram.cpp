@@ -1,6 +1,6 @@
 //===- MLProgram.cpp - From ml_program globals to variables ---------------===//
 
-#include "PassDetail.h"
+#include "../Support/PassDetail.h"
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 

@@ -1,7 +1,7 @@
 //===- Embed.cpp - Kernels become PTX, cubins or host code ----------------===//
 
-#include "../ModuleInfo.h"
-#include "../PassDetail.h"
+#include "../Support/ModuleInfo.h"
+#include "../Support/PassDetail.h"
 #include "NVVM.h"
 
 #include "DfOps/Transforms/Passes.h"

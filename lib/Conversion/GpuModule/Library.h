@@ -1,7 +1,7 @@
 //===- Library.h - Device code that DfOps supplies ------------------------===//
 
-#ifndef DFOPS_CONVERSION_GPU_LIBRARY_H
-#define DFOPS_CONVERSION_GPU_LIBRARY_H
+#ifndef DFOPS_LIB_CONVERSION_GPUMODULE_LIBRARY_H
+#define DFOPS_LIB_CONVERSION_GPUMODULE_LIBRARY_H
 
 #include <string>
 
@@ -20,4 +20,4 @@ std::string getStorageKernel(int64_t key, const std::string &name);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_CONVERSION_GPU_LIBRARY_H
+#endif // DFOPS_LIB_CONVERSION_GPUMODULE_LIBRARY_H

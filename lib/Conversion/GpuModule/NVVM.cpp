@@ -2,7 +2,7 @@
 
 #include "NVVM.h"
 
-#include "../UpstreamToLLVM.h"
+#include "../Support/UpstreamToLLVM.h"
 
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"

@@ -1,7 +1,7 @@
 //===- NVVM.h - Kernels in the LLVM and NVVM dialects ---------------------===//
 
-#ifndef DFOPS_CONVERSION_GPU_NVVM_H
-#define DFOPS_CONVERSION_GPU_NVVM_H
+#ifndef DFOPS_LIB_CONVERSION_GPUMODULE_NVVM_H
+#define DFOPS_LIB_CONVERSION_GPUMODULE_NVVM_H
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -20,4 +20,4 @@ inline constexpr StringLiteral kLibdevicePrefix = "__nv_";
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_CONVERSION_GPU_NVVM_H
+#endif // DFOPS_LIB_CONVERSION_GPUMODULE_NVVM_H

@@ -1,6 +1,6 @@
 //===- CheckLowerable.cpp - Refuse what the back end cannot compile -------===//
 
-#include "RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 

@@ -1,6 +1,6 @@
-//===- Linalg.cpp - Preparing tensor maths for vectorisation --------------===//
+//===- ElementwiseToLinalg.cpp - Preparing tensor maths for vectorisation -===//
 
-#include "PassDetail.h"
+#include "../Support/PassDetail.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Rewrite/PatternApplicator.h"

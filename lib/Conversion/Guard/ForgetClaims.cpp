@@ -1,7 +1,7 @@
 //===- ForgetClaims.cpp - Trusting nothing that the input says of itself --===//
 
 #include "DfOps/Conversion/Passes.h"
-#include "DfOps/Transforms/Claims.h"
+#include "DfOps/Transforms/Optimize/Claims.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_FORGETCLAIMSPASS

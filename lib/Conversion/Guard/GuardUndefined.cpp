@@ -1,6 +1,6 @@
 //===- GuardUndefined.cpp - Define what upstream ops leave undefined ------===//
 
-#include "../PassDetail.h"
+#include "../Support/PassDetail.h"
 #include "Guard.h"
 
 namespace mlir::dfops {

@@ -2,7 +2,7 @@
 
 #include "Guard.h"
 
-#include "../RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
 #include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
 #include "llvm/ADT/TypeSwitch.h"

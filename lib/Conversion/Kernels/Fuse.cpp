@@ -1,9 +1,9 @@
 //===- Fuse.cpp - Element-wise fusion that adds no work -------------------===//
 
-#include "../PassDetail.h"
+#include "../Support/PassDetail.h"
 
-#include "DfOps/Analysis/Placement.h"
-#include "DfOps/Transforms/Upstream.h"
+#include "DfOps/Analysis/Facts/Placement.h"
+#include "DfOps/Transforms/Upstream/Sound.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 

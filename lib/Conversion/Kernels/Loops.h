@@ -3,7 +3,7 @@
 #ifndef DFOPS_LIB_CONVERSION_KERNELS_LOOPS_H
 #define DFOPS_LIB_CONVERSION_KERNELS_LOOPS_H
 
-#include "../RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"

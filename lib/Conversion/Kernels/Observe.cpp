@@ -1,8 +1,8 @@
 //===- Observe.cpp - Kernels in a trace -----------------------------------===//
 
-#include "../Gpu/Kernels.h"
-#include "../PassDetail.h"
-#include "../RuntimeBuilder.h"
+#include "../Support/GpuKernels.h"
+#include "../Support/PassDetail.h"
+#include "../Support/RuntimeBuilder.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_OBSERVEKERNELSPASS

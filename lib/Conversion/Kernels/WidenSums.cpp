@@ -1,11 +1,11 @@
 //===- WidenSums.cpp - More digits for the totals of long sums ------------===//
 
-#include "../ColdCode.h"
+#include "../ToRuntime/ColdCode.h"
 #include "Loops.h"
 #include "Products.h"
 #include "Sums.h"
 
-#include "DfOps/Analysis/Placement.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_WIDENSUMSPASS

@@ -2,11 +2,11 @@
 
 #include "../Kernels/Loops.h"
 #include "../Kernels/Sums.h"
-#include "../PassDetail.h"
-#include "Kernels.h"
+#include "../Support/PassDetail.h"
+#include "../Support/GpuKernels.h"
 
-#include "DfOps/Analysis/Placement.h"
-#include "DfOps/Conversion/ABITypes.h"
+#include "DfOps/Analysis/Facts/Placement.h"
+#include "DfOps/Conversion/Support/ABITypes.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/Transforms/RegionUtils.h"

@@ -1,7 +1,7 @@
 //===- Transfers.cpp - Saying where each tensor is needed -----------------===//
 
-#include "../PassDetail.h"
-#include "Kernels.h"
+#include "../Support/PassDetail.h"
+#include "../Support/GpuKernels.h"
 
 #include "DfOps/Transforms/Passes.h"
 

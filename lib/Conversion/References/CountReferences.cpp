@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
 #include "mlir/Interfaces/ViewLikeInterface.h"
 

@@ -1,6 +1,6 @@
 //===- ABITypes.cpp - Types as the runtime's ABI states them --------------===//
 
-#include "DfOps/Conversion/ABITypes.h"
+#include "DfOps/Conversion/Support/ABITypes.h"
 
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
 #include "mlir/IR/BuiltinTypes.h"

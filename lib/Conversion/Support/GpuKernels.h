@@ -1,9 +1,9 @@
-//===- Kernels.h - How kernels are represented while they are lowered -----===//
+//===- GpuKernels.h - How kernels are represented while they are lowered --===//
 
-#ifndef DFOPS_CONVERSION_GPU_KERNELS_H
-#define DFOPS_CONVERSION_GPU_KERNELS_H
+#ifndef DFOPS_LIB_CONVERSION_SUPPORT_GPUKERNELS_H
+#define DFOPS_LIB_CONVERSION_SUPPORT_GPUKERNELS_H
 
-#include "../RuntimeBuilder.h"
+#include "RuntimeBuilder.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -48,4 +48,4 @@ int64_t dfopsDeviceCount64(void *counter, int64_t limit, int64_t isAlone);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_CONVERSION_GPU_KERNELS_H
+#endif // DFOPS_LIB_CONVERSION_SUPPORT_GPUKERNELS_H

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_LIB_CONVERSION_MODULEINFO_H
-#define DFOPS_LIB_CONVERSION_MODULEINFO_H
+#ifndef DFOPS_LIB_CONVERSION_SUPPORT_MODULEINFO_H
+#define DFOPS_LIB_CONVERSION_SUPPORT_MODULEINFO_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -27,4 +27,4 @@ inline constexpr llvm::StringLiteral kEmulatesGpusAttr =
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_CONVERSION_MODULEINFO_H
+#endif // DFOPS_LIB_CONVERSION_SUPPORT_MODULEINFO_H

@@ -1,7 +1,7 @@
 //===- PassDetail.h - What the generated pass classes need ----------------===//
 
-#ifndef DFOPS_LIB_CONVERSION_PASSDETAIL_H
-#define DFOPS_LIB_CONVERSION_PASSDETAIL_H
+#ifndef DFOPS_LIB_CONVERSION_SUPPORT_PASSDETAIL_H
+#define DFOPS_LIB_CONVERSION_SUPPORT_PASSDETAIL_H
 
 #include "DfOps/Conversion/Passes.h"
 #include "DfOps/Dialect/Rt/RtOps.h"
@@ -21,4 +21,4 @@
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
-#endif // DFOPS_LIB_CONVERSION_PASSDETAIL_H
+#endif // DFOPS_LIB_CONVERSION_SUPPORT_PASSDETAIL_H

@@ -1,11 +1,11 @@
 //===- RuntimeBuilder.h - Building calls into the runtime -----------------===//
 
-#ifndef DFOPS_LIB_CONVERSION_RUNTIMEBUILDER_H
-#define DFOPS_LIB_CONVERSION_RUNTIMEBUILDER_H
+#ifndef DFOPS_LIB_CONVERSION_SUPPORT_RUNTIMEBUILDER_H
+#define DFOPS_LIB_CONVERSION_SUPPORT_RUNTIMEBUILDER_H
 
 #include "PassDetail.h"
 
-#include "DfOps/Conversion/ABITypes.h"
+#include "DfOps/Conversion/Support/ABITypes.h"
 
 #include <type_traits>
 
@@ -104,4 +104,4 @@ public:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_CONVERSION_RUNTIMEBUILDER_H
+#endif // DFOPS_LIB_CONVERSION_SUPPORT_RUNTIMEBUILDER_H

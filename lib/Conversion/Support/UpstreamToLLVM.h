@@ -1,7 +1,7 @@
 //===- UpstreamToLLVM.h - What the host and the kernels both lower --------===//
 
-#ifndef DFOPS_LIB_CONVERSION_UPSTREAMTOLLVM_H
-#define DFOPS_LIB_CONVERSION_UPSTREAMTOLLVM_H
+#ifndef DFOPS_LIB_CONVERSION_SUPPORT_UPSTREAMTOLLVM_H
+#define DFOPS_LIB_CONVERSION_SUPPORT_UPSTREAMTOLLVM_H
 
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 
@@ -13,4 +13,4 @@ void populateUpstreamToLLVMPatterns(const LLVMTypeConverter &converter,
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_CONVERSION_UPSTREAMTOLLVM_H
+#endif // DFOPS_LIB_CONVERSION_SUPPORT_UPSTREAMTOLLVM_H

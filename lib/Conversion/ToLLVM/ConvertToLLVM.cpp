@@ -1,7 +1,7 @@
 //===- ConvertToLLVM.cpp - The last step of the lowering ------------------===//
 
-#include "../RuntimeBuilder.h"
-#include "../UpstreamToLLVM.h"
+#include "../Support/RuntimeBuilder.h"
+#include "../Support/UpstreamToLLVM.h"
 #include "ModuleBuilder.h"
 
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"

@@ -2,7 +2,7 @@
 
 #include "ModuleBuilder.h"
 
-#include "../ModuleInfo.h"
+#include "../Support/ModuleInfo.h"
 
 #include "DfOps/Runtime/ABI.h"
 #include "DfOps/Transforms/Passes.h"

@@ -2,12 +2,12 @@
 
 #include "ColdCode.h"
 
-#include "RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
-#include "DfOps/Analysis/Ownership.h"
+#include "DfOps/Analysis/Facts/Ownership.h"
 
-#include "DfOps/Analysis/Placement.h"
-#include "Gpu/Kernels.h"
+#include "DfOps/Analysis/Facts/Placement.h"
+#include "../Support/GpuKernels.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 

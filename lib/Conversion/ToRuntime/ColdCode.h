@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_LIB_CONVERSION_COLDCODE_H
-#define DFOPS_LIB_CONVERSION_COLDCODE_H
+#ifndef DFOPS_LIB_CONVERSION_TORUNTIME_COLDCODE_H
+#define DFOPS_LIB_CONVERSION_TORUNTIME_COLDCODE_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -32,4 +32,4 @@ void markColdFunctions(ModuleOp module);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_CONVERSION_COLDCODE_H
+#endif // DFOPS_LIB_CONVERSION_TORUNTIME_COLDCODE_H

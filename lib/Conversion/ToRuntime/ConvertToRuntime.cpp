@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../ColdCode.h"
+#include "ColdCode.h"
 #include "DfOps/Transforms/Passes.h"
 #include "Lowering.h"
 

@@ -1,10 +1,10 @@
 //===- Devices.cpp - Ops that a GPU keeps from the inline paths -----------===//
 
-#include "../Gpu/Kernels.h"
+#include "../Support/GpuKernels.h"
 #include "Lowering.h"
 
-#include "DfOps/Analysis/Placement.h"
-#include "DfOps/Conversion/ABITypes.h"
+#include "DfOps/Analysis/Facts/Placement.h"
+#include "DfOps/Conversion/Support/ABITypes.h"
 
 #include "mlir/IR/Matchers.h"
 

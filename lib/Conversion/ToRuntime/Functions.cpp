@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../ModuleInfo.h"
+#include "../Support/ModuleInfo.h"
 #include "Lowering.h"
 
-#include "DfOps/Conversion/ABITypes.h"
+#include "DfOps/Conversion/Support/ABITypes.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;

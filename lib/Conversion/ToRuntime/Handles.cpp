@@ -1,9 +1,9 @@
 //===- Handles.cpp - Handles are loads from the task's table --------------===//
 
-#include "../ModuleInfo.h"
+#include "../Support/ModuleInfo.h"
 #include "Lowering.h"
 
-#include "DfOps/Analysis/Resources.h"
+#include "DfOps/Analysis/Facts/Resources.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

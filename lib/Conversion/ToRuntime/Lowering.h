@@ -3,7 +3,7 @@
 #ifndef DFOPS_LIB_CONVERSION_TORUNTIME_LOWERING_H
 #define DFOPS_LIB_CONVERSION_TORUNTIME_LOWERING_H
 
-#include "../RuntimeBuilder.h"
+#include "../Support/RuntimeBuilder.h"
 
 #include "DfOps/Dialect/DfOps/Utils.h"
 

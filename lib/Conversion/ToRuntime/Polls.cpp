@@ -2,9 +2,9 @@
 
 #include "Lowering.h"
 
-#include "../Gpu/Kernels.h"
-#include "DfOps/Analysis/Placement.h"
-#include "DfOps/Transforms/Upstream.h"
+#include "../Support/GpuKernels.h"
+#include "DfOps/Analysis/Facts/Placement.h"
+#include "DfOps/Transforms/Upstream/Sound.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "llvm/ADT/PostOrderIterator.h"
 

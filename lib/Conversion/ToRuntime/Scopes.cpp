@@ -2,10 +2,10 @@
 
 #include "Lowering.h"
 
-#include "DfOps/Analysis/Ownership.h"
+#include "DfOps/Analysis/Facts/Ownership.h"
 
-#include "../Gpu/Kernels.h"
-#include "DfOps/Analysis/Placement.h"
+#include "../Support/GpuKernels.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 

@@ -7,9 +7,9 @@
 
 #include "Lowering.h"
 
-#include "DfOps/Transforms/Claims.h"
+#include "DfOps/Transforms/Optimize/Claims.h"
 
-#include "../Gpu/Kernels.h"
+#include "../Support/GpuKernels.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 
 using namespace mlir;

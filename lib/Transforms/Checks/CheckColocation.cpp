@@ -1,6 +1,6 @@
 //===- CheckColocation.cpp - Ops run on their resource's device -----------===//
 
-#include "DfOps/Analysis/Placement.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 #include "DfOps/Transforms/Passes.h"
 
 namespace mlir::dfops {

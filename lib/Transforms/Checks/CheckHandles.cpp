@@ -1,6 +1,6 @@
 //===- CheckHandles.cpp - Handles of one resource agree -------------------===//
 
-#include "DfOps/Analysis/Placement.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 #include "DfOps/Transforms/Passes.h"
 
 namespace mlir::dfops {

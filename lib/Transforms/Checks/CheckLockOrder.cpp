@@ -2,7 +2,7 @@
 
 #include "EventCheck.h"
 
-#include "DfOps/Analysis/LockOrder.h"
+#include "DfOps/Analysis/Queries/LockOrder.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_CHECKLOCKORDERPASS

@@ -9,7 +9,7 @@
 #include "LinearDiagnostics.h"
 #include "ReturnedLoans.h"
 
-#include "DfOps/Analysis/Ownership.h"
+#include "DfOps/Analysis/Facts/Ownership.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/Analysis/TopologicalSortUtils.h"

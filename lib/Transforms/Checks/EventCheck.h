@@ -1,9 +1,9 @@
 //===- EventCheck.h - What the checks on events share ---------------------===//
 
-#ifndef DFOPS_LIB_TRANSFORMS_EVENTCHECK_H
-#define DFOPS_LIB_TRANSFORMS_EVENTCHECK_H
+#ifndef DFOPS_LIB_TRANSFORMS_CHECKS_EVENTCHECK_H
+#define DFOPS_LIB_TRANSFORMS_CHECKS_EVENTCHECK_H
 
-#include "DfOps/Analysis/Events.h"
+#include "DfOps/Analysis/Queries/Events.h"
 #include "DfOps/Transforms/Passes.h"
 
 namespace mlir::dfops {
@@ -32,4 +32,4 @@ inline void noteTaken(InFlightDiagnostic &diagnostic, const HeldLock &lock) {
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_TRANSFORMS_EVENTCHECK_H
+#endif // DFOPS_LIB_TRANSFORMS_CHECKS_EVENTCHECK_H

@@ -1,7 +1,7 @@
 //===- LinearDiagnostics.h - Reports of the single-consumer check ---------===//
 
-#ifndef DFOPS_LIB_TRANSFORMS_LINEARDIAGNOSTICS_H
-#define DFOPS_LIB_TRANSFORMS_LINEARDIAGNOSTICS_H
+#ifndef DFOPS_LIB_TRANSFORMS_CHECKS_LINEARDIAGNOSTICS_H
+#define DFOPS_LIB_TRANSFORMS_CHECKS_LINEARDIAGNOSTICS_H
 
 #include "LinearPaths.h"
 
@@ -40,4 +40,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_TRANSFORMS_LINEARDIAGNOSTICS_H
+#endif // DFOPS_LIB_TRANSFORMS_CHECKS_LINEARDIAGNOSTICS_H

@@ -1,7 +1,7 @@
 //===- LinearPaths.h - What is held on each path through a function -------===//
 
-#ifndef DFOPS_LIB_TRANSFORMS_LINEARPATHS_H
-#define DFOPS_LIB_TRANSFORMS_LINEARPATHS_H
+#ifndef DFOPS_LIB_TRANSFORMS_CHECKS_LINEARPATHS_H
+#define DFOPS_LIB_TRANSFORMS_CHECKS_LINEARPATHS_H
 
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
 #include "mlir/IR/Value.h"
@@ -77,4 +77,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_TRANSFORMS_LINEARPATHS_H
+#endif // DFOPS_LIB_TRANSFORMS_CHECKS_LINEARPATHS_H

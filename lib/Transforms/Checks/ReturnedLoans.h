@@ -1,7 +1,7 @@
 //===- ReturnedLoans.h - Temporaries that a returned task uses ------------===//
 
-#ifndef DFOPS_LIB_TRANSFORMS_RETURNEDLOANS_H
-#define DFOPS_LIB_TRANSFORMS_RETURNEDLOANS_H
+#ifndef DFOPS_LIB_TRANSFORMS_CHECKS_RETURNEDLOANS_H
+#define DFOPS_LIB_TRANSFORMS_CHECKS_RETURNEDLOANS_H
 
 #include "LinearPaths.h"
 
@@ -45,4 +45,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_TRANSFORMS_RETURNEDLOANS_H
+#endif // DFOPS_LIB_TRANSFORMS_CHECKS_RETURNEDLOANS_H

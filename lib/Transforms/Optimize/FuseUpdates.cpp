@@ -1,6 +1,6 @@
 //===- FuseUpdates.cpp - Updates without a tensor in between --------------===//
 
-#include "DfOps/Transforms/Claims.h"
+#include "DfOps/Transforms/Optimize/Claims.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

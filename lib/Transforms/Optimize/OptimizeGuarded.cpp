@@ -1,6 +1,6 @@
 //===- OptimizeGuarded.cpp - Variables that their mutex protects ----------===//
 
-#include "DfOps/Transforms/Claims.h"
+#include "DfOps/Transforms/Optimize/Claims.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -2,7 +2,7 @@
 
 #include "ParallelKernels.h"
 
-#include "DfOps/Analysis/Placement.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -1,7 +1,7 @@
 //===- ParallelKernels.h - Bodies of `parallel` that become GPU kernels ---===//
 
-#ifndef DFOPS_TRANSFORMS_PARALLELKERNELS_H
-#define DFOPS_TRANSFORMS_PARALLELKERNELS_H
+#ifndef DFOPS_LIB_TRANSFORMS_PLACEMENT_PARALLELKERNELS_H
+#define DFOPS_LIB_TRANSFORMS_PLACEMENT_PARALLELKERNELS_H
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
@@ -14,4 +14,4 @@ LogicalResult prepareParallelKernels(ArrayRef<ParallelOp> kernels,
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_TRANSFORMS_PARALLELKERNELS_H
+#endif // DFOPS_LIB_TRANSFORMS_PLACEMENT_PARALLELKERNELS_H

@@ -3,7 +3,7 @@
 #include "ParallelKernels.h"
 #include "PlacedRegions.h"
 
-#include "DfOps/Analysis/Placement.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 #include "DfOps/Dialect/DfOps/Utils.h"
 #include "DfOps/Transforms/Passes.h"
 

@@ -1,7 +1,7 @@
 //===- PlacedRegions.h - From marks in locations to `dfops.on` ------------===//
 
-#ifndef DFOPS_LIB_TRANSFORMS_PLACEDREGIONS_H
-#define DFOPS_LIB_TRANSFORMS_PLACEDREGIONS_H
+#ifndef DFOPS_LIB_TRANSFORMS_PLACEMENT_PLACEDREGIONS_H
+#define DFOPS_LIB_TRANSFORMS_PLACEMENT_PLACEDREGIONS_H
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -16,4 +16,4 @@ void upgradePlacement(ModuleOp module);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_TRANSFORMS_PLACEDREGIONS_H
+#endif // DFOPS_LIB_TRANSFORMS_PLACEMENT_PLACEDREGIONS_H

@@ -1,6 +1,6 @@
 //===- Draw.cpp - Tasks, resources and lock order as Graphviz -------------===//
 
-#include "DfOps/Analysis/LockOrder.h"
+#include "DfOps/Analysis/Queries/LockOrder.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/Support/FileUtilities.h"

@@ -1,7 +1,7 @@
 //===- PrintAnalyses.cpp - Each analysis, as remarks ----------------------===//
 
-#include "DfOps/Analysis/Events.h"
-#include "DfOps/Analysis/Placement.h"
+#include "DfOps/Analysis/Queries/Events.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 #include "DfOps/Transforms/Passes.h"
 
 namespace mlir::dfops {

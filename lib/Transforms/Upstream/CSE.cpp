@@ -9,7 +9,7 @@
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 #include "DfOps/Transforms/Passes.h"
-#include "DfOps/Transforms/Upstream.h"
+#include "DfOps/Transforms/Upstream/Sound.h"
 
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/PatternMatch.h"

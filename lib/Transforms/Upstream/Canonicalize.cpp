@@ -7,7 +7,7 @@
 #include "StandIn.h"
 
 #include "DfOps/Transforms/Passes.h"
-#include "DfOps/Transforms/Upstream.h"
+#include "DfOps/Transforms/Upstream/Sound.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

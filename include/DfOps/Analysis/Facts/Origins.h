@@ -1,7 +1,7 @@
 //===- Origins.h - Which resource a value is ------------------------------===//
 
-#ifndef DFOPS_ANALYSIS_ORIGINS_H
-#define DFOPS_ANALYSIS_ORIGINS_H
+#ifndef DFOPS_ANALYSIS_FACTS_ORIGINS_H
+#define DFOPS_ANALYSIS_FACTS_ORIGINS_H
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
@@ -39,4 +39,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_ORIGINS_H
+#endif // DFOPS_ANALYSIS_FACTS_ORIGINS_H

@@ -1,7 +1,7 @@
 //===- Ownership.h - Which uses consume a linear value --------------------===//
 
-#ifndef DFOPS_ANALYSIS_OWNERSHIP_H
-#define DFOPS_ANALYSIS_OWNERSHIP_H
+#ifndef DFOPS_ANALYSIS_FACTS_OWNERSHIP_H
+#define DFOPS_ANALYSIS_FACTS_OWNERSHIP_H
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
@@ -42,4 +42,4 @@ SmallVector<Value> getCapturedLinearValues(Region &region);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_OWNERSHIP_H
+#endif // DFOPS_ANALYSIS_FACTS_OWNERSHIP_H

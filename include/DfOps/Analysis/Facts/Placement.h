@@ -1,10 +1,10 @@
 //===- Placement.h - Which device things are on ---------------------------===//
 
-#ifndef DFOPS_ANALYSIS_PLACEMENT_H
-#define DFOPS_ANALYSIS_PLACEMENT_H
+#ifndef DFOPS_ANALYSIS_FACTS_PLACEMENT_H
+#define DFOPS_ANALYSIS_FACTS_PLACEMENT_H
 
-#include "DfOps/Analysis/Origins.h"
-#include "DfOps/Analysis/Resources.h"
+#include "DfOps/Analysis/Facts/Origins.h"
+#include "DfOps/Analysis/Facts/Resources.h"
 #include "DfOps/Dialect/DfOps/Device.h"
 
 #include <map>
@@ -73,4 +73,4 @@ std::optional<unsigned> getGpu(Operation *op);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_PLACEMENT_H
+#endif // DFOPS_ANALYSIS_FACTS_PLACEMENT_H

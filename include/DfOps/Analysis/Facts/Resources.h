@@ -1,7 +1,7 @@
 //===- Resources.h - The resources that a module names --------------------===//
 
-#ifndef DFOPS_ANALYSIS_RESOURCES_H
-#define DFOPS_ANALYSIS_RESOURCES_H
+#ifndef DFOPS_ANALYSIS_FACTS_RESOURCES_H
+#define DFOPS_ANALYSIS_FACTS_RESOURCES_H
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
@@ -44,4 +44,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_RESOURCES_H
+#endif // DFOPS_ANALYSIS_FACTS_RESOURCES_H

@@ -6,12 +6,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_ANALYSIS_EVENTS_H
-#define DFOPS_ANALYSIS_EVENTS_H
+#ifndef DFOPS_ANALYSIS_QUERIES_EVENTS_H
+#define DFOPS_ANALYSIS_QUERIES_EVENTS_H
 
-#include "DfOps/Analysis/Concurrency.h"
-#include "DfOps/Analysis/Conditions.h"
-#include "DfOps/Analysis/Locks.h"
+#include "DfOps/Analysis/Symbolic/Concurrency.h"
+#include "DfOps/Analysis/Symbolic/Conditions.h"
+#include "DfOps/Analysis/Symbolic/Locks.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/IntEqClasses.h"
@@ -107,4 +107,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_EVENTS_H
+#endif // DFOPS_ANALYSIS_QUERIES_EVENTS_H

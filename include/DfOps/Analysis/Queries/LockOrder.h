@@ -1,9 +1,9 @@
 //===- LockOrder.h - Which mutex is taken under which ---------------------===//
 
-#ifndef DFOPS_ANALYSIS_LOCKORDER_H
-#define DFOPS_ANALYSIS_LOCKORDER_H
+#ifndef DFOPS_ANALYSIS_QUERIES_LOCKORDER_H
+#define DFOPS_ANALYSIS_QUERIES_LOCKORDER_H
 
-#include "DfOps/Analysis/Events.h"
+#include "DfOps/Analysis/Queries/Events.h"
 
 #include "mlir/Pass/AnalysisManager.h"
 
@@ -36,4 +36,4 @@ struct LockCycles {
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_LOCKORDER_H
+#endif // DFOPS_ANALYSIS_QUERIES_LOCKORDER_H

@@ -1,9 +1,9 @@
 //===- Concurrency.h - What may run at once -------------------------------===//
 
-#ifndef DFOPS_ANALYSIS_CONCURRENCY_H
-#define DFOPS_ANALYSIS_CONCURRENCY_H
+#ifndef DFOPS_ANALYSIS_SYMBOLIC_CONCURRENCY_H
+#define DFOPS_ANALYSIS_SYMBOLIC_CONCURRENCY_H
 
-#include "DfOps/Analysis/Terms.h"
+#include "DfOps/Analysis/Symbolic/Terms.h"
 
 #include "llvm/ADT/ImmutableSet.h"
 
@@ -53,4 +53,4 @@ bool isWithin(const Task *task, const Task *ancestor);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_CONCURRENCY_H
+#endif // DFOPS_ANALYSIS_SYMBOLIC_CONCURRENCY_H

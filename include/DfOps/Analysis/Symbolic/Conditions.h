@@ -1,9 +1,9 @@
 //===- Conditions.h - What the branches taken imply -----------------------===//
 
-#ifndef DFOPS_ANALYSIS_CONDITIONS_H
-#define DFOPS_ANALYSIS_CONDITIONS_H
+#ifndef DFOPS_ANALYSIS_SYMBOLIC_CONDITIONS_H
+#define DFOPS_ANALYSIS_SYMBOLIC_CONDITIONS_H
 
-#include "DfOps/Analysis/Terms.h"
+#include "DfOps/Analysis/Symbolic/Terms.h"
 
 namespace mlir::dfops {
 
@@ -31,4 +31,4 @@ const Condition *getCommonConditions(const Condition *lhs,
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_CONDITIONS_H
+#endif // DFOPS_ANALYSIS_SYMBOLIC_CONDITIONS_H

@@ -1,9 +1,9 @@
 //===- Locks.h - Which locks are held -------------------------------------===//
 
-#ifndef DFOPS_ANALYSIS_LOCKS_H
-#define DFOPS_ANALYSIS_LOCKS_H
+#ifndef DFOPS_ANALYSIS_SYMBOLIC_LOCKS_H
+#define DFOPS_ANALYSIS_SYMBOLIC_LOCKS_H
 
-#include "DfOps/Analysis/Terms.h"
+#include "DfOps/Analysis/Symbolic/Terms.h"
 
 namespace mlir::dfops {
 
@@ -34,4 +34,4 @@ bool shareLock(const LockSet &lhs, const LockSet &rhs);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_LOCKS_H
+#endif // DFOPS_ANALYSIS_SYMBOLIC_LOCKS_H

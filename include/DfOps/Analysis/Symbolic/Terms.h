@@ -1,9 +1,9 @@
 //===- Terms.h - Symbolic values of handles and indices -------------------===//
 
-#ifndef DFOPS_ANALYSIS_TERMS_H
-#define DFOPS_ANALYSIS_TERMS_H
+#ifndef DFOPS_ANALYSIS_SYMBOLIC_TERMS_H
+#define DFOPS_ANALYSIS_SYMBOLIC_TERMS_H
 
-#include "DfOps/Analysis/Resources.h"
+#include "DfOps/Analysis/Facts/Resources.h"
 
 #include <deque>
 
@@ -129,4 +129,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_ANALYSIS_TERMS_H
+#endif // DFOPS_ANALYSIS_SYMBOLIC_TERMS_H

@@ -1,7 +1,7 @@
 //===- ABITypes.h - Types as the runtime's ABI states them ----------------===//
 
-#ifndef DFOPS_CONVERSION_ABITYPES_H
-#define DFOPS_CONVERSION_ABITYPES_H
+#ifndef DFOPS_CONVERSION_SUPPORT_ABITYPES_H
+#define DFOPS_CONVERSION_SUPPORT_ABITYPES_H
 
 #include "DfOps/Runtime/ABI.h"
 
@@ -19,4 +19,4 @@ bool isEntryPoint(FunctionOpInterface function);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_CONVERSION_ABITYPES_H
+#endif // DFOPS_CONVERSION_SUPPORT_ABITYPES_H

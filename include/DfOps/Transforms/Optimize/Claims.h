@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_TRANSFORMS_CLAIMS_H
-#define DFOPS_TRANSFORMS_CLAIMS_H
+#ifndef DFOPS_TRANSFORMS_OPTIMIZE_CLAIMS_H
+#define DFOPS_TRANSFORMS_OPTIMIZE_CLAIMS_H
 
-#include "DfOps/Analysis/Events.h"
+#include "DfOps/Analysis/Queries/Events.h"
 
 namespace mlir::dfops {
 
@@ -23,4 +23,4 @@ bool canFuseUpdate(Operation *op);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_TRANSFORMS_CLAIMS_H
+#endif // DFOPS_TRANSFORMS_OPTIMIZE_CLAIMS_H

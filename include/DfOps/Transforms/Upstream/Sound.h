@@ -1,7 +1,7 @@
-//===- Upstream.h - Keeping clear of the faults of the packaged MLIR ------===//
+//===- Sound.h - Keeping clear of the faults of the packaged MLIR ---------===//
 
-#ifndef DFOPS_TRANSFORMS_UPSTREAM_H
-#define DFOPS_TRANSFORMS_UPSTREAM_H
+#ifndef DFOPS_TRANSFORMS_UPSTREAM_SOUND_H
+#define DFOPS_TRANSFORMS_UPSTREAM_SOUND_H
 
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -22,4 +22,4 @@ void registerStandInsForUpstreamPasses();
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_TRANSFORMS_UPSTREAM_H
+#endif // DFOPS_TRANSFORMS_UPSTREAM_SOUND_H
