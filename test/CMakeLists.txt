@@ -3,7 +3,6 @@ add_executable(dfops-run-leak-checked ../tools/dfops-run/main.cpp)
 target_link_libraries(dfops-run-leak-checked PRIVATE DfOpsRunMain)
 target_link_options(dfops-run-leak-checked PRIVATE -fsanitize=leak)
 
-
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
 file(CONFIGURE OUTPUT llvm-tools-dir CONTENT "${LLVM_TOOLS_BINARY_DIR}")
@@ -11,6 +10,22 @@ file(CONFIGURE OUTPUT llvm-tools-dir CONTENT "${LLVM_TOOLS_BINARY_DIR}")
 add_dfops_library(DfOpsFuzzMain INTERNAL Trust/Inputs/Fuzz.cpp LINK DfOpsDriver)
 add_executable(dfops-fuzz ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(dfops-fuzz PRIVATE DfOpsFuzzMain)
+
+set(LLVM_TARGET_DEFINITIONS Check/Inputs/Mail.td)
+foreach(part "Dialect;dialect" "Types;typedef" "Ops;op")
+  list(POP_FRONT part name kind)
+  foreach(half "h;decls" "cpp;defs")
+    list(POP_FRONT half extension contents)
+    mlir_tablegen(Mail${name}.${extension}.inc -gen-${kind}-${contents}
+      -dialect=mail -typedefs-dialect=mail
+      EXTRA_INCLUDES ${PROJECT_SOURCE_DIR}/include ${MLIR_INCLUDE_DIRS})
+  endforeach()
+endforeach()
+add_dfops_library(DfOpsMailMain INTERNAL Check/Inputs/Mail.cpp ${TABLEGEN_OUTPUT}
+  LINK DfOpsTransforms)
+target_include_directories(DfOpsMailMain SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(mail-opt ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(mail-opt PRIVATE DfOpsMailMain)
 
 # A test links each of these with a program's instrumented code.
 foreach(sanitizer ASan TSan)
@@ -41,7 +56,7 @@ target_link_libraries(DfOpsLintOnly PRIVATE DfOpsMLIR)
 
 add_custom_target(dfops-test-depends ALL DEPENDS ${TABLEGEN_OUTPUT} tickets.h
   InjectASan InjectTSan DfOpsPlugin ModelTests RuntimeTests RuntimeTestsTSan capi-test dfops-fuzz
-  dfops-lsp-server dfops-opt dfops-run dfops-run-leak-checked dfops-wheel dfops-reference)
+  dfops-lsp-server dfops-opt dfops-run dfops-run-leak-checked dfops-wheel dfops-reference mail-opt)
 add_custom_target(check-dfops
   COMMAND ${DFOPS_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run_tests.py ${PROJECT_BINARY_DIR}
   DEPENDS dfops-test-depends

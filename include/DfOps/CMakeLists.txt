@@ -11,6 +11,7 @@ endmacro()
 
 dfops_tablegen(Dialect/DfOps/DfOpsBase.td DfOpsDialect dialect)
 dfops_tablegen(Dialect/DfOps/DfOpsBase.td DfOpsEnums enum)
+dfops_tablegen(Dialect/DfOps/DfOpsTypeInterfaces.td DfOpsTypeInterfaces type-interface)
 dfops_tablegen(Dialect/DfOps/DfOpsTypes.td DfOpsTypes typedef)
 dfops_tablegen(Dialect/DfOps/DfOpsInterfaces.td DfOpsInterfaces op-interface)
 dfops_tablegen(Dialect/DfOps/DfOpsOps.td DfOpsOps op)

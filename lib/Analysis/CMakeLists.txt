@@ -6,6 +6,7 @@ add_dfops_library(DfOpsAnalysis
   Interpreter/Calls.cpp
   Interpreter/Flow.cpp
   Interpreter/Ops.cpp
+  Interpreter/Run.cpp
   Interpreter/State.cpp
   Queries/Events.cpp
   Queries/LockOrder.cpp

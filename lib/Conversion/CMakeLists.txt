@@ -22,6 +22,7 @@ add_dfops_library(DfOpsConversion
   Kernels/Fuse.cpp
   Kernels/Loops.cpp
   Kernels/Observe.cpp
+  Kernels/Outline.cpp
   Kernels/Products.cpp
   Kernels/Reductions.cpp
   Kernels/Share.cpp

@@ -53,10 +53,11 @@ void OriginAnalysis::step(Value value, Origins &origins,
                           SetVector<Value> &reached) {
   Operation *op = value.getDefiningOp();
   if (isFunctionArgument(value) ||
-      isa_and_nonnull<HandleOpInterface, TemporaryVariableOp, SpawnOp>(op)) {
+      isa_and_nonnull<HandleOpInterface, InstanceOpInterface>(op)) {
     origins.sources.insert(value);
-  } else if (auto lock = dyn_cast_or_null<MutexLockOp>(op)) {
-    reached.insert(lock.getMutex());
+  } else if (op && !isa<RegionBranchOpInterface>(op) &&
+             does(op, Access::Acquires)) {
+    reached.insert(op->getOperand(0));
   } else if (auto join = dyn_cast_or_null<JoinOp>(op)) {
     Origins tasks = get(join.getTask());
     origins.unknown |= tasks.unknown;
@@ -75,7 +76,7 @@ void OriginAnalysis::step(Value value, Origins &origins,
                  getPredecessors(value)) {
     reached.insert_range(*predecessors);
   } else {
-    origins.unknown |= !isa_and_nonnull<RaiseOp, RethrowOp>(op);
+    origins.unknown |= !op || !op->hasTrait<AlwaysFails>();
   }
 }
 

@@ -58,11 +58,11 @@ std::optional<unsigned> dfops::getGpu(Operation *op) {
 }
 
 SmallVector<Device> dfops::getAllowedDevices(Operation *handle) {
-  auto variable = dyn_cast<VarHandleOp>(handle);
-  if (!variable || !variable.getAllowedDevicesAttr())
+  auto named = dyn_cast<HandleOpInterface>(handle);
+  if (!named || !named.getAllowedDevicesAttr())
     return {};
   return llvm::map_to_vector(
-      variable.getAllowedDevicesAttr().getAsValueRange<StringAttr>(),
+      named.getAllowedDevicesAttr().getAsValueRange<StringAttr>(),
       getVerifiedDevice);
 }
 
@@ -83,7 +83,7 @@ public:
     });
     for (size_t i = 0; i < frames.size(); ++i) {
       frame = &frames[i];
-      temporaries.clear();
+      instances.clear();
       walk(frame->function.getFunctionBody(), frame->code);
     }
   }
@@ -108,14 +108,13 @@ private:
 
   DeviceSet getDevices(Value value) {
     DeviceSet devices;
-    if (!isHandleType(value.getType()) &&
-        !isa<LockType, TempType>(value.getType()))
+    if (!hasDevice(value.getType()))
       return devices;
     for (Value source : placement.origins.get(value).sources) {
       if (auto argument = dyn_cast<BlockArgument>(source))
         devices.merge(DeviceSet(frame->arguments[argument.getArgNumber()]));
-      else if (isa<TempType>(source.getType()))
-        devices.merge(temporaries.lookup(source));
+      else if (source.getDefiningOp<InstanceOpInterface>())
+        devices.merge(instances.lookup(source));
       else
         devices.insert(placement.getDevice(
             placement.resources.lookup(source.getDefiningOp())));
@@ -144,15 +143,14 @@ private:
   }
 
   void visitOp(Operation *op, const DeviceSet &code) {
-    if (opDevices &&
-        (op->hasTrait<ActsOnResource>() || isa<ColocateWithOp>(op)))
+    if (opDevices && isa<ResourceOpInterface, ColocateWithOp>(op))
       (*opDevices)[op].merge(getDevices(op->getOperand(0)));
     if (isa<HandleOpInterface>(op)) {
       if (code.size() == 1)
         placement.placed.try_emplace(placement.resources.lookup(op).number,
                                      code.begin()->first, op);
-    } else if (isa<TemporaryVariableOp>(op)) {
-      temporaries[op->getResult(0)] =
+    } else if (isa<InstanceOpInterface>(op)) {
+      instances[op->getResult(0)] =
           withReason(code.empty() ? DeviceSet{{placement.getDefaultDevice(
                                                    op->getResult(0).getType()),
                                                op}}
@@ -167,9 +165,10 @@ private:
                      [&](Value argument) { return getDevices(argument); }),
                  op, frame});
     } else if (visit && !code.empty() && !isa<ColocateWithOp>(op) &&
-               (op->hasTrait<ActsOnResource>() ||
-                isa<LinearUseOpInterface>(op))) {
-      for (OpOperand &operand : op->getOpOperands())
+               isa<ResourceOpInterface, LinearUseOpInterface>(op)) {
+      // What an op passes on, it does not use.
+      for (OpOperand &operand : op->getOpOperands().take_front(
+               isa<LinearUseOpInterface>(op) ? op->getNumOperands() : 1))
         if (DeviceSet devices = getDevices(operand.get()); !devices.empty())
           visit({operand, devices, code, [&] { return getCalls(); }});
     }
@@ -188,7 +187,7 @@ private:
   std::deque<Frame> frames;
   std::set<std::pair<Operation *, std::vector<std::vector<Device>>>> seen;
   Frame *frame = nullptr;
-  DenseMap<Value, DeviceSet> temporaries;
+  DenseMap<Value, DeviceSet> instances;
 };
 
 Placement::Placement(Operation *module, Device defaultDevice)
@@ -200,7 +199,7 @@ Placement::Placement(Operation *module, Device defaultDevice)
         placed.try_emplace(resource.number, getVerifiedDevice(*name), handle);
   hasPlacedCode = module
                       ->walk([](Operation *op) {
-                        return isa<OnOp, ColocateWithOp>(op)
+                        return op->hasTrait<PlacesRegion>()
                                    ? WalkResult::interrupt()
                                    : WalkResult::advance();
                       })
@@ -223,8 +222,7 @@ Placement::getDevice(const Resource &resource) const {
 
 Device Placement::getDefaultDevice(Type resource) const {
   bool holdsNumbers =
-      isa<VarType, TempType>(resource) &&
-      !isa<StringType>(getElementTypeOrSelf(getStoredType(resource)));
+      isStorageType(resource) && !holdsStrings(getStoredType(resource));
   return holdsNumbers ? defaultDevice : Device();
 }
 

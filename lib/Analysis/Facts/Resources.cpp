@@ -33,10 +33,14 @@ ResourceTable::ResourceTable(Operation *module) {
 }
 
 const Resource *ResourceTable::getStatedGuard(Operation *handle) const {
-  auto variable = dyn_cast<VarHandleOp>(handle);
-  return variable && variable.getGuard()
-             ? &lookup(variable.getGuard().getDefiningOp())
-             : nullptr;
+  Value guard = cast<HandleOpInterface>(handle).getGuard();
+  return guard ? &lookup(guard.getDefiningOp()) : nullptr;
+}
+
+bool ResourceTable::mayBeSame(Value lhs, Value rhs) const {
+  auto left = lhs.getDefiningOp<HandleOpInterface>(),
+       right = rhs.getDefiningOp<HandleOpInterface>();
+  return !left || !right || &lookup(left) == &lookup(right);
 }
 
 const Resource *ResourceTable::getGuard(const Resource &resource) const {

@@ -1,7 +1,15 @@
 //===- Calls.cpp - Calls of the abstract run ------------------------------===//
+//
+// A function is visited once for each distinct context. Past a budget that is
+// linear in the size of the program, and in recursion, contexts are merged.
+//
+//===----------------------------------------------------------------------===//
 
-#include "State.h"
+#include "DfOps/Analysis/Interpreter/Calls.h"
 
+#include "Ops.h"
+
+#include "mlir/Interfaces/CallInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -19,11 +27,67 @@ static constexpr unsigned kMaxActive = 2;
 /// Keeps the interpreter within a thread's usual stack.
 static constexpr unsigned kMaxCallDepth = 256;
 
-Interpreter::Interpreter(EventAnalysis &result, Operation *module)
-    : result(result), module(module), ownership(module), origins(module) {
-  hasFamilies = llvm::any_of(result.resources.getResources(),
-                             std::mem_fn(&Resource::indexed));
-  anyTask = &createTask(nullptr, /*isRepeated=*/true);
+namespace {
+
+class Interpreter : OpInterpreter {
+public:
+  Interpreter(AbstractRun &result, Operation *module)
+      : OpInterpreter(result, module), module(module),
+        hasFamilies(llvm::any_of(result.resources.getResources(),
+                                 std::mem_fn(&Resource::indexed))) {}
+  void run();
+
+private:
+  /// A function's state at entry. A null term is unknown.
+  struct Context : Edge {
+    void profile(llvm::FoldingSetNodeID &id) const;
+  };
+
+  struct Summary {
+    unsigned firstTermId = 0;
+    SmallVector<const Term *> arguments;
+    /// Empty until the visit has ended.
+    std::optional<Edge> exit;
+  };
+
+  struct FunctionState {
+    std::map<llvm::FoldingSetNodeID, Summary> summaries;
+    std::optional<Context> merged;
+    unsigned numMerges = 0, numActive = 0;
+  };
+
+  void visit(Operation *op) override;
+  void visitEntryPoint(FunctionOpInterface function);
+  void visitCall(CallOpInterface call);
+  Context getContext(CallOpInterface call, Values arguments);
+  void mergeContext(FunctionOpInterface callee, Context &context);
+  void mergeArgument(Known &into, const Known &other, Type type);
+  void visitFunction(const Frame &callee, Context context, Summary &summary);
+  void restart(Readings &readings, uint64_t time);
+
+  Operation *module;
+  bool hasFamilies;
+  SymbolTableCollection symbols;
+  unsigned callDepth = 0;
+  std::map<Operation *, FunctionState> functions;
+  /// Visits too deep in calls for the stack, to make later.
+  std::vector<std::tuple<const Frame *, Context, Summary *>> postponed;
+};
+
+} // namespace
+
+void dfops::interpret(Operation *module, AbstractRun &result) {
+  Interpreter(result, module).run();
+  result.phases.grow(result.terms.getNextId());
+  result.phases.compress();
+}
+
+void Interpreter::visit(Operation *op) {
+  // Each lock that is held is copied, hashed and later paired with others.
+  budget -= 1 + std::ssize(state.locks) / 2;
+  terms.setTask(state.moment.task);
+  auto call = dyn_cast<CallOpInterface>(op);
+  call ? visitCall(call) : OpInterpreter::visit(op);
 }
 
 void Interpreter::run() {

@@ -1,6 +1,6 @@
 //===- Flow.cpp - Branches and loops of the abstract run ------------------===//
 
-#include "State.h"
+#include "Flow.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -33,11 +33,11 @@ static bool isEmptyRange(scf::ForOp loop, const Term *begin, const Term *end) {
                : begin->number > end->number));
 }
 
-const Term *Interpreter::getCarriedTerm(Value carried, const Term *initial) {
+const Term *FlowInterpreter::getCarriedTerm(Value carried,
+                                            const Term *initial) {
   if (isa<TaskType>(carried.getType()) || isYieldedUnchanged(carried))
     return initial;
-  if (!isa<DfOpsDialect>(carried.getType().getDialect()) ||
-      isValueType(carried.getType()))
+  if (!hasDevice(carried.getType()) && !isa<PromiseType>(carried.getType()))
     return nullptr;
   Origins found = origins.get(carried);
   auto isOwn = [&](Value source) {
@@ -61,7 +61,7 @@ const Term *Interpreter::getCarriedTerm(Value carried, const Term *initial) {
   return terms.oneOf(choices);
 }
 
-void Interpreter::enter(ValueRange targets, Edge edge, bool isLoopHead) {
+void FlowInterpreter::enter(ValueRange targets, Edge edge, bool isLoopHead) {
   state = std::move(edge.state);
   edge.values.resize(targets.size());
   for (auto [target, known] : llvm::zip_equal(targets, edge.values)) {
@@ -71,14 +71,14 @@ void Interpreter::enter(ValueRange targets, Edge edge, bool isLoopHead) {
   }
 }
 
-void Interpreter::visitBlock(Block &block) {
+void FlowInterpreter::visitBlock(Block &block) {
   // Whichever path led here, a lock that this block consumes is held.
   for (OwnedLock &lock : state.locks) {
     if (lock.isCertain || !lock.owner)
       continue;
     lock.isCertain = llvm::any_of(lock.owner.getUses(), [&](OpOperand &use) {
       return use.getOwner()->getBlock() == &block &&
-             isa<ConsumeMutexLockOp>(use.getOwner());
+             does(use.getOwner(), Access::Releases);
     });
     state.lockSet = nullptr;
   }
@@ -89,9 +89,9 @@ void Interpreter::visitBlock(Block &block) {
 
 /// The entry block's arguments must be defined. `leave` makes the edges of a
 /// terminator that leaves the region; by default, one with all its operands.
-Interpreter::Edges
-Interpreter::visitRegion(Region &region, Edge entry,
-                         function_ref<void(Operation *, Edges &)> leave) {
+FlowInterpreter::Edges
+FlowInterpreter::visitRegion(Region &region, Edge entry,
+                             function_ref<void(Operation *, Edges &)> leave) {
   Edges exits;
   llvm::SmallDenseMap<Block *, Edges, 2> incoming;
   auto branch = [&](Operation *terminator, unsigned number) {
@@ -149,14 +149,14 @@ Interpreter::visitRegion(Region &region, Edge entry,
   return exits;
 }
 
-Interpreter::Values Interpreter::visitBody(Region &body) {
+FlowInterpreter::Values FlowInterpreter::visitBody(Region &body) {
   Edge exit = merge(visitRegion(body, {state, {}}),
                     body.back().getTerminator()->getOperandTypes());
   state = std::move(exit.state);
   return std::move(exit.values);
 }
 
-void Interpreter::visitRegionBranch(RegionBranchOpInterface op) {
+void FlowInterpreter::visitRegionBranch(RegionBranchOpInterface op) {
   Edges exits;
   SmallVector<Edges, 2> incoming(op->getNumRegions());
   SmallVector<ValueRange, 2> inputs(op->getNumRegions());
@@ -225,7 +225,7 @@ void Interpreter::visitRegionBranch(RegionBranchOpInterface op) {
   enter(op->getResults(), merge(std::move(exits), op->getResultTypes()));
 }
 
-void Interpreter::visitTry(TryOp op) {
+void FlowInterpreter::visitTry(TryOp op) {
   State before = state;
   Edges exits;
   {
@@ -248,7 +248,7 @@ void Interpreter::visitTry(TryOp op) {
 }
 
 /// Such regions, of linalg ops for example, neither move nor yield a lock.
-void Interpreter::visitOtherRegions(Operation *op) {
+void FlowInterpreter::visitOtherRegions(Operation *op) {
   Readings readings;
   for (Value operand : op->getOperands())
     addReadings(readings, lookup(operand).readings);

@@ -1,6 +1,6 @@
 //===- Ops.cpp - The ops of the abstract run ------------------------------===//
 
-#include "State.h"
+#include "Ops.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -15,16 +15,15 @@ static constexpr int64_t kMaxUnrolledTasks = 16;
 /// Keeps a query of what may run at once short.
 static constexpr unsigned kMaxTaskDepth = 64;
 
-void Interpreter::visit(Operation *op) {
-  // Each lock that is held is copied, hashed and later paired with others.
-  budget -= 1 + std::ssize(state.locks) / 2;
-  terms.setTask(state.moment.task);
-  if (!isa_and_nonnull<DfOpsDialect>(op->getDialect())) {
-    if (auto call = dyn_cast<CallOpInterface>(op))
-      return visitCall(call);
-    if (auto branch = dyn_cast<RegionBranchOpInterface>(op))
-      return visitRegionBranch(branch);
-    return visitPure(op);
+OpInterpreter::OpInterpreter(AbstractRun &result, Operation *module)
+    : FlowInterpreter(result, module) {
+  anyTask = &createTask(nullptr, /*isRepeated=*/true);
+}
+
+void OpInterpreter::visit(Operation *op) {
+  if (op->hasTrait<AlwaysFails>()) {
+    state.isReachable = false;
+    return;
   }
   TypeSwitch<Operation *>(op)
       .Case([&](HandleOpInterface handle) {
@@ -33,27 +32,27 @@ void Interpreter::visit(Operation *op) {
                {terms.handle(result.resources.lookup(op),
                              index ? getTerm(index) : nullptr)});
       })
-      .Case<TemporaryVariableOp, PromiseOp>(
-          [&](auto) { define(op->getResult(0), {createInstance(op)}); })
-      .Case<MutexLockOp, CriticalSectionOp>([&](auto) { visitLock(op); })
-      .Case([&](ConsumeMutexLockOp consume) { take(consume.getLock()); })
+      .Case([&](ResourceOpInterface user) { visitResourceOp(user); })
       .Case([&](SpawnOp spawn) { visitSpawn(spawn); })
       .Case([&](ParallelOp parallel) { visitParallel(parallel); })
       .Case([&](JoinOp join) { visitJoin(join); })
-      .Case<FulfillOp, AwaitOp>([&](auto) { visitPromiseUse(op); })
       .Case([&](TryOp scope) { visitTry(scope); })
-      .Case<RaiseOp, RethrowOp>([&](auto) { state.isReachable = false; })
+      .Case([&](InstanceOpInterface) {
+        define(op->getResult(0), {createInstance(op)});
+      })
       .Case([&](RegionBranchOpInterface branch) { visitRegionBranch(branch); })
-      .Default([&](Operation *) {
-        op->hasTrait<ActsOnResource>() ? visitAccess(op) : visitPure(op);
-      });
+      .Default([&](Operation *) { visitPure(op); });
 }
 
-void Interpreter::visitPure(Operation *op) {
+void OpInterpreter::takeConsumedOperands(Operation *op) {
   if (auto user = dyn_cast<LinearUseOpInterface>(op))
     for (OpOperand &operand : op->getOpOperands())
       if (isLinearType(operand.get().getType()) && user.consumes(operand))
         take(operand.get());
+}
+
+void OpInterpreter::visitPure(Operation *op) {
+  takeConsumedOperands(op);
   auto isInteger = [](Type type) { return type.isSignlessIntOrIndex(); };
   auto select = dyn_cast<arith::SelectOp>(op);
   bool isTracked =
@@ -77,17 +76,14 @@ void Interpreter::visitPure(Operation *op) {
   lookup(op->getResult(0)) = std::move(known);
 }
 
-const Term *Interpreter::createInstance(Operation *op) {
-  return terms.leaf({Kind::Instance, 0, op, {}, state.moment.task});
-}
-
-Event &Interpreter::record(Operation *op, const Term *subject) {
+Event &OpInterpreter::record(Operation *op, const Term *subject,
+                             Access access) {
   return result.events.emplace_back(
-      Event{op, frame, subject, getLockSet(), state.moment, state.conditions,
-            isTried, unsigned(result.events.size())});
+      Event{op, access, frame, subject, getLockSet(), state.moment,
+            state.conditions, isTried, unsigned(result.events.size())});
 }
 
-void Interpreter::findBasis(Event &write) {
+void OpInterpreter::findBasis(Event &write) {
   auto consider = [&](ArrayRef<Reading> readings, bool isCondition) {
     for (const Reading &reading : readings) {
       if (reading.event->subject != write.subject)
@@ -112,32 +108,37 @@ void Interpreter::findBasis(Event &write) {
   // A second look under a lock makes up for an earlier one without.
   if (write.basis && !write.heldSinceBasis->locks.empty())
     return;
-  auto scatter = dyn_cast<ScatterOp>(write.op);
-  if (!isa<AssignOp>(write.op) &&
-      !(scatter && scatter.getCombiner() == Combiner::Update))
-    return;
-  consider(lookup(write.op->getOperands().back()).readings, false);
+  if (Value replacement = cast<ResourceOpInterface>(write.op).getReplacement())
+    consider(lookup(replacement).readings, false);
 }
 
-void Interpreter::visitAccess(Operation *op) {
-  Event &event = record(op, getTerm(op->getOperand(0)));
-  if (isa<VarType>(op->getOperand(0).getType()))
+void OpInterpreter::visitResourceOp(ResourceOpInterface op) {
+  if (does(op, Access::Releases))
+    return visitPure(op);
+  Value resource = op->getOperand(0);
+  Event &event = record(op, getTerm(resource), op.getAccess());
+  takeConsumedOperands(op);
+  if (event.does(Access::Acquires))
+    return visitAcquire(op, event.subject);
+  if (isa<PromiseType>(resource.getType()))
+    return visitPromiseUse(event);
+  if (isa<VarType>(resource.getType()))
     event.guard = terms.guardOf(event.subject, result.resources);
-  if (writesVariable(op))
+  if (event.does(Access::Writes))
     findBasis(event);
   Readings readings;
-  if (isa<ReadOp, GatherOp, IsInitializedOp>(op))
+  if (event.does(Access::Reads))
     readings.push_back({&event, event.held, ++clock});
   defineUnknown(op->getResults(), readings);
 }
 
-void Interpreter::visitLock(Operation *op) {
-  const Term *mutex = getTerm(op->getOperand(0));
-  record(op, mutex);
-  if (auto lock = dyn_cast<MutexLockOp>(op)) {
-    define(lock.getLock(), {mutex});
-    if (!lock.getCondition().empty())
-      visitBody(lock.getCondition());
+void OpInterpreter::visitAcquire(ResourceOpInterface op, const Term *mutex) {
+  Region *condition = op.getAwaitedCondition();
+  if (!isa<RegionBranchOpInterface>(*op)) {
+    for (Value value : op->getResults())
+      define(value, {isLinearType(value.getType()) ? mutex : nullptr});
+    if (condition)
+      visitBody(*condition);
     return;
   }
   uint64_t since = ++clock;
@@ -149,7 +150,7 @@ void Interpreter::visitLock(Operation *op) {
   enter(op->getResults(), {state, std::move(yielded)});
 }
 
-Task &Interpreter::createTask(Operation *op, bool isRepeated) {
+Task &OpInterpreter::createTask(Operation *op, bool isRepeated) {
   Task &task = result.tasks.emplace_back(Task{op});
   task.isRepeated = isRepeated;
   task.term = terms.leaf({Kind::Instance, 0, op, {}, &task});
@@ -157,7 +158,7 @@ Task &Interpreter::createTask(Operation *op, bool isRepeated) {
   return task;
 }
 
-Task &Interpreter::startTask(Operation *op, bool isRepeated) {
+Task &OpInterpreter::startTask(Operation *op, bool isRepeated) {
   Task &task = createTask(op, isRepeated);
   task.start = state.moment;
   if (task.getParent()->depth == kMaxTaskDepth) {
@@ -169,36 +170,7 @@ Task &Interpreter::startTask(Operation *op, bool isRepeated) {
   return task;
 }
 
-void Interpreter::addRunning(const Term *tasks) {
-  Moment &moment = state.moment;
-  for (const Term *term : tasks->getAlternatives()) {
-    if (!term->is(Kind::Instance))
-      continue;
-    if (!moment.isAlone())
-      result.phases.join(term->id, getPhaseMember(moment));
-    moment.running = result.sets.add(moment.running, term->id);
-  }
-}
-
-void Interpreter::removeRunning(const Term *tasks) {
-  Moment &moment = state.moment;
-  SmallVector<const Term *> ended = {tasks};
-  while (!ended.empty()) {
-    for (const Term *term : ended.pop_back_val()->getAlternatives()) {
-      if (!term->is(Kind::Instance))
-        continue;
-      if (!moment.running.contains(term->id)) {
-        if (term == tasks)
-          moment.passed = result.sets.add(moment.passed, term->id);
-        continue;
-      }
-      moment.running = result.sets.remove(moment.running, term->id);
-      ended.append(taskStates[term->task].adopted);
-    }
-  }
-}
-
-void Interpreter::visitSpawn(SpawnOp op) {
+void OpInterpreter::visitSpawn(SpawnOp op) {
   Task &task = startTask(op, /*isRepeated=*/false);
   State child;
   child.moment = {&task, TermSet(nullptr), state.moment.passed};
@@ -223,7 +195,7 @@ void Interpreter::visitSpawn(SpawnOp op) {
   define(op.getTask(), {task.term});
 }
 
-void Interpreter::visitJoin(JoinOp op) {
+void OpInterpreter::visitJoin(JoinOp op) {
   const Term *tasks = getTerm(op.getTask());
   record(op, tasks);
   removeRunning(tasks);
@@ -238,7 +210,7 @@ void Interpreter::visitJoin(JoinOp op) {
       addRunning(getTerm(result));
 }
 
-void Interpreter::visitParallel(ParallelOp op) {
+void OpInterpreter::visitParallel(ParallelOp op) {
   const Term *count = getTerm(op.getCount());
   bool unrolls = count->is(Kind::Constant) &&
                  count->number <= (budget > 0 ? kMaxUnrolledTasks : 1);
@@ -264,15 +236,16 @@ void Interpreter::visitParallel(ParallelOp op) {
   removeRunning(all);
 }
 
-void Interpreter::visitPromiseUse(Operation *op) {
-  const Term *promise = getTerm(op->getOperand(0));
-  record(op, promise);
+void OpInterpreter::visitPromiseUse(const Event &event) {
+  Operation *op = event.op;
+  const Term *promise = event.subject;
   Moment &moment = state.moment;
   Values given;
   if (promise->is(Kind::Instance)) {
-    if (auto fulfill = dyn_cast<FulfillOp>(op)) {
+    if (event.does(Access::Supplies)) {
       const_cast<Task *>(moment.task)->promises.push_back(promise);
-      fulfilled.try_emplace(promise, moment.passed, take(fulfill.getValues()));
+      fulfilled.try_emplace(promise, moment.passed,
+                            take(op->getOperands().drop_front()));
     } else if (auto known = fulfilled.find(promise); known != fulfilled.end()) {
       given = known->second.second;
       TermSet smaller = known->second.first;

@@ -11,21 +11,21 @@ using namespace mlir::dfops;
 static constexpr size_t kMaxLocks = 32, kMaxLocksOverBudget = 6;
 static constexpr size_t kMaxReadings = 8;
 
-Interpreter::Known &Interpreter::lookup(Value value) {
+InterpreterState::Known &InterpreterState::lookup(Value value) {
   return (*values)[value];
 }
 
-const Term *Interpreter::createUnknown() {
+const Term *InterpreterState::createUnknown() {
   terms.setTask(state.moment.task);
   return terms.opaque();
 }
 
-const Term *Interpreter::getTerm(Value value) {
+const Term *InterpreterState::getTerm(Value value) {
   const Term *&term = lookup(value).term;
   return term ? term : term = createUnknown();
 }
 
-void Interpreter::define(Value value, Known known) {
+void InterpreterState::define(Value value, Known known) {
   Type type = value.getType();
   if (!known.term &&
       (type.isIntOrIndex() || isHandleType(type) || isLinearType(type)))
@@ -40,12 +40,13 @@ void Interpreter::define(Value value, Known known) {
   lookup(value) = std::move(known);
 }
 
-void Interpreter::defineUnknown(ValueRange targets, const Readings &readings) {
+void InterpreterState::defineUnknown(ValueRange targets,
+                                     const Readings &readings) {
   for (Value target : targets)
     define(target, {nullptr, readings});
 }
 
-Interpreter::Values Interpreter::take(ValueRange operands) {
+InterpreterState::Values InterpreterState::take(ValueRange operands) {
   Values taken;
   for (Value operand : operands) {
     taken.push_back(lookup(operand));
@@ -55,7 +56,7 @@ Interpreter::Values Interpreter::take(ValueRange operands) {
   return taken;
 }
 
-void Interpreter::addLock(OwnedLock lock) {
+void InterpreterState::addLock(OwnedLock lock) {
   size_t limit = budget > 0 ? kMaxLocks : kMaxLocksOverBudget;
   while (state.locks.size() >= limit) {
     // The outermost locks are the likeliest to guard what follows.
@@ -66,7 +67,7 @@ void Interpreter::addLock(OwnedLock lock) {
   state.lockSet = nullptr;
 }
 
-void Interpreter::removeLock(Value lock) {
+void InterpreterState::removeLock(Value lock) {
   llvm::SmallSetVector<Value, 4> picked;
   picked.insert(lock);
   for (size_t i = 0; i < picked.size() && i < kMaxLocks; ++i)
@@ -87,7 +88,7 @@ void Interpreter::removeLock(Value lock) {
   state.lockSet = nullptr;
 }
 
-const LockSet *Interpreter::internLocks(LockSet locks) {
+const LockSet *InterpreterState::internLocks(LockSet locks) {
   llvm::FoldingSetNodeID id;
   id.AddBoolean(locks.isPartial);
   for (const HeldLock &lock : locks.locks) {
@@ -99,14 +100,14 @@ const LockSet *Interpreter::internLocks(LockSet locks) {
                : known = &result.lockSets.emplace_back(std::move(locks));
 }
 
-const LockSet *Interpreter::getLockSet() {
+const LockSet *InterpreterState::getLockSet() {
   if (!state.lockSet)
     state.lockSet = internLocks(
         {{state.locks.begin(), state.locks.end()}, state.locksArePartial});
   return state.lockSet;
 }
 
-const LockSet *Interpreter::getHeldSince(const Reading &reading) {
+const LockSet *InterpreterState::getHeldSince(const Reading &reading) {
   LockSet kept{{}, state.locksArePartial && reading.held->isPartial};
   for (const OwnedLock &lock : state.locks)
     if (lock.isCertain && lock.since <= reading.time &&
@@ -115,7 +116,7 @@ const LockSet *Interpreter::getHeldSince(const Reading &reading) {
   return internLocks(std::move(kept));
 }
 
-void Interpreter::addReadings(Readings &into, ArrayRef<Reading> readings) {
+void InterpreterState::addReadings(Readings &into, ArrayRef<Reading> readings) {
   for (const Reading &reading : readings)
     if (into.size() < kMaxReadings &&
         llvm::none_of(into, [&](const Reading &other) {
@@ -124,8 +125,8 @@ void Interpreter::addReadings(Readings &into, ArrayRef<Reading> readings) {
       into.push_back(reading);
 }
 
-void Interpreter::assume(const Term *test, bool outcome,
-                         ArrayRef<Reading> readings) {
+void InterpreterState::assume(const Term *test, bool outcome,
+                              ArrayRef<Reading> readings) {
   if (std::optional<bool> value = decide(test, state.conditions)) {
     state.isReachable &= *value == outcome;
     return;
@@ -138,7 +139,7 @@ void Interpreter::assume(const Term *test, bool outcome,
              readings.copy(result.arena)};
 }
 
-void Interpreter::mergeState(State &into, const State &other) {
+void InterpreterState::mergeState(State &into, const State &other) {
   auto findIn = [](const State &state, const OwnedLock &lock) {
     return llvm::find_if(state.locks, [&](const OwnedLock &held) {
       return held.mutex == lock.mutex && held.owner == lock.owner;
@@ -180,7 +181,7 @@ static const Condition *getFork(const Condition *lhs, const Condition *rhs) {
   return lhs->test == rhs->test && lhs->outcome != rhs->outcome ? lhs : nullptr;
 }
 
-Interpreter::Edge Interpreter::merge(Edges edges, TypeRange types) {
+InterpreterState::Edge InterpreterState::merge(Edges edges, TypeRange types) {
   llvm::erase_if(edges,
                  [](const Edge &edge) { return !edge.state.isReachable; });
   if (edges.empty()) {
@@ -221,4 +222,37 @@ Interpreter::Edge Interpreter::merge(Edges edges, TypeRange types) {
   for (const Edge &edge : llvm::drop_begin(edges))
     mergeState(merged.state, edge.state);
   return std::move(merged);
+}
+
+const Term *InterpreterState::createInstance(Operation *op) {
+  return terms.leaf({Term::Kind::Instance, 0, op, {}, state.moment.task});
+}
+
+void InterpreterState::addRunning(const Term *tasks) {
+  Moment &moment = state.moment;
+  for (const Term *term : tasks->getAlternatives()) {
+    if (!term->is(Term::Kind::Instance))
+      continue;
+    if (!moment.isAlone())
+      result.phases.join(term->id, getPhaseMember(moment));
+    moment.running = result.sets.add(moment.running, term->id);
+  }
+}
+
+void InterpreterState::removeRunning(const Term *tasks) {
+  Moment &moment = state.moment;
+  SmallVector<const Term *> ended = {tasks};
+  while (!ended.empty()) {
+    for (const Term *term : ended.pop_back_val()->getAlternatives()) {
+      if (!term->is(Term::Kind::Instance))
+        continue;
+      if (!moment.running.contains(term->id)) {
+        if (term == tasks)
+          moment.passed = result.sets.add(moment.passed, term->id);
+        continue;
+      }
+      moment.running = result.sets.remove(moment.running, term->id);
+      ended.append(taskStates[term->task].adopted);
+    }
+  }
 }

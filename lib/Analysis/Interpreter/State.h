@@ -1,39 +1,25 @@
-//===- State.h - The abstract run that finds the events -------------------===//
+//===- State.h - Values, locks and tasks of the abstract run --------------===//
 //
-// Locks and tasks are linear, so a round of a loop ends with what it began
-// with, and one visit to its body is enough: there is no fixed point to find.
-// A function is visited once for each distinct context. Past a budget that is
-// linear in the size of the program, and in recursion, contexts are merged.
+// The interpreter has four layers, each a class derived from the one before:
+// state, flow, ops and calls.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef DFOPS_LIB_ANALYSIS_INTERPRETER_STATE_H
 #define DFOPS_LIB_ANALYSIS_INTERPRETER_STATE_H
 
-#include "DfOps/Analysis/Queries/Events.h"
-#include "DfOps/Analysis/Facts/Origins.h"
-#include "DfOps/Analysis/Facts/Ownership.h"
+#include "DfOps/Analysis/Interpreter/Run.h"
 
-#include "mlir/Interfaces/CallInterfaces.h"
 #include "llvm/ADT/FoldingSet.h"
 
 #include <map>
 
 namespace mlir::dfops {
 
-/// The id of a task in the same phase as a moment that is not alone.
-inline unsigned getPhaseMember(const Moment &moment) {
-  return moment.task->getParent() || moment.running.isEmpty()
-             ? moment.task->term->id
-             : moment.running.getRootWithoutRetain()->getValue();
-}
+class InterpreterState {
+protected:
+  explicit InterpreterState(AbstractRun &result) : result(result) {}
 
-class Interpreter {
-public:
-  Interpreter(EventAnalysis &result, Operation *module);
-  void run();
-
-private:
   /// A read of a variable that some value was computed from.
   struct Reading {
     const Event *event;
@@ -81,31 +67,12 @@ private:
   };
   using Edges = SmallVector<Edge, 0>;
 
-  /// A function's state at entry. A null term is unknown.
-  struct Context : Edge {
-    void profile(llvm::FoldingSetNodeID &id) const;
-  };
-
-  struct Summary {
-    unsigned firstTermId = 0;
-    SmallVector<const Term *> arguments;
-    /// Empty until the visit has ended.
-    std::optional<Edge> exit;
-  };
-
-  struct FunctionState {
-    std::map<llvm::FoldingSetNodeID, Summary> summaries;
-    std::optional<Context> merged;
-    unsigned numMerges = 0, numActive = 0;
-  };
-
   struct TaskState {
     Values results;
     /// The tasks that moved into it.
     SmallVector<const Term *> adopted;
   };
 
-  // Values and locks: InterpreterState.cpp
   Known &lookup(Value value);
   const Term *getTerm(Value value);
   const Term *createUnknown();
@@ -124,67 +91,21 @@ private:
   /// Where paths meet. The values are null if none of them is reachable.
   Edge merge(Edges edges, TypeRange types);
 
-  // Control flow: InterpreterFlow.cpp
-  Edges visitRegion(Region &region, Edge entry,
-                    function_ref<void(Operation *, Edges &)> leave = nullptr);
-  void enter(ValueRange targets, Edge edge, bool isLoopHead = false);
-  void visitBlock(Block &block);
-  void visitRegionBranch(RegionBranchOpInterface op);
-  void visitTry(TryOp op);
-  void visitOtherRegions(Operation *op);
-  Values visitBody(Region &body);
-  const Term *getCarriedTerm(Value carried, const Term *initial);
-
-  // Ops: Interpreter.cpp
-  void visit(Operation *op);
-  void visitPure(Operation *op);
-  void visitAccess(Operation *op);
-  void visitLock(Operation *op);
-  void visitSpawn(SpawnOp op);
-  void visitParallel(ParallelOp op);
-  void visitJoin(JoinOp op);
-  void visitPromiseUse(Operation *op);
-  void findBasis(Event &write);
-  Event &record(Operation *op, const Term *subject);
-  Task &createTask(Operation *op, bool isRepeated);
-  Task &startTask(Operation *op, bool isRepeated);
+  const Term *createInstance(Operation *op);
   void addRunning(const Term *tasks);
   void removeRunning(const Term *tasks);
-  const Term *createInstance(Operation *op);
 
-  // Calls: InterpreterCalls.cpp
-  void visitEntryPoint(FunctionOpInterface function);
-  void visitCall(CallOpInterface call);
-  Context getContext(CallOpInterface call, Values arguments);
-  void mergeContext(FunctionOpInterface callee, Context &context);
-  void mergeArgument(Known &into, const Known &other, Type type);
-  void visitFunction(const Frame &callee, Context context, Summary &summary);
-  void restart(Readings &readings, uint64_t time);
-
-  EventAnalysis &result;
+  AbstractRun &result;
   TermTable &terms = result.terms;
-  Operation *module;
-  Ownership ownership;
-  OriginAnalysis origins;
-  SymbolTableCollection symbols;
-
   const Frame *frame = nullptr;
   DenseMap<Value, Known> *values = nullptr;
   State state;
-  bool isTried = false;
   uint64_t clock = 1;
   int64_t budget = 0;
-  unsigned callDepth = 0;
-  bool hasFamilies = false;
-
-  std::map<Operation *, FunctionState> functions;
-  std::map<llvm::FoldingSetNodeID, const LockSet *> lockSets;
   DenseMap<const Task *, TaskState> taskStates;
-  /// What had passed when each promise was fulfilled, and its values.
-  DenseMap<const Term *, std::pair<TermSet, Values>> fulfilled;
-  /// Visits too deep in calls for the stack, to make later.
-  std::vector<std::tuple<const Frame *, Context, Summary *>> postponed;
-  const Task *anyTask = nullptr;
+
+private:
+  std::map<llvm::FoldingSetNodeID, const LockSet *> lockSets;
 };
 
 } // namespace mlir::dfops

@@ -2,49 +2,17 @@
 
 #include "DfOps/Analysis/Queries/Events.h"
 
-#include "../Interpreter/State.h"
-
-#include "mlir/IR/Matchers.h"
+#include "DfOps/Analysis/Interpreter/Calls.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 
-static constexpr unsigned kMaxCallsNoted = 16;
 static constexpr size_t kSearchBudget = 2'000'000, kMinReach = 8;
 
-bool dfops::writesVariable(Operation *op) {
-  return isa<AssignOp, AssignAddOp, AssignSubOp, FetchAddOp, CountUpToOp,
-             ScatterOp, DestroyOp>(op);
-}
-
-bool dfops::takesLock(Operation *op) {
-  return isa<MutexLockOp, CriticalSectionOp>(op);
-}
-
-bool Event::mayWaitForEver() const {
-  auto wait = dyn_cast<WaitOpInterface>(op);
-  if (!wait)
-    return isa<ParallelOp>(op);
-  IntegerAttr timeout = wait.getTimeoutMsAttr();
-  if (wait.getTimeout() &&
-      !matchPattern(wait.getTimeout(), m_Constant(&timeout)))
-    return false;
-  return !timeout || timeout.getInt() == -1;
-}
-
-void Event::noteCalls(InFlightDiagnostic &diagnostic) const {
-  const Frame *callee = frame;
-  for (unsigned i = 0; i < kMaxCallsNoted && callee->caller;
-       ++i, callee = callee->caller)
-    diagnostic.attachNote(callee->call->getLoc()) << "called from here";
-}
-
 EventAnalysis::EventAnalysis(Operation *module)
-    : resources(module), byResource(resources.getResources().size()) {
-  Interpreter(*this, module).run();
-  phases.grow(terms.getNextId());
-  phases.compress();
-  for (const Event &event : events) {
+    : run(module), byResource(run.resources.getResources().size()) {
+  interpret(module, run);
+  for (const Event &event : run.events) {
     for (const Term *term : event.subject->getAlternatives()) {
       if (term->is(Term::Kind::Opaque))
         unknownKinds.insert(event.op->getOperand(0).getType().getTypeID());
@@ -67,8 +35,8 @@ EventAnalysis::groupByPhase(ArrayRef<const Event *> selection) const {
     const Moment &moment = event->moment;
     if (moment.isAlone())
       continue;
-    groups[hasMergedTasks ? 0 : phases[getPhaseMember(moment)]].push_back(
-        event);
+    groups[run.hasMergedTasks ? 0 : run.phases[getPhaseMember(moment)]]
+        .push_back(event);
   }
   SmallVector<Events> result;
   for (Events &group : llvm::make_second_range(groups))
@@ -84,8 +52,8 @@ EventAnalysis::findNear(const Event &event, ArrayRef<const Event *> sorted,
                                           return other->number < event.number;
                                         }) -
                   sorted.begin();
-  size_t reach = std::min(sorted.size(),
-                          std::max(kMinReach, kSearchBudget / events.size()));
+  size_t reach = std::min(
+      sorted.size(), std::max(kMinReach, kSearchBudget / run.events.size()));
   for (size_t distance = 0; distance < reach; ++distance) {
     if (middle + distance < sorted.size() &&
         matches(*sorted[middle + distance]))

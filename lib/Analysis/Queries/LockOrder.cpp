@@ -24,7 +24,7 @@ Direction LockEdge::getDirection() const {
 
 void dfops::forEachLockEdge(const Event &event,
                             function_ref<void(LockEdge)> visit) {
-  if (event.held->locks.empty() || !takesLock(event.op) ||
+  if (event.held->locks.empty() || !event.does(Access::Acquires) ||
       !event.mayWaitForEver() || event.subject->mayBeUnknown())
     return;
   for (const HeldLock &lock : event.held->locks)
@@ -216,7 +216,7 @@ LockCycles::LockCycles(Operation *, AnalysisManager &analyses) {
   auto &analysis = analyses.getAnalysis<EventAnalysis>();
   EventAnalysis::Events nested;
   for (const Event &event : analysis.getEvents())
-    if (takesLock(event.op) && !event.held->locks.empty())
+    if (event.does(Access::Acquires) && !event.held->locks.empty())
       nested.push_back(&event);
   DenseSet<Operation *> reported;
   int64_t budget = kSearchBudget;

@@ -52,10 +52,8 @@ std::string Term::describe() const {
     return getResource()->describe();
   if (!is(Kind::Instance))
     return "an unknown resource";
-  Operation *op = getOp();
-  if (auto temporary = dyn_cast<TemporaryVariableOp>(op))
-    return ("temporary \"" + temporary.getVarName() + "\"").str();
-  return isa<PromiseOp>(op) ? "a promise" : "a task";
+  auto maker = dyn_cast_or_null<InstanceOpInterface>(getOp());
+  return maker ? maker.describe() : "a task";
 }
 
 static bool mayBeEqual(const Term *lhs, const Term *rhs) {

@@ -17,8 +17,7 @@ namespace mlir::dfops {
 using namespace mlir;
 
 static void copyWrittenTensors(Operation *op) {
-  if (!isa<linalg::LinalgDialect, tensor::TensorDialect>(op->getDialect()) ||
-      op->getNumRegions() == 0)
+  if (!dfops::isElementOp(op) || op->getNumRegions() == 0)
     return;
   auto findWriter = [&](Operation *inner) {
     return WalkResult(

@@ -2,8 +2,8 @@
 
 #include "../Support/RuntimeBuilder.h"
 
-#include "DfOps/Analysis/Facts/Placement.h"
 #include "../Support/GpuKernels.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 

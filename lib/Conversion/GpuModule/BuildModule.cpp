@@ -1,8 +1,8 @@
 //===- BuildModule.cpp - Kernels move to a gpu.module ---------------------===//
 
+#include "../Support/GpuKernels.h"
 #include "../Support/ModuleInfo.h"
 #include "../Support/PassDetail.h"
-#include "../Support/GpuKernels.h"
 #include "Library.h"
 #include "NVVM.h"
 

@@ -17,9 +17,7 @@ struct GuardUndefinedPass
     : dfops::impl::GuardUndefinedPassBase<GuardUndefinedPass> {
   void runOnOperation() override {
     getOperation().walk([](Operation *op) {
-      isa<tensor::TensorDialect, linalg::LinalgDialect>(op->getDialect())
-          ? guardTensorOp(op)
-          : guardScalarOp(op);
+      isElementOp(op) ? guardTensorOp(op) : guardScalarOp(op);
     });
   }
 };

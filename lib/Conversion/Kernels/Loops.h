@@ -42,6 +42,21 @@ public:
     return arith::ConstantIndexOp::create(*this, value);
   }
 
+  /// The product of the sizes of these loops.
+  Value countRounds(ArrayRef<unsigned> loops) {
+    Value product = index(1);
+    for (unsigned loop : loops)
+      product = createOrFold<arith::MulIOp>(product, sizes[loop]);
+    return product;
+  }
+
+  /// What the accumulating op gives for these two.
+  Value combine(Operation *combiner, ValueRange operands) {
+    Operation *merged = clone(*combiner);
+    merged->setOperands(operands);
+    return merged->getResult(0);
+  }
+
   /// Builds `scf.for` from zero, and returns what its last round yields.
   scf::ValueVector loop(Value end, int64_t step, ValueRange initial,
                         Body body) {

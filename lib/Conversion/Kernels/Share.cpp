@@ -7,13 +7,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loops.h"
+#include "Outline.h"
 #include "Products.h"
 
 #include "mlir/Analysis/SliceAnalysis.h"
-#include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/TilingInterface.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_SHAREKERNELSPASS
@@ -86,11 +84,9 @@ public:
       partials = used.emplace_back(outside.allocateOnStack(MemRefType::get(
           DFOPS_MAX_SLICES, cut.combiner->getResult(0).getType())));
     SmallVector<Value> captures = outline(name);
-    Value work = outside.index(1);
-    for (Value size : outside.sizes)
-      work = outside.createOrFold<arith::MulIOp>(work, size);
-    work = outside.createOrFold<arith::DivUIOp>(work,
-                                                outside.index(roundsPerUnit));
+    Value work = outside.createOrFold<arith::DivUIOp>(
+        outside.countRounds(llvm::to_vector(llvm::seq(op.getNumLoops()))),
+        outside.index(roundsPerUnit));
     rt::CallOp share = outside.call(
         DFOPS_RUNTIME(dfopsShareWork),
         {rt::BodyOp::create(outside, outside.getPointerType(), name),
@@ -107,15 +103,12 @@ private:
   void mergePartials(Value numSlices) {
     Value output = op.getOutputs().front();
     Value initial = memref::LoadOp::create(outside, output);
-    scf::ValueVector total =
-        outside.loop(numSlices, 1, initial,
-                     [&](Value slice, ValueRange sum) -> scf::ValueVector {
-                       Value partial =
-                           memref::LoadOp::create(outside, partials, slice);
-                       Operation *merged = outside.clone(*cut.combiner);
-                       merged->setOperands({sum.front(), partial});
-                       return merged->getResults();
-                     });
+    scf::ValueVector total = outside.loop(
+        numSlices, 1, initial,
+        [&](Value slice, ValueRange sum) -> scf::ValueVector {
+          Value partial = memref::LoadOp::create(outside, partials, slice);
+          return {outside.combine(cut.combiner, {sum.front(), partial})};
+        });
     memref::StoreOp::create(outside, total.front(), output);
   }
 
@@ -124,29 +117,10 @@ private:
   SmallVector<Value> outline(StringRef name) {
     RuntimeBuilder builder(op->getParentOfType<func::FuncOp>());
     builder.setLoc(op.getLoc());
-    auto function = func::FuncOp::create(
-        builder, name,
-        builder.getFunctionType(SmallVector<Type>(3, builder.getIndexType()),
-                                {}));
-    function.setPrivate();
-    Block *body = function.addEntryBlock();
-    builder.setInsertionPointToStart(body);
-    SmallVector<Value> captures;
-    IRMapping inside;
-    for (Value value : used) {
-      if (matchPattern(value, m_Constant())) {
-        builder.clone(*value.getDefiningOp(), inside);
-        continue;
-      }
-      captures.push_back(value);
-      bool isBuffer = isa<MemRefType>(value.getType());
-      Value argument = body->addArgument(
-          isBuffer ? builder.getObjectType() : value.getType(), op.getLoc());
-      inside.map(value, isBuffer ? rt::ViewOp::create(builder, value.getType(),
-                                                      argument)
-                                 : argument);
-    }
-    function.setType(builder.getFunctionType(body->getArgumentTypes(), {}));
+    auto [function, captures, inside] =
+        OutlinedKernel(builder, name, /*numIndices=*/3, used,
+                       OutlinedKernel::Buffers::AsObjects);
+    Block *body = &function.front();
     if (cut.combiner) {
       memref::StoreOp::create(
           builder,
@@ -173,7 +147,6 @@ private:
     sizes[cut.loop] = body->getArgument(2);
     (void)whole.getTiledImplementation(builder, offsets, sizes);
     whole.erase();
-    func::ReturnOp::create(builder);
     return captures;
   }
 
@@ -186,20 +159,18 @@ private:
 
 struct ShareKernelsPass : dfops::impl::ShareKernelsPassBase<ShareKernelsPass> {
   void runOnOperation() override {
-    SmallVector<linalg::GenericOp> ops;
-    getOperation().walk<WalkOrder::PreOrder>([&](linalg::GenericOp op) {
-      ops.push_back(op);
-      return WalkResult::skip();
-    });
-    for (auto [number, op] : llvm::enumerate(ops)) {
+    for (auto [number, kernel] :
+         llvm::enumerate(getOutermostKernels(getOperation()))) {
+      auto op = dyn_cast<linalg::GenericOp>(*kernel);
+      if (!op)
+        continue;
       bool isProduct = Product::match(op).has_value();
       int64_t roundsPerUnit = isProduct ? kProductsPerUnit : 1;
       if (!op.hasDynamicShape() &&
           llvm::product_of(op.getStaticLoopRanges()) / roundsPerUnit <
               DFOPS_LEAST_SHARED_WORK)
         continue;
-      SetVector<Value> used(op->operand_begin(), op->operand_end());
-      getUsedValuesDefinedAbove(op->getRegions(), used);
+      SetVector<Value> used = getUsedValues(op);
       if (std::optional<Cut> cut = chooseCut(op, isProduct);
           cut && canShare(op, used.getArrayRef()))
         Sharer(op, *cut, llvm::to_vector(used))

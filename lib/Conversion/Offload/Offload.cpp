@@ -1,15 +1,14 @@
 //===- Offload.cpp - Linalg ops become GPU kernels ------------------------===//
 
 #include "../Kernels/Loops.h"
+#include "../Kernels/Outline.h"
 #include "../Kernels/Sums.h"
-#include "../Support/PassDetail.h"
 #include "../Support/GpuKernels.h"
+#include "../Support/PassDetail.h"
 
 #include "DfOps/Analysis/Facts/Placement.h"
 #include "DfOps/Conversion/Support/ABITypes.h"
 #include "DfOps/Transforms/Passes.h"
-
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_OFFLOADKERNELSPASS
@@ -22,18 +21,6 @@ using namespace mlir::dfops;
 /// A reduction to one number of more than the last of these goes through
 /// partial results, of which each pass leaves at most the next number.
 static constexpr int64_t kPartialCounts[] = {1 << 16, 256};
-
-static bool isRemade(Value value) {
-  Operation *op = value.getDefiningOp();
-  return op && (op->hasTrait<OpTrait::ConstantLike>() ||
-                isa<rt::TaskOp, rt::TextOp>(op));
-}
-
-static SetVector<Value> getUsedValues(Operation *op) {
-  SetVector<Value> used(op->operand_begin(), op->operand_end());
-  getUsedValuesDefinedAbove(op->getRegions(), used);
-  return used;
-}
 
 /// An op that asks the runtime for shapes or strings is bookkeeping of the
 /// host.
@@ -48,13 +35,6 @@ static bool canOffload(linalg::LinalgOp op) {
                 (call && call.getCallee() != DFOPS_RUNTIME(dfopsRaise).name)));
   };
   return !op->walk(visit).wasInterrupted();
-}
-
-static Value multiply(LoopBuilder &builder, ArrayRef<unsigned> loops) {
-  Value product = builder.index(1);
-  for (unsigned loop : loops)
-    product = builder.createOrFold<arith::MulIOp>(product, builder.sizes[loop]);
-  return product;
 }
 
 /// Sets the loops' positions, so that neighbours differ in the last.
@@ -97,36 +77,21 @@ private:
                   ValueRange written, Thread thread) {
     ImplicitLocOpBuilder builder(host.getLoc(), module.getContext());
     builder.setInsertionPointToEnd(module.getBody());
-    auto function = func::FuncOp::create(
-        builder, "kernel.gpu." + std::to_string(numKernels++),
-        builder.getFunctionType(builder.getIndexType(), {}));
-    function.setPrivate();
-    Block *body = function.addEntryBlock();
-    builder.setInsertionPointToStart(body);
-
     SetVector<Value> used = getUsedValues(host.op);
     used.insert_range(written);
-    SmallVector<Value> arguments;
+    auto [function, captures, inside] = OutlinedKernel(
+        builder, "kernel.gpu." + std::to_string(numKernels++), /*numIndices=*/1,
+        used.getArrayRef(), OutlinedKernel::Buffers::AsTheyAre);
     std::string passing;
-    IRMapping inside;
-    for (Value value : used) {
-      if (isRemade(value)) {
-        builder.clone(*value.getDefiningOp(), inside);
-        continue;
-      }
-      inside.map(arguments.emplace_back(value),
-                 body->addArgument(value.getType(), host.getLoc()));
+    for (Value value : captures)
       passing += !isa<MemRefType>(value.getType())    ? DFOPS_PASS_NUMBER
                  : llvm::is_contained(written, value) ? DFOPS_PASS_WRITE
                                                       : DFOPS_PASS_READ;
-    }
-    function.setType(builder.getFunctionType(body->getArgumentTypes(), {}));
     function->setAttr(kKernelAttr, builder.getStringAttr(passing));
     LoopBuilder device(cast<linalg::LinalgOp>(builder.clone(*host.op, inside)));
-    func::ReturnOp::create(builder);
-    thread(device, body->getArgument(0), inside);
+    thread(device, function.getArgument(0), inside);
     device.op.erase();
-    launch(host, gpu, function.getName(), numThreads, arguments);
+    launch(host, gpu, function.getName(), numThreads, captures);
   }
 
   /// A thread for each element of the outputs, which runs the other loops.
@@ -142,7 +107,7 @@ private:
       (picksAllOutputs ? threaded : serial).push_back(loop);
     }
     LoopBuilder host(op);
-    launchCopy(host, gpu, multiply(host, threaded), op.getDpsInits(),
+    launchCopy(host, gpu, host.countRounds(threaded), op.getDpsInits(),
                [&](LoopBuilder &device, Value index, IRMapping &) {
                  unflatten(device, threaded, index);
                  device.buildLoops(serial);
@@ -155,7 +120,7 @@ private:
     auto loops = llvm::to_vector(llvm::seq(op.getNumLoops()));
     LoopBuilder host(op);
     Type element = combiner->getResult(0).getType();
-    Value count = arith::MinUIOp::create(host, multiply(host, loops),
+    Value count = arith::MinUIOp::create(host, host.countRounds(loops),
                                          host.index(mostPartials));
     rt::CallOp storage =
         host.call(DFOPS_RUNTIME(dfopsAllocate),
@@ -170,7 +135,7 @@ private:
         [&](LoopBuilder &device, Value index, IRMapping &inside) {
           Value neutral = arith::ConstantOp::create(
               device, *arith::getNeutralElement(combiner));
-          Value end = multiply(device, loops),
+          Value end = device.countRounds(loops),
                 stride = device.index(mostPartials);
           bool compensates = isLongSumOfDoubles(op);
           auto rounds = scf::buildLoopNest(
@@ -194,9 +159,7 @@ private:
     return linalg::GenericOp::create(
         host, partials, op.getDpsInits(), maps, utils::IteratorType::reduction,
         [&](OpBuilder &, Location, ValueRange elements) {
-          Operation *merged = host.clone(*combiner);
-          merged->setOperands(elements);
-          linalg::YieldOp::create(host, merged->getResults());
+          linalg::YieldOp::create(host, host.combine(combiner, elements));
         });
   }
 
@@ -212,10 +175,7 @@ struct OffloadKernelsPass
     SmallVector<linalg::LinalgOp> ops;
     for (auto function : getOperation().getOps<func::FuncOp>())
       if (!isKernel(function))
-        function.walk<WalkOrder::PreOrder>([&](linalg::LinalgOp op) {
-          ops.push_back(op);
-          return WalkResult::skip();
-        });
+        ops.append(getOutermostKernels(function));
     Offloader offloader(getOperation());
     for (linalg::LinalgOp op : ops)
       if (std::optional<unsigned> gpu = getGpu(op); gpu && canOffload(op))

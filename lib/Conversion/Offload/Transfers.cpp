@@ -1,7 +1,7 @@
 //===- Transfers.cpp - Saying where each tensor is needed -----------------===//
 
-#include "../Support/PassDetail.h"
 #include "../Support/GpuKernels.h"
+#include "../Support/PassDetail.h"
 
 #include "DfOps/Transforms/Passes.h"
 

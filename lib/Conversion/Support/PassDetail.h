@@ -4,6 +4,7 @@
 #define DFOPS_LIB_CONVERSION_SUPPORT_PASSDETAIL_H
 
 #include "DfOps/Conversion/Passes.h"
+#include "DfOps/Dialect/DfOps/Utils.h"
 #include "DfOps/Dialect/Rt/RtOps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -9,7 +9,7 @@ using namespace mlir::dfops;
 
 bool dfops::isObject(Type type) {
   return isa<UnrankedTensorType, PromiseType, rt::ObjectType>(type) ||
-         isa<StringType>(getElementTypeOrSelf(type));
+         holdsStrings(type);
 }
 
 bool dfops::isDense(Type type) {

@@ -6,8 +6,8 @@
 
 #include "DfOps/Analysis/Facts/Ownership.h"
 
-#include "DfOps/Analysis/Facts/Placement.h"
 #include "../Support/GpuKernels.h"
+#include "DfOps/Analysis/Facts/Placement.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -33,11 +33,6 @@ static size_t countOps(Operation *root) {
 
 static bool isLoop(Operation *op) {
   return isa<LoopLikeOpInterface, ParallelOp>(op);
-}
-
-/// Whether the op's regions compute one element.
-static bool isElementwise(Operation *op) {
-  return isa<linalg::LinalgDialect, tensor::TensorDialect>(op->getDialect());
 }
 
 static bool isInKernel(Block *block) {
@@ -115,15 +110,15 @@ public:
     function.walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (isLoop(op) && mayMove(op))
         loops.push_back(op);
-      return isLoop(op) || isElementwise(op) ? WalkResult::skip()
-                                             : WalkResult::advance();
+      return isLoop(op) || isElementOp(op) ? WalkResult::skip()
+                                           : WalkResult::advance();
     });
     SmallVector<Block *> blocks;
     function.walk([&](Block *block) { blocks.push_back(block); });
     for (Operation *loop : loops)
       moveToFunction(loop);
     for (Block *block : blocks)
-      if (!isElementwise(block->getParentOp()) && !isInKernel(block))
+      if (!isElementOp(block->getParentOp()) && !isInKernel(block))
         split(*block);
   }
 

@@ -20,7 +20,7 @@ using namespace mlir::dfops;
 
 /// All CPU devices are this process, so placement leaves no trace.
 static void expandRegionOp(Operation *op) {
-  if (isa<OnOp, ColocateWithOp>(op))
+  if (op->hasTrait<PlacesRegion>())
     return replace(op, inlineBody(op->getRegion(0), op));
   auto section = dyn_cast<CriticalSectionOp>(op);
   if (!section)
@@ -35,8 +35,7 @@ static void expandRegionOp(Operation *op) {
 }
 
 static void insertStep(Operation *op) {
-  if (!op->hasTrait<ActsOnResource>() &&
-      !isa<SpawnOp, JoinOp, ParallelOp, FulfillOp, AwaitOp, PrintOp>(op))
+  if (!isa<ResourceOpInterface>(op) && !op->hasTrait<IsStep>())
     return;
   if (op->hasAttr(kInKernelAttr))
     return;

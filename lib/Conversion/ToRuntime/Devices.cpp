@@ -21,36 +21,31 @@ int64_t dfops::getHomeGpu(Operation *declaration) {
 }
 
 static bool isDeclaration(Operation *op) {
-  return isa_and_nonnull<VarHandleOp, TemporaryVariableOp>(op);
+  return isa_and_nonnull<HandleOpInterface, InstanceOpInterface>(op);
 }
 
 static bool isAccess(Operation *op) {
-  return op->hasTrait<ActsOnResource>() &&
-         isa<VarType, TempType>(op->getOperand(0).getType());
+  return isa<ResourceOpInterface>(op) &&
+         isStorageType(op->getOperand(0).getType());
 }
 
 static void markKernel(ParallelOp kernel, const ResourceTable &resources) {
   UnitAttr unit = UnitAttr::get(kernel.getContext());
   SmallVector<Operation *> accesses;
   kernel.getBody().walk([&](Operation *op) {
-    if (op->hasTrait<ActsOnResource>())
+    if (isa<ResourceOpInterface>(op))
       op->setAttr(kInKernelAttr, unit);
     if (isAccess(op))
       accesses.push_back(op);
   });
-  auto mayAlias = [&](Operation *lhs, Operation *rhs) {
-    auto left = lhs->getOperand(0).getDefiningOp<VarHandleOp>(),
-         right = rhs->getOperand(0).getDefiningOp<VarHandleOp>();
-    return !left || !right ||
-           &resources.lookup(left) == &resources.lookup(right);
-  };
   for (Operation *access : accesses) {
     auto count = dyn_cast<CountUpToOp>(access);
     if (count &&
         (matchPattern(count.getLimit(), m_Constant()) ||
          !kernel.getBody().isAncestor(count.getLimit().getParentRegion())) &&
         llvm::count_if(accesses, [&](Operation *other) {
-          return mayAlias(access, other);
+          return resources.mayBeSame(access->getOperand(0),
+                                     other->getOperand(0));
         }) == 1)
       access->setAttr(kSoleCounterAttr, unit);
   }

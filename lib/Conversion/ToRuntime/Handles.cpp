@@ -25,15 +25,13 @@ static Attribute describeResource(const Resource &resource,
       [&](Type type) {
         types.push_back(builder.getDenseI64ArrayAttr(encodeType(type)));
       });
-  auto queue = dyn_cast<QueueOp>(*resource.handles.front());
   const Resource *guard = table.getGuard(resource);
   return builder.getArrayAttr(
       {builder.getI64IntegerAttr(kind),
        builder.getStringAttr(resource.container),
        builder.getStringAttr(resource.name),
        builder.getI64IntegerAttr(resource.indexed), builder.getArrayAttr(types),
-       builder.getI64IntegerAttr(queue ? int64_t(queue.getCapacity())
-                                       : DFOPS_UNKNOWN_SIZE),
+       builder.getI64IntegerAttr(resource.getCapacity()),
        builder.getI64IntegerAttr(guard ? int64_t(guard->number) : -1),
        builder.getI64IntegerAttr(getHomeGpu(resource.handles.front()))});
 }

@@ -14,10 +14,6 @@
 using namespace mlir;
 using namespace mlir::dfops;
 
-static bool holdsStrings(Type type) {
-  return isa<StringType>(getElementTypeOrSelf(type));
-}
-
 /// Hides that an object holds strings from an enclosing op that moves them.
 static Value asOpaque(RuntimeBuilder builder, Value object) {
   builder.setInsertionPointAfterValue(object);
@@ -179,7 +175,7 @@ static LogicalResult moveStrings(Operation *op) {
 LogicalResult dfops::lowerObjectOps(ModuleOp module) {
   SmallVector<Operation *> ops;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (!isa<tensor::TensorDialect, linalg::LinalgDialect>(op->getDialect()))
+    if (!isElementOp(op))
       return WalkResult::advance();
     // The runtime also checks a dense reshape, which upstream would not.
     if (!isa<tensor::ReshapeOp>(op) &&

@@ -133,8 +133,7 @@ static void pollBranchLoops(Region &region, bool observe) {
 /// host cannot cancel.
 static bool isInGpuElement(Operation *op) {
   for (; op; op = op->getParentOp())
-    if (isa<linalg::LinalgDialect, tensor::TensorDialect>(op->getDialect()) &&
-        getGpu(op))
+    if (isElementOp(op) && getGpu(op))
       return true;
   return false;
 }

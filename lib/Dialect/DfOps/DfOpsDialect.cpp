@@ -14,6 +14,7 @@ using namespace mlir::dfops;
 #include "DfOps/Dialect/DfOps/DfOpsDialect.cpp.inc"
 #include "DfOps/Dialect/DfOps/DfOpsEnums.cpp.inc"
 #include "DfOps/Dialect/DfOps/DfOpsInterfaces.cpp.inc"
+#include "DfOps/Dialect/DfOps/DfOpsTypeInterfaces.cpp.inc"
 
 #define GET_TYPEDEF_CLASSES
 #include "DfOps/Dialect/DfOps/DfOpsTypes.cpp.inc"

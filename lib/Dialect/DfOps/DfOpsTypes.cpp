@@ -21,20 +21,25 @@ bool dfops::isValueType(Type type) {
              StringType>(type);
 }
 
-bool dfops::isLinearType(Type type) {
-  return isa<LockType, TempType, TaskType>(type);
+bool dfops::isLinearType(Type type) { return isa<LinearTypeInterface>(type); }
+
+bool dfops::isHandleType(Type type) { return isa<HandleTypeInterface>(type); }
+
+bool dfops::isStorageType(Type type) { return isa<VarType, TempType>(type); }
+
+bool dfops::hasDevice(Type type) {
+  auto linear = dyn_cast<LinearTypeInterface>(type);
+  return linear ? linear.hasDevice() : isHandleType(type);
 }
 
-bool dfops::isHandleType(Type type) {
-  return isa<VarType, MutexType, BarrierType, QueueType>(type);
+bool dfops::holdsStrings(Type type) {
+  return isa<StringType>(getElementTypeOrSelf(type));
 }
 
 StringRef dfops::getKindName(Type type) {
   return TypeSwitch<Type, StringRef>(type)
-      .Case([](VarType) { return "variable"; })
-      .Case([](TempType) { return "temporary"; })
-      .Case<MutexType, LockType, BarrierType, QueueType, TaskType>(
-          [](auto kind) { return kind.getMnemonic(); })
+      .Case<HandleTypeInterface, LinearTypeInterface>(
+          [](auto kind) { return kind.getKindName(); })
       .Default(StringRef("value"));
 }
 

@@ -8,6 +8,11 @@
 using namespace mlir;
 using namespace mlir::dfops;
 
+bool dfops::does(Operation *op, Access ways) {
+  auto user = dyn_cast<ResourceOpInterface>(op);
+  return user && llvm::any(user.getAccess() & ways);
+}
+
 static LogicalResult verifyDevice(Operation *op, StringRef name) {
   if (Device::parse(name))
     return success();

@@ -23,7 +23,8 @@ static void explain(InFlightDiagnostic diagnostic, const PlacedUse &use,
                                      : " may have been taken on ")
                         : (isCertain ? " is on " : " may be on "))
              << there;
-  if (isLock && value.getDefiningOp<MutexLockOp>())
+  if (isLock && value.getDefiningOp<LinearUseOpInterface>() &&
+      does(value.getDefiningOp(), Access::Acquires))
     diagnostic.attachNote(value.getLoc()) << "lock taken here";
   diagnostic.attachNote(stray.second->getLoc())
       << "the " << getKindName(stray.second->getResult(0).getType())

@@ -40,22 +40,19 @@ struct CheckHandlesPass : dfops::impl::CheckHandlesPassBase<CheckHandlesPass> {
 
   void checkContents(const Resource &resource) {
     Operation *first = resource.handles.front();
-    for (Operation *handle : llvm::drop_begin(resource.handles)) {
+    for (HandleOpInterface handle : llvm::drop_begin(resource.handles)) {
       Type type = handle->getResult(0).getType();
-      auto queue = dyn_cast<QueueOp>(handle);
       if (getContents(type) != getContents(resource.getType()))
         (refuse(handle, resource)
          << "has type " << type << " here, which differs from its first handle")
                 .attachNote(first->getLoc())
             << "first declared here as " << resource.getType();
-      else if (queue &&
-               queue.getCapacity() != cast<QueueOp>(first).getCapacity())
+      else if (handle.getCapacity() != resource.getCapacity())
         (refuse(handle, resource)
-         << "has capacity " << int64_t(queue.getCapacity())
+         << "has capacity " << handle.getCapacity()
          << " here, which differs from its first handle")
                 .attachNote(first->getLoc())
-            << "first declared here with capacity "
-            << int64_t(cast<QueueOp>(first).getCapacity());
+            << "first declared here with capacity " << resource.getCapacity();
     }
   }
 

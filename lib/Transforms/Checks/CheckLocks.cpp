@@ -18,7 +18,7 @@ public:
 
   LogicalResult run() {
     for (const Event &event : analysis.getEvents()) {
-      if (takesLock(event.op))
+      if (event.does(Access::Acquires))
         checkRelock(event);
       if (event.guard)
         checkGuard(event);

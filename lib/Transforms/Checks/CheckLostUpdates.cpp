@@ -13,10 +13,10 @@ using Kind = Term::Kind;
 
 static bool allowsLostUpdates(const Term *variable) {
   if (const Resource *resource = variable->getResource())
-    return llvm::any_of(resource->handles, [](Operation *handle) {
-      return cast<VarHandleOp>(handle).getAllowLostUpdates();
+    return llvm::any_of(resource->handles, [](HandleOpInterface handle) {
+      return handle.getAllowLostUpdates();
     });
-  return cast<TemporaryVariableOp>(variable->getOp()).getAllowLostUpdates();
+  return cast<InstanceOpInterface>(variable->getOp()).getAllowLostUpdates();
 }
 
 /// The task whose instances each have a variable of their own, or null.
@@ -58,8 +58,7 @@ static bool shareIndexedLock(const Event &update, const Event &other) {
 
 static bool race(const Event &update, const Event &other) {
   // Any other write needs a value, so it cannot precede the first assignment.
-  if (isa<IsInitializedOp>(update.basis->op) &&
-      !isa<AssignOp, DestroyOp>(other.op))
+  if (update.basis->asksForValue() && other.does(Access::NeedsValue))
     return false;
   // One guard, held by both, is the same mutex for the same variable.
   bool isGuarded = update.guard &&
@@ -71,14 +70,14 @@ static bool race(const Event &update, const Event &other) {
          !shareIndexedLock(update, other);
 }
 
-static StringRef suggestAtomicOp(const Event &update) {
-  if (isa<IsInitializedOp>(update.basis->op))
+static std::string suggestAtomicOp(const Event &update) {
+  if (update.basis->asksForValue())
     return "assign it before the tasks start";
-  if (isa<ScatterOp>(update.op))
-    return "use one atomic op, such as 'dfops.scatter add'";
-  return update.basisIsCondition
-             ? "use one atomic op, such as 'dfops.count_up_to'"
-             : "use one atomic op, such as 'dfops.assign_add'";
+  StringRef atomic =
+      cast<ResourceOpInterface>(update.op).getAtomicAlternative();
+  if (atomic.empty())
+    atomic = update.basisIsCondition ? "dfops.count_up_to" : "dfops.assign_add";
+  return ("use one atomic op, such as '" + atomic + "'").str();
 }
 
 static void report(const Event &update, const Event &other) {
@@ -114,7 +113,7 @@ struct CheckLostUpdatesPass
     llvm::MapVector<const void *, EventAnalysis::Events> writes;
     DenseSet<const void *> exempt;
     for (const Event &event : analysis.getEvents()) {
-      if (!writesVariable(event.op))
+      if (!event.does(Access::Writes))
         continue;
       for (const Term *variable : event.subject->getAlternatives()) {
         if (variable->is(Kind::Opaque))

@@ -97,7 +97,7 @@ private:
       });
       if (refused != types.end())
         diagnostics.reportUnknownUser(op, *refused);
-      if (llvm::any_of(types, isLinearType) || isa<RaiseOp, RethrowOp>(op))
+      if (llvm::any_of(types, isLinearType) || op->hasTrait<AlwaysFails>())
         for (Operation *outer = op;
              outer != function && relevant.insert(outer).second;)
           outer = outer->getParentOp();
@@ -272,7 +272,7 @@ private:
     if (paths.empty() || !relevant.contains(op) ||
         isa<arith::SelectOp, FunctionOpInterface>(op))
       return paths.forget(op->getResults());
-    if (isa<RaiseOp, RethrowOp>(op))
+    if (op->hasTrait<AlwaysFails>())
       paths = Paths();
     else if (auto spawn = dyn_cast<SpawnOp>(op))
       visitSpawn(spawn, paths);

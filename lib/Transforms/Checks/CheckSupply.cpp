@@ -42,31 +42,26 @@ public:
   void run() {
     if (analysis.mayBeUsedUnseen(resource))
       return;
-    if (isa<VarType>(resource.getType()))
-      return checkReads();
+    checkReads();
     checkTakes();
-    if (auto barrier = dyn_cast<BarrierType>(resource.getType()))
-      checkComponents(barrier);
+    checkComponents();
   }
 
 private:
-  template <typename... Ops>
-  Coverage getCoverage() const {
+  Coverage getCoverage(Access ways) const {
     Coverage coverage;
     for (const Event *event : events)
-      if (isa<Ops...>(event->op))
+      if (event->does(ways))
         coverage.add(*event, resource);
     return coverage;
   }
 
   void checkTakes() {
-    Coverage helped = getCoverage<EnqueueOp, EnqueueManyOp, QueueCloseOp,
-                                  BarrierInsertManyOp, BarrierCloseOp>();
+    Coverage helped = getCoverage(Access::Supplies | Access::Closes);
     for (const Event *event : events) {
-      if (!isa<DequeueOp, DequeueManyOp, DequeueUpToOp, BarrierTakeManyOp>(
-              event->op) ||
-          !event->subject->getResource() || !event->mayWaitForEver() ||
-          helped.covers(event->subject) || !isFirst(*event))
+      if (!event->does(Access::Takes) || !event->subject->getResource() ||
+          !event->mayWaitForEver() || helped.covers(event->subject) ||
+          !isFirst(*event))
         continue;
       InFlightDiagnostic warning = emitWarning(event->op->getLoc())
                                    << "nothing feeds or closes "
@@ -76,17 +71,18 @@ private:
     }
   }
 
-  void checkComponents(BarrierType type) {
-    llvm::SmallBitVector missing(type.getComponentTypes().size(), true);
+  void checkComponents() {
+    llvm::SmallBitVector missing;
     const Event *take = nullptr;
     for (const Event *event : events) {
-      if (auto insert = dyn_cast<BarrierInsertManyOp>(event->op))
-        missing.reset(insert.getComponent());
-      else if (!take && isa<BarrierTakeManyOp>(event->op))
+      if (auto supplied =
+              cast<ResourceOpInterface>(event->op).getSuppliedComponent()) {
+        missing.resize(supplied->second, true);
+        missing.reset(supplied->first);
+      } else if (!take && event->does(Access::Takes)) {
         take = event;
+      }
     }
-    if (missing.all())
-      return;
     for (unsigned component : missing.set_bits()) {
       InFlightDiagnostic warning =
           emitWarning(take ? take->op->getLoc()
@@ -95,13 +91,13 @@ private:
           << resource.describe() << ", so no key can become ready";
       if (take)
         warning.attachNote(resource.handles.front()->getLoc())
-            << "the barrier is declared here";
+            << "the " << getKindName(resource.getType()) << " is declared here";
     }
   }
 
   static bool needsValue(const Event &event) {
-    return !isa<AssignOp, DestroyOp, IsInitializedOp>(event.op) &&
-           event.subject->getResource() && !event.isTried;
+    return event.does(Access::NeedsValue) && event.subject->getResource() &&
+           !event.isTried;
   }
 
   /// The first use of the variable, if it must come before every assignment.
@@ -111,7 +107,7 @@ private:
         first->frame->isConditional)
       return nullptr;
     bool mayFollow = llvm::any_of(events, [&](const Event *event) {
-      return isa<AssignOp>(event->op) &&
+      return event->does(Access::Supplies) &&
              (event->frame->entryPoint != first->frame->entryPoint ||
               mayRunAtOnce(event->moment, first->moment));
     });
@@ -120,9 +116,10 @@ private:
 
   void checkReads() {
     // A program that asks may know better.
-    if (events.empty() || !getCoverage<IsInitializedOp>().empty())
+    if (events.empty() ||
+        llvm::any_of(events, std::mem_fn(&Event::asksForValue)))
       return;
-    Coverage assigned = getCoverage<AssignOp>();
+    Coverage assigned = getCoverage(Access::Supplies);
     auto unassigned = llvm::find_if(events, [&](const Event *event) {
       return needsValue(*event) && !assigned.covers(event->subject);
     });
@@ -137,8 +134,9 @@ private:
     use->noteCalls(warning);
     if (unassigned != events.end())
       return;
-    auto late = llvm::find_if(
-        events, [](const Event *event) { return isa<AssignOp>(event->op); });
+    auto late = llvm::find_if(events, [](const Event *event) {
+      return event->does(Access::Supplies);
+    });
     warning.attachNote((*late)->op->getLoc()) << "this assignment comes later";
   }
 

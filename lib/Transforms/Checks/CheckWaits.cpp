@@ -14,21 +14,9 @@ using namespace mlir::dfops;
 
 namespace {
 
-/// What an op does for those that wait on the same thing.
-enum class Role : uint8_t { None, Feeds, Drains, Closes, Locks, Measures };
-
-Role getRole(Operation *op) {
-  if (isa<EnqueueOp, EnqueueManyOp, BarrierInsertManyOp, FulfillOp>(op))
-    return Role::Feeds;
-  if (isa<DequeueOp, DequeueManyOp, DequeueUpToOp, BarrierTakeManyOp, AwaitOp>(
-          op))
-    return Role::Drains;
-  if (isa<QueueCloseOp, BarrierCloseOp>(op))
-    return Role::Closes;
-  if (isa<QueueSizeOp, BarrierReadySizeOp>(op))
-    return Role::Measures;
-  return takesLock(op) ? Role::Locks : Role::None;
-}
+/// What an op can do for those that wait on the same thing.
+constexpr Access kRoles[] = {Access::Supplies, Access::Takes, Access::Closes,
+                             Access::Acquires, Access::Measures};
 
 /// A resource, or else the term.
 const void *getKey(const Term *term) {
@@ -44,19 +32,18 @@ bool precedesInLoop(Operation *locker, Operation *helper) {
 /// Whether one helpful op may not be enough for the wait.
 bool needsRepeatedHelp(Operation *wait) {
   return wait->getParentOfType<LoopLikeOpInterface>() ||
-         isa<EnqueueManyOp, DequeueManyOp, DequeueUpToOp>(wait);
+         does(wait, Access::InSteps);
 }
 
 class WaitChecker {
 public:
   explicit WaitChecker(const EventAnalysis &analysis) : analysis(analysis) {
     for (const Event &event : analysis.getEvents()) {
-      Role role = getRole(event.op);
-      if (role == Role::None)
-        continue;
       for (const Term *term : event.subject->getAlternatives()) {
-        byRole[{getKey(term), unsigned(role)}].push_back(&event);
-        if (role != Role::Locks || !event.mayWaitForEver())
+        for (Access role : kRoles)
+          if (event.does(role))
+            byRole[{getKey(term), unsigned(role)}].push_back(&event);
+        if (!event.does(Access::Acquires) || !event.mayWaitForEver())
           continue;
         for (const Task *task = event.moment.task; task;
              task = task->getParent())
@@ -72,9 +59,8 @@ public:
       for (const HeldLock &lock : wait.held->locks) {
         if (lock.mutex->mayBeUnknown())
           continue;
-        const Event *needer = isa<JoinOp, ParallelOp>(wait.op)
-                                  ? findInJoined(wait, lock)
-                                  : findInOtherSide(wait, lock);
+        const Event *needer = wait.joins() ? findInJoined(wait, lock)
+                                           : findInOtherSide(wait, lock);
         if (needer && isFirst(wait))
           report(wait, lock, *needer);
       }
@@ -82,7 +68,7 @@ public:
   }
 
 private:
-  ArrayRef<const Event *> getEvents(const Term *term, Role role) const {
+  ArrayRef<const Event *> getEvents(const Term *term, Access role) const {
     auto found = byRole.find({getKey(term), unsigned(role)});
     return found == byRole.end() ? ArrayRef<const Event *>() : found->second;
   }
@@ -128,28 +114,26 @@ private:
         });
   }
 
-  static SmallVector<Role, 2> getHelpfulRoles(const Event &wait) {
-    if (auto lock = dyn_cast<MutexLockOp>(wait.op);
-        lock && !lock.getCondition().empty())
-      return {Role::Locks};
-    if (getRole(wait.op) == Role::Drains)
-      return {Role::Feeds, Role::Closes};
-    const Resource *queue = wait.subject->getResource();
-    if (getRole(wait.op) == Role::Feeds && queue &&
-        int64_t(cast<QueueOp>(*queue->handles.front()).getCapacity()) >= 0)
-      return {Role::Drains};
+  static SmallVector<Access, 2> getHelpfulRoles(const Event &wait) {
+    if (cast<ResourceOpInterface>(wait.op).getAwaitedCondition())
+      return {Access::Acquires};
+    if (wait.does(Access::Takes))
+      return {Access::Supplies, Access::Closes};
+    const Resource *resource = wait.subject->getResource();
+    if (wait.does(Access::Supplies) && resource && resource->getCapacity() >= 0)
+      return {Access::Takes};
     return {};
   }
 
   const Event *findInOtherSide(const Event &wait, const HeldLock &lock) const {
     // A task that looks at the size under the lock need not wait at all.
-    if (analysis.findNear(wait, getEvents(wait.subject, Role::Measures),
+    if (analysis.findNear(wait, getEvents(wait.subject, Access::Measures),
                           [&](const Event &look) {
                             return look.moment.task == wait.moment.task &&
                                    look.held->find(lock.mutex);
                           }))
       return nullptr;
-    for (Role role : getHelpfulRoles(wait)) {
+    for (Access role : getHelpfulRoles(wait)) {
       const Event *need = nullptr;
       auto isFreeToHelp = [&](const Event &helper) {
         if (!mayAlias(helper.subject, wait.subject) ||
@@ -168,7 +152,7 @@ private:
 
   static void report(const Event &wait, const HeldLock &lock,
                      const Event &needer) {
-    bool isJoin = isa<JoinOp, ParallelOp>(wait.op);
+    bool isJoin = wait.joins();
     InFlightDiagnostic warning =
         emitWarning(wait.op->getLoc())
         << "this waits "

@@ -11,18 +11,13 @@ using namespace mlir::dfops;
 
 namespace {
 
-struct Words {
-  StringRef kind, begun, ended, endOp;
+struct Words : LinearWords {
+  StringRef kind;
 };
 
 Words getWords(Value value) {
-  StringRef kind = getKindName(value.getType());
-  if (isa<LockType>(value.getType()))
-    return {kind, "taken", "released", ConsumeMutexLockOp::getOperationName()};
-  if (isa<TempType>(value.getType()))
-    return {kind, "created", "destroyed",
-            DestroyTemporaryVariableOp::getOperationName()};
-  return {kind, "spawned", "joined", JoinOp::getOperationName()};
+  auto type = cast<LinearTypeInterface>(value.getType());
+  return {type.getWords(), type.getKindName()};
 }
 
 StringRef getFate(Value value, Operation *consumer) {
@@ -53,8 +48,10 @@ bool LinearDiagnostics::isFirstFault(Value value) {
 void LinearDiagnostics::noteDefinition(InFlightDiagnostic &diagnostic,
                                        Value value) {
   Words words = getWords(value);
-  bool isFresh = isa_and_nonnull<MutexLockOp, TemporaryVariableOp, SpawnOp>(
-      value.getDefiningOp());
+  Operation *op = value.getDefiningOp();
+  bool isFresh =
+      isa_and_nonnull<InstanceOpInterface>(op) ||
+      (isa_and_nonnull<LinearUseOpInterface>(op) && does(op, Access::Acquires));
   diagnostic.attachNote(getDefinitionLoc(value))
       << words.kind << " " << (isFresh ? words.begun : "received") << " here";
 }

@@ -20,7 +20,7 @@ static Operation *findLoopToLeave(Operation *handle) {
   Operation *outermost = nullptr;
   for (Operation *parent = handle->getParentOp();
        isa<scf::SCFDialect>(parent->getDialect()) ||
-       isa<CriticalSectionOp, MutexLockOp, TryOp>(parent);
+       isa<ResourceOpInterface, TryOp>(parent);
        parent = parent->getParentOp()) {
     if (llvm::any_of(handle->getOperands(), [&](Value operand) {
           return parent->isAncestor(operand.getParentRegion()->getParentOp()) &&
@@ -42,7 +42,7 @@ struct HoistHandlesPass : dfops::impl::HoistHandlesPassBase<HoistHandlesPass> {
         [&](HandleOpInterface handle) { handles.push_back(handle); });
     DenseMap<std::tuple<Block *, Attribute, Type, Value, Value>, Operation *>
         first;
-    for (Operation *handle : handles) {
+    for (HandleOpInterface handle : handles) {
       if (Operation *loop = findLoopToLeave(handle)) {
         for (Value operand : handle->getOperands())
           if (Operation *constant = operand.getDefiningOp();
@@ -50,12 +50,10 @@ struct HoistHandlesPass : dfops::impl::HoistHandlesPassBase<HoistHandlesPass> {
             constant->moveBefore(loop);
         handle->moveBefore(loop);
       }
-      auto variable = dyn_cast<VarHandleOp>(handle);
       auto [same, isNew] =
           first.try_emplace({handle->getBlock(), handle->getAttrDictionary(),
-                             handle->getResult(0).getType(),
-                             cast<HandleOpInterface>(handle).getIndex(),
-                             variable ? variable.getGuard() : Value()},
+                             handle->getResult(0).getType(), handle.getIndex(),
+                             handle.getGuard()},
                             handle);
       if (isNew)
         continue;

@@ -75,9 +75,10 @@ public:
     if (replacesAll && unseenStore && unseenStore.getVariable() == variable)
       unseenStore.erase();
     unseenStore = replacesAll ? store : nullptr;
-    if (writesVariable(op))
-      known.remove_if(
-          [&](const auto &entry) { return mayBeSame(entry.first, variable); });
+    if (does(op, Access::Writes))
+      known.remove_if([&](const auto &entry) {
+        return resources.mayBeSame(entry.first, variable);
+      });
     if (store || isa<ReadOp>(op))
       known[variable] = store ? store.getValue() : op->getResult(0);
     if (known.size() > kMostKnown)
@@ -86,13 +87,6 @@ public:
 
 private:
   static constexpr size_t kMostKnown = 32;
-
-  bool mayBeSame(Value lhs, Value rhs) const {
-    auto left = lhs.getDefiningOp<VarHandleOp>(),
-         right = rhs.getDefiningOp<VarHandleOp>();
-    return !left || !right ||
-           &resources.lookup(left) == &resources.lookup(right);
-  }
 
   const ResourceTable &resources;
   llvm::SmallMapVector<Value, Value, 8> known;
@@ -106,8 +100,8 @@ struct OptimizeGuardedPass
     bool hasGuards = false;
     getOperation().walk([&](Operation *op) {
       op->removeDiscardableAttr(kExclusiveAttr);
-      auto variable = dyn_cast<VarHandleOp>(op);
-      hasGuards |= variable && variable.getGuard();
+      auto handle = dyn_cast<HandleOpInterface>(op);
+      hasGuards |= handle && handle.getGuard();
     });
     if (!hasGuards)
       return markAllAnalysesPreserved();

@@ -68,8 +68,8 @@ static LogicalResult inlineCalls(ParallelOp kernel, Operation *root,
 }
 
 static bool isScalarVariable(Type type) {
-  return isa<VarType, TempType>(type) && hasRankZero(getStoredType(type)) &&
-         !isa<StringType>(getElementTypeOrSelf(getStoredType(type)));
+  return isStorageType(type) && hasRankZero(getStoredType(type)) &&
+         !holdsStrings(getStoredType(type));
 }
 
 static LogicalResult hoistHandle(ParallelOp kernel, Operation *handle) {
@@ -90,21 +90,22 @@ static LogicalResult checkOp(ParallelOp kernel, Operation *op) {
   auto cannot = [&](const Twine &action, StringRef advice = "") {
     return refuse(kernel, op->getLoc(), action, advice);
   };
+  if (isa_and_nonnull<DfOpsDialect>(op->getDialect()) &&
+      !op->hasTrait<RunsInKernel>())
+    return cannot("run '" + op->getName().getStringRef() + "'",
+                  "move it out of the 'dfops.parallel'");
   if (auto wait = dyn_cast<WaitOpInterface>(op);
-      wait && isa<MutexLockOp, CriticalSectionOp>(op)) {
-    if (wait.getTimeout() ||
-        (wait.getTimeoutMsAttr() && wait.getTimeoutMsAttr().getInt() >= 0))
-      return cannot("wait with a timeout");
-    return isa<MutexLockOp>(op) && !op->getRegion(0).empty()
-               ? cannot("wait for a condition")
-               : success();
+      wait && (wait.getTimeout() || (wait.getTimeoutMsAttr() &&
+                                     wait.getTimeoutMsAttr().getInt() >= 0)))
+    return cannot("wait with a timeout");
+  if (auto user = dyn_cast<ResourceOpInterface>(op)) {
+    if (user.getAwaitedCondition())
+      return cannot("wait for a condition");
+    Type type = op->getOperand(0).getType();
+    if (isStorageType(type) && !isScalarVariable(type))
+      return cannot("use a variable that is not a scalar",
+                    "read or update it outside the 'dfops.parallel'");
   }
-  if (isa<ReadOp, AssignOp, AssignAddOp, AssignSubOp, FetchAddOp, CountUpToOp>(
-          op))
-    return isScalarVariable(op->getOperand(0).getType())
-               ? success()
-               : cannot("use a variable that is not a scalar",
-                        "read or update it outside the 'dfops.parallel'");
   if (auto on = dyn_cast<OnOp>(op))
     return getVerifiedDevice(on.getDevice()) ==
                    Device{Device::Kind::GPU, *getGpu(kernel)}
@@ -114,12 +115,7 @@ static LogicalResult checkOp(ParallelOp kernel, Operation *op) {
     return kernel->isAncestor(rethrow.getCatcher())
                ? success()
                : cannot("rethrow an error of the host");
-  if (isa<ConsumeMutexLockOp, TryOp, RaiseOp, YieldOp, BitcastOp,
-          ColocateWithOp>(op) ||
-      !isa_and_nonnull<DfOpsDialect>(op->getDialect()))
-    return success();
-  return cannot("run '" + op->getName().getStringRef() + "'",
-                "move it out of the 'dfops.parallel'");
+  return success();
 }
 
 static LogicalResult prepare(ParallelOp kernel, SymbolTable &symbols) {

@@ -35,10 +35,6 @@ static bool namesGpu(Operation *op) {
           llvm::any_of(getAllowedDevices(op), std::mem_fn(&Device::isGpu)));
 }
 
-static bool holdsStrings(Type type) {
-  return isa<StringType>(getElementTypeOrSelf(getStoredType(type)));
-}
-
 namespace {
 /// Empty for code that names no device.
 using CodeDevice = std::optional<Device>;
@@ -78,7 +74,7 @@ public:
   /// Leaves the marks alone to say where ops run.
   void dissolveRegions() {
     module.walk([](Operation *op) {
-      if (!isa<OnOp, ColocateWithOp>(op))
+      if (!op->hasTrait<PlacesRegion>())
         return;
       op->replaceAllUsesWith(inlineBody(op->getRegion(0), op));
       op->erase();
@@ -106,8 +102,8 @@ private:
       auto [device, reason] = placement.getDevice(resource);
       if (!device.isGpu())
         continue;
-      if (isa<VarType, MutexType>(resource.getType()) &&
-          !holdsStrings(resource.getType())) {
+      auto type = dyn_cast<HandleTypeInterface>(resource.getType());
+      if (type && type.canLiveOnGpu()) {
         noteGpu(device);
         for (HandleOpInterface handle : resource.handles)
           handle->setAttr("device",
@@ -171,7 +167,7 @@ private:
     if (parallel && here)
       kernels.push_back(parallel);
     else if (isa<TemporaryVariableOp>(op)
-                 ? holdsStrings(op->getResult(0).getType())
+                 ? holdsStrings(getStoredType(op->getResult(0).getType()))
                  : llvm::none_of(op->getOperandTypes(),
                                  llvm::IsaPred<TensorType>) &&
                        llvm::none_of(op->getResultTypes(),

@@ -24,7 +24,7 @@ static bool needsRegion(Operation *op) {
 
 void dfops::wrapMarkedOps(Operation *root) {
   root->walk<WalkOrder::PreOrder>([](Operation *op) {
-    if (isa<OnOp, ColocateWithOp>(op))
+    if (op->hasTrait<PlacesRegion>())
       return WalkResult::skip();
     std::optional<unsigned> gpu = getGpu(op);
     if (!gpu || !needsRegion(op))

@@ -1,7 +1,7 @@
 //===- PrintAnalyses.cpp - Each analysis, as remarks ----------------------===//
 
-#include "DfOps/Analysis/Queries/Events.h"
 #include "DfOps/Analysis/Facts/Placement.h"
+#include "DfOps/Analysis/Queries/Events.h"
 #include "DfOps/Transforms/Passes.h"
 
 namespace mlir::dfops {
@@ -14,6 +14,11 @@ namespace mlir::dfops {
 
 using namespace mlir;
 using namespace mlir::dfops;
+
+/// As opposed to a task or a promise.
+static bool actsOnResource(const Event &event) {
+  return hasDevice(event.op->getOperand(0).getType());
+}
 
 /// One remark for each distinct answer at an op. An empty answer is none.
 static void remarkOnEvents(const EventAnalysis &analysis,
@@ -34,9 +39,8 @@ struct PrintResourcesPass
     : dfops::impl::PrintResourcesPassBase<PrintResourcesPass> {
   void runOnOperation() override {
     remarkOnEvents(getAnalysis<EventAnalysis>(), [](const Event &event) {
-      return event.op->hasTrait<ActsOnResource>()
-                 ? "acts on " + event.subject->describe()
-                 : "";
+      return actsOnResource(event) ? "acts on " + event.subject->describe()
+                                   : "";
     });
     markAllAnalysesPreserved();
   }
@@ -65,7 +69,7 @@ struct PrintConcurrencyPass
     llvm::MapVector<Operation *, SetVector<Operation *>> beside;
     EventAnalysis::Events accesses;
     for (const Event &event : analysis.getEvents()) {
-      if (!event.op->hasTrait<ActsOnResource>())
+      if (!actsOnResource(event))
         continue;
       beside.try_emplace(event.op);
       accesses.push_back(&event);

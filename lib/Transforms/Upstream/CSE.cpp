@@ -30,7 +30,7 @@ static void eliminateWithinDevices(Operation *root) {
   IRRewriter rewriter(root->getContext());
   int64_t numRegions = 0;
   root->walk([&](Operation *placer) {
-    if (!isa<OnOp, ColocateWithOp>(placer))
+    if (!placer->hasTrait<PlacesRegion>())
       return;
     IntegerAttr number = rewriter.getI64IntegerAttr(numRegions++);
     placer->getRegion(0).walk([&](Operation *op) {

@@ -37,23 +37,26 @@ def agree(got, wanted, type, ulps):
 class Subject:
     """A function, with the cases that have one right outcome."""
 
-    def __init__(self, function, name):
+    def __init__(self, function, name, may_fail):
         self.function, self.name = function, name
         self.text = print_function(function, name)
         self.cases, self.flags = [], []
         for case in function.cases:
             try:
-                self.cases.append((case, evaluate(function, case)))
+                wanted = evaluate(function, case)
             except Unspecified:
                 continue
+            if wanted is None and not may_fail:
+                continue
+            self.cases.append((case, wanted))
             self.flags.append(f"--step={name}")
             for value, argument in zip(case, signature(function)[0], strict=True):
                 self.flags.append(f"--input={spell(value, argument.type)}")
 
-    def find_fault(self, outcomes, may_drop_errors):
+    def find_fault(self, outcomes):
         results = signature(self.function)[1]
         for (case, wanted), outcome in zip(self.cases, outcomes, strict=True):
-            if wanted is None and (may_drop_errors or outcome.get("error") == "InvalidArgument"):
+            if wanted is None and outcome.get("error") == "InvalidArgument":
                 continue
             if wanted is None or "error" in outcome:
                 return f"on {case} it gives {outcome}, not {wanted or 'InvalidArgument'}"
@@ -95,7 +98,7 @@ def find_faults(subjects, passes):
         return faults or [(subjects[0], f"with those after it, {outcomes}")]
     if isinstance(outcomes, str):
         return [(subjects[0], outcomes)]
-    faults = [(s, s.find_fault(o, bool(passes))) for s, o in zip(subjects, outcomes, strict=True)]
+    faults = [(s, s.find_fault(o)) for s, o in zip(subjects, outcomes, strict=True)]
     return [(subject, fault) for subject, fault in faults if fault]
 
 
@@ -113,15 +116,16 @@ def batches(subjects, most_lines):
 
 def check(functions, passes):
     """Prints each wrong function, and exits with 1 if there is one."""
-    subjects = [Subject(function, f"f{i}") for i, function in enumerate(functions)]
-    subjects = [subject for subject in subjects if subject.cases]
-    wrong = 0
+    functions, wrong, cases = list(functions), 0, 0
     # A large program is compiled another way, mostly without LLVM's optimiser.
     for flags, most_lines in ([], LINES_IN_PROGRAM), (passes, LINES_IN_LARGE_PROGRAM):
+        # Upstream's passes may drop an op that would fail.
+        subjects = [Subject(f, f"f{i}", may_fail=not flags) for i, f in enumerate(functions)]
+        subjects = [subject for subject in subjects if subject.cases]
+        cases += sum(len(subject.cases) for subject in subjects)
         for batch in batches(subjects, most_lines):
             for subject, fault in find_faults(batch, flags):
                 wrong += 1
                 print(f"{subject.text}// {' '.join(flags) or 'Directly'}: {fault}\n", flush=True)
-    cases = sum(len(subject.cases) for subject in subjects)
-    print(f"{len(subjects)} functions, {cases} cases, {wrong} wrong")
+    print(f"{len(functions)} functions, {cases} cases, {wrong} wrong")
     sys.exit(wrong > 0 or cases == 0)

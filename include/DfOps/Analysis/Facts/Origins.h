@@ -13,8 +13,8 @@ namespace mlir::dfops {
 
 /// All that a handle, lock, temporary or task may be. A lock is its mutex.
 struct Origins {
-  /// Results of handle ops, `temporary_variable` and `spawn`, in any function,
-  /// and arguments of the value's own function.
+  /// Results of ops that name or make one, in any function, and arguments of
+  /// the value's own function.
   llvm::SmallSetVector<Value, 2> sources;
   /// Whether it may also be something that the analysis cannot follow.
   bool unknown = false;

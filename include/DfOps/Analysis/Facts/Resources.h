@@ -12,6 +12,10 @@ struct Resource {
   /// For diagnostics: `variable "total"`.
   std::string describe() const;
   Type getType() const { return handles.front()->getResult(0).getType(); }
+  /// -1 for no bound.
+  int64_t getCapacity() const {
+    return HandleOpInterface(handles.front()).getCapacity();
+  }
 
   /// Its position in the table.
   unsigned number;
@@ -36,6 +40,8 @@ public:
   const Resource *getStatedGuard(Operation *handle) const;
   /// The mutex that any handle says guards the variable, or null.
   const Resource *getGuard(const Resource &resource) const;
+  /// False only for two results of handle ops that name different resources.
+  bool mayBeSame(Value lhs, Value rhs) const;
 
 private:
   std::vector<Resource> resources;

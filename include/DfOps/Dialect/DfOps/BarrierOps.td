@@ -21,7 +21,8 @@ def DfOps_BarrierOp : DfOps_HandleOp<"barrier"> {
   let assemblyFormat = handleFormat # "attr-dict `:` qualified(type($result))";
 }
 
-def DfOps_BarrierInsertManyOp : DfOps_ResourceOp<"barrier_insert_many"> {
+def DfOps_BarrierInsertManyOp
+    : DfOps_ResourceOp<"barrier_insert_many", [DfOps_Supplies]> {
   let summary = "Set one component of some keys";
   let description = [{
     Never waits, and changes nothing if it fails. A component that is already
@@ -44,10 +45,15 @@ def DfOps_BarrierInsertManyOp : DfOps_ResourceOp<"barrier_insert_many"> {
     `:` qualified(type($barrier)) `,` type($keys) `,` type($values)
   }];
   let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    std::optional<std::pair<unsigned, unsigned>> getSuppliedComponent() {
+      return {{getComponent(), getBarrier().getType().getComponentTypes().size()}};
+    }
+  }];
 }
 
 def DfOps_BarrierTakeManyOp : DfOps_ResourceOp<"barrier_take_many",
-    [DfOps_WaitOpInterface, InferTypeOpAdaptor]> {
+    [DfOps_Takes, DfOps_WaitOpInterface, InferTypeOpAdaptor]> {
   let summary = "Wait for ready keys and remove them";
   let description = [{
     Returns the `count` ready keys that were first inserted earliest: their
@@ -77,7 +83,7 @@ def DfOps_BarrierTakeManyOp : DfOps_ResourceOp<"barrier_take_many",
       "attr-dict `:` qualified(type($barrier))";
 }
 
-def DfOps_BarrierCloseOp : DfOps_ResourceOp<"barrier_close"> {
+def DfOps_BarrierCloseOp : DfOps_ResourceOp<"barrier_close", [DfOps_Closes]> {
   let summary = "Refuse new keys";
   let description = [{
     Incomplete keys may still complete, unless `cancel_pending_enqueues` drops
@@ -94,8 +100,8 @@ def DfOps_BarrierCloseOp : DfOps_ResourceOp<"barrier_close"> {
   let assemblyFormat = "$barrier attr-dict `:` qualified(type($barrier))";
 }
 
-class DfOps_BarrierSizeOp<string state, string model>
-    : DfOps_ResourceOp<"barrier_" # state # "_size"> {
+class DfOps_BarrierSizeOp<string state, string model, list<Trait> traits = []>
+    : DfOps_ResourceOp<"barrier_" # state # "_size", traits> {
   let summary = "Count the " # state # " keys";
   let description = [{
     Models `}] # model # [{`.
@@ -110,7 +116,8 @@ class DfOps_BarrierSizeOp<string state, string model>
   let assemblyFormat = "$barrier attr-dict `:` qualified(type($barrier))";
 }
 
-def DfOps_BarrierReadySizeOp : DfOps_BarrierSizeOp<"ready", "BarrierReadySize">;
+def DfOps_BarrierReadySizeOp
+    : DfOps_BarrierSizeOp<"ready", "BarrierReadySize", [DfOps_Measures]>;
 def DfOps_BarrierIncompleteSizeOp
     : DfOps_BarrierSizeOp<"incomplete", "BarrierIncompleteSize">;
 

@@ -32,14 +32,6 @@ def DfOps_SharedState : Resource<"::mlir::dfops::SharedState">;
 def DfOps_Stateful
     : MemoryEffects<[MemRead<DfOps_SharedState>, MemWrite<DfOps_SharedState>]>;
 
-def DfOps_ActsOnResource : NativeOpTrait<"ActsOnResource"> {
-  let cppNamespace = "::mlir::dfops";
-}
-
-// An op whose first operand is the resource, lock or temporary that it acts on.
-class DfOps_ResourceOp<string mnemonic, list<Trait> traits = []>
-    : DfOps_Op<mnemonic, traits # [DfOps_Stateful, DfOps_ActsOnResource]>;
-
 def DfOps_YieldsAtEnd : SingleBlockImplicitTerminator<"::mlir::dfops::YieldOp">;
 
 // Text that reaches the runtime as a C string.

@@ -24,6 +24,61 @@ defvar DfOps_BorrowsLinear = DfOps_LinearUseOpInterface;
 defvar DfOps_ConsumesLinear =
     DeclareOpInterfaceMethods<DfOps_LinearUseOpInterface, ["consumes"]>;
 
+def DfOps_ActsOnResource : OpInterface<"ResourceOpInterface"> {
+  let cppNamespace = "::mlir::dfops";
+  let description = [{
+    An op that acts on the resource, lock, temporary or promise that is its
+    first operand, and runs on the device of that. The traits that follow say
+    how it acts.
+  }];
+  let methods = [
+    InterfaceMethod<"All the ways in which it acts.", "::mlir::dfops::Access",
+      "getAccess", (ins), "",
+      "return ::mlir::dfops::detail::getStatedAccess<ConcreteOp>();">,
+    InterfaceMethod<"For a write: the operand that replaces the old value, or null.",
+      "::mlir::Value", "getReplacement", (ins), "", "return nullptr;">,
+    InterfaceMethod<"For a write: the op to use in place of a read and this.",
+      "::llvm::StringRef", "getAtomicAlternative", (ins), "", "return {};">,
+    InterfaceMethod<[{
+        If it supplies only one of the components that a take needs: which, and
+        how many there are.
+      }], "::std::optional<::std::pair<unsigned, unsigned>>",
+      "getSuppliedComponent", (ins), "", "return ::std::nullopt;">,
+    InterfaceMethod<"For an acquire: the region that must yield true, or null.",
+      "::mlir::Region *", "getAwaitedCondition", (ins), "", "return nullptr;">
+  ];
+}
+
+// `Access`, in DfOpsTraits.h, says what each of these means.
+class DfOps_Access<string way> : ParamNativeOpTrait<"Does",
+    "::mlir::dfops::Access::" # way, [DfOps_ActsOnResource]> {
+  let cppNamespace = "::mlir::dfops";
+}
+foreach way = ["Reads", "Writes", "NeedsValue", "Supplies", "Takes", "InSteps",
+               "Closes", "Measures", "Acquires", "Releases"] in
+  def DfOps_ # way : DfOps_Access<way>;
+
+class DfOps_ResourceOp<string mnemonic, list<Trait> traits = []>
+    : DfOps_Op<mnemonic, [DfOps_ActsOnResource] # traits # [DfOps_Stateful]>;
+
+// Likewise in DfOpsTraits.h.
+let cppNamespace = "::mlir::dfops" in
+foreach name = ["AlwaysFails", "IsStep", "PlacesRegion", "RunsInKernel"] in
+  def DfOps_ # name : NativeOpTrait<name>;
+
+defvar DfOps_LostUpdatesMethod = InterfaceMethod<
+    "Whether racing updates are intended.", "bool", "getAllowLostUpdates", (ins),
+    "", "return false;">;
+
+def DfOps_InstanceOpInterface : OpInterface<"InstanceOpInterface"> {
+  let cppNamespace = "::mlir::dfops";
+  let description = "An op whose one result is a fresh thing at each execution.";
+  let methods = [
+    InterfaceMethod<"For diagnostics: `a promise`.", "::std::string", "describe">,
+    DfOps_LostUpdatesMethod
+  ];
+}
+
 def DfOps_HandleOpInterface : OpInterface<"HandleOpInterface"> {
   let cppNamespace = "::mlir::dfops";
   let description = "An op whose one result names a resource of the session.";
@@ -34,7 +89,14 @@ def DfOps_HandleOpInterface : OpInterface<"HandleOpInterface"> {
     InterfaceMethod<"The device, as written.",
       "::std::optional<::llvm::StringRef>", "getDevice">,
     InterfaceMethod<"The run-time index, or null.",
-      "::mlir::TypedValue<::mlir::IndexType>", "getIndex">
+      "::mlir::TypedValue<::mlir::IndexType>", "getIndex">,
+    InterfaceMethod<"How much it holds before a supplier waits; -1 for no bound.",
+      "int64_t", "getCapacity", (ins), "", "return -1;">,
+    InterfaceMethod<"The mutex that every use must hold, or null.",
+      "::mlir::Value", "getGuard", (ins), "", "return nullptr;">,
+    InterfaceMethod<"The devices that it is limited to, or null.",
+      "::mlir::ArrayAttr", "getAllowedDevicesAttr", (ins), "", "return nullptr;">,
+    DfOps_LostUpdatesMethod
   ];
   let verify = "return ::mlir::dfops::detail::verifyHandleOp($_op);";
 }

@@ -3,6 +3,7 @@
 #ifndef DFOPS_DIALECT_DFOPS_DFOPSOPS_H
 #define DFOPS_DIALECT_DFOPS_DFOPSOPS_H
 
+#include "DfOps/Dialect/DfOps/DfOpsTraits.h"
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
@@ -24,10 +25,6 @@ struct SharedState : SideEffects::Resource::Base<SharedState> {
 struct Declarations : SideEffects::Resource::Base<Declarations> {
   StringRef getName() final { return "dfops.declarations"; }
 };
-
-/// The op runs on the device of its first operand.
-template <typename ConcreteType>
-struct ActsOnResource : OpTrait::TraitBase<ConcreteType, ActsOnResource> {};
 
 namespace detail {
 LogicalResult verifyHandleOp(Operation *op);

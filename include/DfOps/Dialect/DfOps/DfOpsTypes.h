@@ -6,19 +6,20 @@
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Dialect.h"
 
-#include "DfOps/Dialect/DfOps/DfOpsDialect.h.inc"
-
-#define GET_TYPEDEF_CLASSES
-#include "DfOps/Dialect/DfOps/DfOpsTypes.h.inc"
-
 namespace mlir::dfops {
 
 /// What a resource can hold: a number, a string or a tensor of them.
 bool isValueType(Type type);
-/// A lock, temporary or task.
+/// Such as a lock, temporary or task.
 bool isLinearType(Type type);
-/// A variable, mutex, barrier or queue.
+/// Such as a variable, mutex, barrier or queue.
 bool isHandleType(Type type);
+/// A variable or temporary.
+bool isStorageType(Type type);
+/// A handle, or a linear value that belongs to a device.
+bool hasDevice(Type type);
+/// A string, or a tensor of them.
+bool holdsStrings(Type type);
 
 /// What users call a handle or linear value of this type, such as "lock".
 StringRef getKindName(Type type);
@@ -33,6 +34,17 @@ Type withElementType(Type valueType, Type elementType);
 /// The type of any number of such values, stacked.
 TensorType getBatchType(Type valueType);
 
+/// As in "a lock is taken, and released by `dfops.consume_mutex_lock`".
+struct LinearWords {
+  StringRef begun, ended, endOp;
+};
+
 } // namespace mlir::dfops
+
+#include "DfOps/Dialect/DfOps/DfOpsDialect.h.inc"
+#include "DfOps/Dialect/DfOps/DfOpsTypeInterfaces.h.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "DfOps/Dialect/DfOps/DfOpsTypes.h.inc"
 
 #endif // DFOPS_DIALECT_DFOPS_DFOPSTYPES_H

@@ -21,8 +21,9 @@ def DfOps_MutexOp : DfOps_HandleOp<"mutex"> {
   let assemblyFormat = handleFormat # "attr-dict";
 }
 
-def DfOps_MutexLockOp : DfOps_ResourceOp<"mutex_lock", [DfOps_WaitOpInterface,
-    DfOps_BorrowsLinear, DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
+def DfOps_MutexLockOp : DfOps_ResourceOp<"mutex_lock", [DfOps_Acquires,
+    DfOps_WaitOpInterface, DfOps_BorrowsLinear, DfOps_RunsInKernel,
+    DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
   let summary = "Wait for a mutex and return the lock that holds it";
   let description = [{
     Not re-entrant. On every path the lock must be consumed exactly once. With
@@ -45,10 +46,15 @@ def DfOps_MutexLockOp : DfOps_ResourceOp<"mutex_lock", [DfOps_WaitOpInterface,
   let regions = (region MaxSizedRegion<1>:$condition);
   let hasCustomAssemblyFormat = 1;
   let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    ::mlir::Region *getAwaitedCondition() {
+      return getCondition().empty() ? nullptr : &getCondition();
+    }
+  }];
 }
 
-def DfOps_ConsumeMutexLockOp
-    : DfOps_ResourceOp<"consume_mutex_lock", [DfOps_ConsumesLinear]> {
+def DfOps_ConsumeMutexLockOp : DfOps_ResourceOp<"consume_mutex_lock",
+    [DfOps_Releases, DfOps_ConsumesLinear, DfOps_RunsInKernel]> {
   let summary = "Release a mutex";
   let description = [{
     Runs on the device that took the lock. Models `ConsumeMutexLock`.
@@ -63,9 +69,9 @@ def DfOps_ConsumeMutexLockOp
   let assemblyFormat = "$lock attr-dict";
 }
 
-def DfOps_CriticalSectionOp : DfOps_ResourceOp<"critical_section", [
-    DfOps_WaitOpInterface, DfOps_YieldsAtEnd, RecursiveMemoryEffects,
-    DeclareOpInterfaceMethods<RegionBranchOpInterface>]> {
+def DfOps_CriticalSectionOp : DfOps_ResourceOp<"critical_section", [DfOps_Acquires,
+    DfOps_WaitOpInterface, DfOps_RunsInKernel, DfOps_YieldsAtEnd,
+    RecursiveMemoryEffects, DeclareOpInterfaceMethods<RegionBranchOpInterface>]> {
   let summary = "Run a region under a mutex";
   let description = [{
     Short for lock, body, consume. Models `tf.CriticalSection`.

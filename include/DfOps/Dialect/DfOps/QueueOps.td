@@ -22,8 +22,8 @@ def DfOps_QueueOp : DfOps_HandleOp<"queue"> {
   let assemblyFormat = handleFormat # "attr-dict `:` qualified(type($result))";
 }
 
-def DfOps_EnqueueOp : DfOps_ResourceOp<"enqueue", [DfOps_WaitOpInterface,
-    AttrSizedOperandSegments,
+def DfOps_EnqueueOp : DfOps_ResourceOp<"enqueue", [DfOps_Supplies,
+    DfOps_WaitOpInterface, AttrSizedOperandSegments,
     RangedTypesMatchWith<"the values are the queue's components", "queue", "values",
         "::llvm::cast<::mlir::dfops::QueueType>($_self).getComponentTypes()">]> {
   let summary = "Wait for room and add an element";
@@ -43,7 +43,7 @@ def DfOps_EnqueueOp : DfOps_ResourceOp<"enqueue", [DfOps_WaitOpInterface,
 }
 
 def DfOps_EnqueueManyOp : DfOps_ResourceOp<"enqueue_many",
-    [DfOps_WaitOpInterface, AttrSizedOperandSegments]> {
+    [DfOps_Supplies, DfOps_InSteps, DfOps_WaitOpInterface, AttrSizedOperandSegments]> {
   let summary = "Add a batch of elements, in order";
   let description = [{
     Takes a batch of each component. Elements are added as room appears, so the
@@ -64,8 +64,8 @@ def DfOps_EnqueueManyOp : DfOps_ResourceOp<"enqueue_many",
   let hasVerifier = 1;
 }
 
-def DfOps_DequeueOp
-    : DfOps_ResourceOp<"dequeue", [DfOps_WaitOpInterface, InferTypeOpAdaptor]> {
+def DfOps_DequeueOp : DfOps_ResourceOp<"dequeue",
+    [DfOps_Takes, DfOps_WaitOpInterface, InferTypeOpAdaptor]> {
   let summary = "Wait for an element and remove it";
   let description = [{
     Fails with `out_of_range` if the queue is closed and empty. Models
@@ -83,7 +83,8 @@ def DfOps_DequeueOp
 }
 
 class DfOps_DequeueBatchOp<string mnemonic, string whenClosed, string model>
-    : DfOps_ResourceOp<mnemonic, [DfOps_WaitOpInterface, InferTypeOpAdaptor]> {
+    : DfOps_ResourceOp<mnemonic,
+          [DfOps_Takes, DfOps_InSteps, DfOps_WaitOpInterface, InferTypeOpAdaptor]> {
   let description = [{
     Returns a batch of each component, whose shapes must be static. `count` may
     exceed the capacity. One that fails consumes nothing. Models `}] # model # [{`.
@@ -114,7 +115,8 @@ def DfOps_DequeueUpToOp : DfOps_DequeueBatchOp<"dequeue_up_to",
   let summary = "As `dequeue_many`, with a short last batch";
 }
 
-def DfOps_QueueCloseOp : DfOps_ResourceOp<"queue_close", [DfOps_WaitOpInterface]> {
+def DfOps_QueueCloseOp
+    : DfOps_ResourceOp<"queue_close", [DfOps_Closes, DfOps_WaitOpInterface]> {
   let summary = "Refuse new elements";
   let description = [{
     Waits behind blocked enqueues, and fails with `cancelled` if the queue is
@@ -133,8 +135,9 @@ def DfOps_QueueCloseOp : DfOps_ResourceOp<"queue_close", [DfOps_WaitOpInterface]
       "attr-dict `:` qualified(type($queue))";
 }
 
-class DfOps_QueueQueryOp<string mnemonic, Type resultType, string model>
-    : DfOps_ResourceOp<mnemonic> {
+class DfOps_QueueQueryOp<string mnemonic, Type resultType, string model,
+                         list<Trait> traits = []>
+    : DfOps_ResourceOp<mnemonic, traits> {
   let description = [{
     Models `}] # model # [{`.
 
@@ -148,7 +151,8 @@ class DfOps_QueueQueryOp<string mnemonic, Type resultType, string model>
   let assemblyFormat = "$queue attr-dict `:` qualified(type($queue))";
 }
 
-def DfOps_QueueSizeOp : DfOps_QueueQueryOp<"queue_size", Index, "QueueSizeV2"> {
+def DfOps_QueueSizeOp
+    : DfOps_QueueQueryOp<"queue_size", Index, "QueueSizeV2", [DfOps_Measures]> {
   let summary = "Count the elements that no waiting dequeue has claimed";
 }
 

@@ -12,7 +12,7 @@ class DfOps_RegionOp<string mnemonic, list<Trait> traits = []>
   let results = (outs Variadic<AnyType>:$results);
 }
 
-def DfOps_YieldOp : DfOps_Op<"yield", [Pure, Terminator,
+def DfOps_YieldOp : DfOps_Op<"yield", [Pure, Terminator, DfOps_RunsInKernel,
     DeclareOpInterfaceMethods<RegionBranchTerminatorOpInterface, ["getSuccessorRegions"]>,
     ParentOneOf<["CriticalSectionOp", "MutexLockOp", "SpawnOp", "ParallelOp",
                  "TryOp", "OnOp", "ColocateWithOp"]>]> {
@@ -32,7 +32,7 @@ def DfOps_YieldOp : DfOps_Op<"yield", [Pure, Terminator,
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
 
-def DfOps_TryOp : DfOps_RegionOp<"try"> {
+def DfOps_TryOp : DfOps_RegionOp<"try", [DfOps_RunsInKernel]> {
   let summary = "Handle errors by code";
   let description = [{
     If the body, or a task that it started, fails with one of the codes (or
@@ -59,7 +59,8 @@ def DfOps_TryOp : DfOps_RegionOp<"try"> {
   }];
 }
 
-def DfOps_RaiseOp : DfOps_Op<"raise", [DfOps_Stateful, DfOps_BorrowsLinear]> {
+def DfOps_RaiseOp : DfOps_Op<"raise", [DfOps_Stateful, DfOps_AlwaysFails,
+    DfOps_BorrowsLinear, DfOps_RunsInKernel]> {
   let summary = "Fail with an error";
   let description = [{
     Nothing after it runs. It may declare results, so that a failing branch has
@@ -74,7 +75,8 @@ def DfOps_RaiseOp : DfOps_Op<"raise", [DfOps_Stateful, DfOps_BorrowsLinear]> {
   let assemblyFormat = "$code $message attr-dict `` custom<ArrowTypes>(type($results))";
 }
 
-def DfOps_RethrowOp : DfOps_Op<"rethrow", [DfOps_Stateful, DfOps_BorrowsLinear]> {
+def DfOps_RethrowOp : DfOps_Op<"rethrow", [DfOps_Stateful, DfOps_AlwaysFails,
+    DfOps_BorrowsLinear, DfOps_RunsInKernel]> {
   let summary = "Fail again with the error that a handler caught";
   let description = [{
     The error keeps its code, message and location. Results are as for
@@ -98,7 +100,7 @@ def DfOps_RethrowOp : DfOps_Op<"rethrow", [DfOps_Stateful, DfOps_BorrowsLinear]>
   let hasVerifier = 1;
 }
 
-def DfOps_OnOp : DfOps_RegionOp<"on"> {
+def DfOps_OnOp : DfOps_RegionOp<"on", [DfOps_PlacesRegion, DfOps_RunsInKernel]> {
   let summary = "Run a region on a device";
   let description = [{
     The region, and the functions that it calls, may use only that device's
@@ -119,7 +121,8 @@ def DfOps_OnOp : DfOps_RegionOp<"on"> {
   let hasVerifier = 1;
 }
 
-def DfOps_ColocateWithOp : DfOps_RegionOp<"colocate_with", [DfOps_BorrowsLinear]> {
+def DfOps_ColocateWithOp : DfOps_RegionOp<"colocate_with",
+    [DfOps_PlacesRegion, DfOps_BorrowsLinear, DfOps_RunsInKernel]> {
   let summary = "Run a region on the device of a resource, lock or temporary";
   let description = [{
     Otherwise as `dfops.on`. It borrows its operand, whose type may follow it
@@ -133,8 +136,7 @@ def DfOps_ColocateWithOp : DfOps_RegionOp<"colocate_with", [DfOps_BorrowsLinear]
     }
     ```
   }];
-  let arguments = (ins AnyTypeOf<[DfOps_VarType, DfOps_TempType, DfOps_MutexType,
-      DfOps_LockType, DfOps_BarrierType, DfOps_QueueType]>:$anchor);
+  let arguments = (ins DfOps_Placed:$anchor);
   let regions = (region SizedRegion<1>:$body);
   let hasCustomAssemblyFormat = 1;
 }

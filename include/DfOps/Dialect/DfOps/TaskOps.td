@@ -16,8 +16,8 @@ defvar DfOps_SpawnExample = [{
     ```
 }];
 
-def DfOps_SpawnOp : DfOps_Op<"spawn",
-    [DfOps_Stateful, DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
+def DfOps_SpawnOp : DfOps_Op<"spawn", [DfOps_Stateful, DfOps_IsStep,
+    DfOps_InstanceOpInterface, DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
   let summary = "Start a task";
   let description = !strconcat([{
     The body runs on a thread of its own. A lock or task that it uses moves
@@ -30,10 +30,13 @@ def DfOps_SpawnOp : DfOps_Op<"spawn",
   let regions = (region SizedRegion<1>:$body);
   let assemblyFormat = "`` custom<TaskResults>(type($task)) $body attr-dict";
   let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    std::string describe() { return "a task"; }
+  }];
 }
 
-def DfOps_JoinOp : DfOps_Op<"join", [DfOps_Stateful, DfOps_WaitOpInterface,
-    DfOps_ConsumesLinear, InferTypeOpAdaptor]> {
+def DfOps_JoinOp : DfOps_Op<"join", [DfOps_Stateful, DfOps_IsStep,
+    DfOps_WaitOpInterface, DfOps_ConsumesLinear, InferTypeOpAdaptor]> {
   let summary = "Wait for a task and return what it yields";
   let description = !strconcat([{
     If the join times out or is cancelled, it cancels the task and waits for it
@@ -46,7 +49,7 @@ def DfOps_JoinOp : DfOps_Op<"join", [DfOps_Stateful, DfOps_WaitOpInterface,
 }
 
 def DfOps_ParallelOp : DfOps_Op<"parallel",
-    [DfOps_Stateful, DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
+    [DfOps_Stateful, DfOps_IsStep, DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
   let summary = "Run a task for each index, and wait for all";
   let description = [{
     The tasks may wait for each other. They may use a temporary, but cannot
@@ -78,7 +81,8 @@ defvar DfOps_PromiseExample = [{
     ```
 }];
 
-def DfOps_PromiseOp : DfOps_Op<"promise", [DfOps_Stateful]> {
+def DfOps_PromiseOp
+    : DfOps_Op<"promise", [DfOps_Stateful, DfOps_InstanceOpInterface]> {
   let summary = "Make a place for values that another task will give";
   let description = !strconcat([{
     A task has one joiner, but a promise may have many awaiters, so it can
@@ -86,9 +90,12 @@ def DfOps_PromiseOp : DfOps_Op<"promise", [DfOps_Stateful]> {
   }], DfOps_PromiseExample);
   let results = (outs DfOps_PromiseType:$promise);
   let assemblyFormat = "attr-dict `:` qualified(type($promise))";
+  let extraClassDeclaration = [{
+    std::string describe() { return "a promise"; }
+  }];
 }
 
-def DfOps_FulfillOp : DfOps_Op<"fulfill", [DfOps_Stateful,
+def DfOps_FulfillOp : DfOps_ResourceOp<"fulfill", [DfOps_Supplies,
     RangedTypesMatchWith<"the values are those promised", "promise", "values",
         "::llvm::cast<::mlir::dfops::PromiseType>($_self).getResultTypes()">]> {
   let summary = "Give a promise its values";
@@ -101,8 +108,8 @@ def DfOps_FulfillOp : DfOps_Op<"fulfill", [DfOps_Stateful,
   }];
 }
 
-def DfOps_AwaitOp : DfOps_Op<"await",
-    [DfOps_Stateful, DfOps_WaitOpInterface, InferTypeOpAdaptor]> {
+def DfOps_AwaitOp : DfOps_ResourceOp<"await",
+    [DfOps_Takes, DfOps_WaitOpInterface, InferTypeOpAdaptor]> {
   let summary = "Wait until a promise is fulfilled, and return its values";
   let description = !strconcat([{
     All that the fulfilling task did before is then visible.

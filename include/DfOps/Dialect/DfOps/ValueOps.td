@@ -3,9 +3,10 @@
 #ifndef DFOPS_DIALECT_DFOPS_VALUEOPS_TD
 #define DFOPS_DIALECT_DFOPS_VALUEOPS_TD
 
+include "DfOps/Dialect/DfOps/DfOpsInterfaces.td"
 include "DfOps/Dialect/DfOps/DfOpsTypes.td"
 
-def DfOps_BitcastOp : DfOps_Op<"bitcast", [Pure]> {
+def DfOps_BitcastOp : DfOps_Op<"bitcast", [Pure, DfOps_RunsInKernel]> {
   let summary = "Change the signedness of integers";
   let description = [{
     Converts between `ui32` or `si32` and the signless `i32` that `arith`
@@ -59,7 +60,7 @@ def DfOps_ToStringOp : DfOps_Op<"to_string", [Pure,
   let hasVerifier = 1;
 }
 
-def DfOps_PrintOp : DfOps_Op<"print", [DfOps_Stateful]> {
+def DfOps_PrintOp : DfOps_Op<"print", [DfOps_Stateful, DfOps_IsStep]> {
   let summary = "Write a label and values as one line on standard error";
   let description = [{
     Lines from different tasks do not mix. Models `tf.print`.

@@ -46,7 +46,8 @@ def DfOps_VarHandleOp : DfOps_HandleOp<"var_handle", [AttrSizedOperandSegments]>
   let hasVerifier = 1;
 }
 
-def DfOps_ReadOp : DfOps_StorageOp<"read", [DfOps_IsStoredValue<"result">]> {
+def DfOps_ReadOp : DfOps_StorageOp<"read", [DfOps_Reads, DfOps_NeedsValue,
+    DfOps_RunsInKernel, DfOps_IsStoredValue<"result">]> {
   let summary = "Take a snapshot of a variable";
   let description = [{
     Copies nothing, and no later write shows through the result. Fails with
@@ -61,7 +62,8 @@ def DfOps_ReadOp : DfOps_StorageOp<"read", [DfOps_IsStoredValue<"result">]> {
   let results = (outs AnyType:$result);
 }
 
-def DfOps_AssignOp : DfOps_StorageOp<"assign", [DfOps_IsStoredValue<"value">]> {
+def DfOps_AssignOp : DfOps_StorageOp<"assign", [DfOps_Writes, DfOps_Supplies,
+    DfOps_RunsInKernel, DfOps_IsStoredValue<"value">]> {
   let summary = "Replace a variable's value";
   let description = [{
     Replaces the shape too, unless `validate_shape` makes a change of shape an
@@ -75,10 +77,14 @@ def DfOps_AssignOp : DfOps_StorageOp<"assign", [DfOps_IsStoredValue<"value">]> {
   }];
   let arguments = (ins DfOps_Storage:$variable, AnyType:$value,
                        UnitAttr:$validate_shape);
+  let extraClassDeclaration = [{
+    ::mlir::Value getReplacement() { return getValue(); }
+  }];
 }
 
 class DfOps_UpdateOp<string mnemonic, string verb, string model>
-    : DfOps_StorageOp<mnemonic, [DfOps_IsStoredValue<"value">]> {
+    : DfOps_StorageOp<mnemonic, [DfOps_Writes, DfOps_NeedsValue,
+          DfOps_RunsInKernel, DfOps_IsStoredValue<"value">]> {
   let summary = verb # " a variable, atomically";
   let description = [{
     Integers wrap. Fails with `not_found` if there is no value, and with
@@ -98,7 +104,8 @@ def DfOps_AssignAddOp : DfOps_UpdateOp<"assign_add", "Add to", "AssignAddVariabl
 def DfOps_AssignSubOp : DfOps_UpdateOp<"assign_sub", "Subtract from", "AssignSubVariableOp">;
 
 def DfOps_FetchAddOp : DfOps_StorageOp<"fetch_add",
-    [DfOps_IsStoredElement<"value">, DfOps_IsStoredElement<"result">]> {
+    [DfOps_Writes, DfOps_NeedsValue, DfOps_RunsInKernel,
+     DfOps_IsStoredElement<"value">, DfOps_IsStoredElement<"result">]> {
   let summary = "Add to a scalar variable and return its old value";
   let description = [{
     One atomic step. Fails with `not_found` if there is no value.
@@ -115,7 +122,8 @@ def DfOps_FetchAddOp : DfOps_StorageOp<"fetch_add",
 }
 
 def DfOps_CountUpToOp : DfOps_StorageOp<"count_up_to",
-    [DfOps_IsStoredElement<"limit">, DfOps_IsStoredElement<"result">]> {
+    [DfOps_Writes, DfOps_NeedsValue, DfOps_RunsInKernel,
+     DfOps_IsStoredElement<"limit">, DfOps_IsStoredElement<"result">]> {
   let summary = "Draw the next value of a bounded counter";
   let description = [{
     Below `limit`, adds one and returns the old value, atomically. Otherwise it
@@ -134,7 +142,7 @@ def DfOps_CountUpToOp : DfOps_StorageOp<"count_up_to",
   let hasVerifier = 1;
 }
 
-def DfOps_IsInitializedOp : DfOps_StorageOp<"is_initialized"> {
+def DfOps_IsInitializedOp : DfOps_StorageOp<"is_initialized", [DfOps_Reads]> {
   let summary = "Whether a variable has a value";
   let description = [{
     Models `VarIsInitializedOp`.
@@ -148,7 +156,7 @@ def DfOps_IsInitializedOp : DfOps_StorageOp<"is_initialized"> {
   let results = (outs I1:$result);
 }
 
-def DfOps_DestroyOp : DfOps_StorageOp<"destroy"> {
+def DfOps_DestroyOp : DfOps_StorageOp<"destroy", [DfOps_Writes]> {
   let summary = "Drop a variable's value";
   let description = [{
     The variable is as if never assigned. If it already is, the op fails with
@@ -162,7 +170,8 @@ def DfOps_DestroyOp : DfOps_StorageOp<"destroy"> {
   let arguments = (ins DfOps_VarType:$variable, UnitAttr:$ignore_lookup_error);
 }
 
-def DfOps_GatherOp : DfOps_StorageOp<"gather", [InferTypeOpAdaptor]> {
+def DfOps_GatherOp : DfOps_StorageOp<"gather",
+    [DfOps_Reads, DfOps_NeedsValue, InferTypeOpAdaptor]> {
   let summary = "Copy rows out of a variable";
   let description = [{
     The result's shape is that of `indices` and then that of a row. Fails with
@@ -182,7 +191,7 @@ def DfOps_GatherOp : DfOps_StorageOp<"gather", [InferTypeOpAdaptor]> {
   }];
 }
 
-def DfOps_ScatterOp : DfOps_StorageOp<"scatter"> {
+def DfOps_ScatterOp : DfOps_StorageOp<"scatter", [DfOps_Writes, DfOps_NeedsValue]> {
   let summary = "Update rows of a variable, atomically";
   let description = [{
     The combiner is `update`, `add`, `sub`, `mul`, `min` or `max`. `updates` is
@@ -204,6 +213,12 @@ def DfOps_ScatterOp : DfOps_StorageOp<"scatter"> {
     `:` type($variable) `,` type($indices) `,` type($updates)
   }];
   let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    ::mlir::Value getReplacement() {
+      return getCombiner() == Combiner::Update ? getUpdates() : nullptr;
+    }
+    ::llvm::StringRef getAtomicAlternative() { return "dfops.scatter add"; }
+  }];
 }
 
 defvar DfOps_TemporaryExample = [{
@@ -216,7 +231,8 @@ defvar DfOps_TemporaryExample = [{
 }];
 
 def DfOps_TemporaryVariableOp
-    : DfOps_Op<"temporary_variable", [DfOps_Stateful, DfOps_BorrowsLinear]> {
+    : DfOps_Op<"temporary_variable",
+          [DfOps_Stateful, DfOps_BorrowsLinear, DfOps_InstanceOpInterface]> {
   let summary = "Make a variable that lives until it is destroyed";
   let description = !strconcat([{
     Each execution makes a fresh one; the name is only a label. Its contents
@@ -227,6 +243,9 @@ def DfOps_TemporaryVariableOp
   let arguments = (ins DfOps_TextAttr:$var_name, UnitAttr:$allow_lost_updates);
   let results = (outs DfOps_TempType:$result);
   let assemblyFormat = "$var_name attr-dict `:` qualified(type($result))";
+  let extraClassDeclaration = [{
+    std::string describe() { return ("temporary \"" + getVarName() + "\"").str(); }
+  }];
 }
 
 def DfOps_DestroyTemporaryVariableOp : DfOps_ResourceOp<"destroy_temporary_variable",

@@ -1,0 +1,89 @@
+//===- Run.h - The abstract run of a whole program ------------------------===//
+//
+// One abstract run of each entry point, through calls and tasks, gives the four
+// facts that checks and optimisations need of each op: which resource it acts
+// on, which locks are held, what runs beside it, and which branches led to it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DFOPS_ANALYSIS_INTERPRETER_RUN_H
+#define DFOPS_ANALYSIS_INTERPRETER_RUN_H
+
+#include "DfOps/Analysis/Symbolic/Concurrency.h"
+#include "DfOps/Analysis/Symbolic/Conditions.h"
+#include "DfOps/Analysis/Symbolic/Locks.h"
+
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/ADT/IntEqClasses.h"
+
+namespace mlir::dfops {
+
+/// A function in one calling context, with the first call that had it.
+struct Frame {
+  FunctionOpInterface function;
+  Operation *call = nullptr;
+  const Frame *caller = nullptr;
+  FunctionOpInterface entryPoint = function;
+  /// Whether that call is under a branch, or in the body of a `try`.
+  bool isConditional = false, isTried = false;
+};
+
+/// An op that acts on a resource or waits, in one calling context.
+struct Event {
+  bool does(Access ways) const { return llvm::any(access & ways); }
+  /// Whether it only asks if its variable has a value.
+  bool asksForValue() const {
+    return does(Access::Reads) && !does(Access::NeedsValue);
+  }
+  /// Whether its subject is the tasks that it waits for.
+  bool joins() const { return !isa<ResourceOpInterface>(op); }
+  /// Whether it waits with no timeout, if it waits at all.
+  bool mayWaitForEver() const;
+  /// Adds a note for each call that leads here, innermost first.
+  void noteCalls(InFlightDiagnostic &diagnostic) const;
+
+  Operation *op;
+  Access access;
+  const Frame *frame;
+  /// The resource, temporary, task or promise that it acts on.
+  const Term *subject;
+  /// Before the op.
+  const LockSet *held;
+  Moment moment;
+  const Condition *conditions;
+  bool isTried;
+  /// Its position in the abstract run.
+  unsigned number;
+
+  /// For a variable: the mutex that it needs, or null.
+  const Term *guard = nullptr;
+  /// For a write: a read of the same variable that gave its value or decided
+  /// that it runs, and the locks held all the way from there.
+  const Event *basis = nullptr;
+  const LockSet *heldSinceBasis = nullptr;
+  bool basisIsCondition = false;
+};
+
+/// The events of a run, and all that they point to.
+struct AbstractRun {
+  explicit AbstractRun(Operation *module) : resources(module) {}
+
+  ResourceTable resources;
+  TermTable terms;
+  TermSet::Factory sets;
+  std::deque<Frame> frames;
+  std::deque<Task> tasks;
+  std::deque<LockSet> lockSets;
+  std::deque<Event> events;
+  llvm::BumpPtrAllocator arena;
+  /// Classes of task terms: those that overlap in time are in one.
+  llvm::IntEqClasses phases;
+  bool hasMergedTasks = false;
+};
+
+/// The id of a task in the same phase as a moment that is not alone.
+unsigned getPhaseMember(const Moment &moment);
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_ANALYSIS_INTERPRETER_RUN_H

@@ -1,0 +1,41 @@
+//===- Ops.h - The ops of the abstract run --------------------------------===//
+
+#ifndef DFOPS_LIB_ANALYSIS_INTERPRETER_OPS_H
+#define DFOPS_LIB_ANALYSIS_INTERPRETER_OPS_H
+
+#include "Flow.h"
+
+namespace mlir::dfops {
+
+class OpInterpreter : protected FlowInterpreter {
+protected:
+  OpInterpreter(AbstractRun &result, Operation *module);
+
+  /// Any op but a call.
+  void visit(Operation *op) override;
+  Task &createTask(Operation *op, bool isRepeated);
+
+  /// Stands for the tasks that the run no longer tells apart.
+  const Task *anyTask = nullptr;
+
+private:
+  void visitPure(Operation *op);
+  void visitResourceOp(ResourceOpInterface op);
+  void visitAcquire(ResourceOpInterface op, const Term *mutex);
+  void visitPromiseUse(const Event &event);
+  void visitSpawn(SpawnOp op);
+  void visitParallel(ParallelOp op);
+  void visitJoin(JoinOp op);
+  void takeConsumedOperands(Operation *op);
+  void findBasis(Event &write);
+  Event &record(Operation *op, const Term *subject,
+                Access access = Access::None);
+  Task &startTask(Operation *op, bool isRepeated);
+
+  /// What had passed when each promise was fulfilled, and its values.
+  DenseMap<const Term *, std::pair<TermSet, Values>> fulfilled;
+};
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_LIB_ANALYSIS_INTERPRETER_OPS_H
