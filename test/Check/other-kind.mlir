@@ -6,8 +6,8 @@
 func.func @unanswered() {
   %box = mail.box "in"
   mail.post %box
+  // expected-error @below {{letter is never answered}}
   %letter = mail.collect %box
-  // expected-error @below {{letter}}
   return
 }
 

@@ -67,7 +67,10 @@ static LogicalResult scalarizeControlFlow(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
   scf::populateSCFStructuralTypeConversionsAndLegality(converter, patterns,
                                                        target);
-  return applyPartialConversion(module, target, std::move(patterns));
+  // Undefined cases get their values only in the lowering.
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  return applyPartialConversion(module, target, std::move(patterns), config);
 }
 
 /// The numbers that the op's results hold, or none if it is not scalar work.

@@ -22,8 +22,8 @@ public:
   void run() {
     TypeSwitch<Operation *>(op)
         .Case<arith::AddUIExtendedOp, arith::TruncFOp, index::CeilDivSOp,
-              math::ClampFOp, math::FPowIOp, math::IPowIOp, math::IsInfOp,
-              math::IsNormalOp, math::RsqrtOp>(
+              math::Atan2Op, math::ClampFOp, math::FPowIOp, math::IPowIOp,
+              math::IsInfOp, math::IsNormalOp, math::RsqrtOp>(
             [&](auto typed) { expand(typed); })
         .Case<arith::SIToFPOp, arith::UIToFPOp>(
             [&](Operation *) { expandIntegerToFloat(); });
@@ -161,6 +161,19 @@ private:
     replace(convert(
         make<arith::MulFOp>(ofLow, raise(make<arith::SubIOp>(exponent, low))),
         power.getType()));
+  }
+
+  /// The folder, which upstream's own passes run, gives NaN for two zeros. A
+  /// one of the same sign gives the same angle.
+  void expand(math::Atan2Op angle) {
+    Value y = angle.getLhs(), x = angle.getRhs();
+    Value zero = constant(x.getType(), APFloat::getZero(getFormat(x)));
+    Value one = constant(x.getType(), APFloat::getOne(getFormat(x)));
+    Value yIsZero = make<arith::CmpFOp>(FloatTest::OEQ, y, zero);
+    Value areZeros = make<arith::AndIOp>(
+        yIsZero, make<arith::CmpFOp>(FloatTest::OEQ, x, zero));
+    angle.getRhsMutable().assign(
+        make<arith::SelectOp>(areZeros, make<math::CopySignOp>(one, x), x));
   }
 
   /// Upstream rounds the root to 16 bits before it divides.
