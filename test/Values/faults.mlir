@@ -65,10 +65,15 @@ func.func @near_the_top(%begin: i8, %end: i8, %step: i8) -> i64 {
 
 // CHECK-NEXT: -4611686018427387904 : i64
 // CHECK-NEXT: -4611686018427387904 : i64
-func.func @least_dividend(%least: index, %two: index) -> (index, index) {
+// CHECK-NEXT: 9223372036854775807 : i64
+func.func @least_dividend(%least: index, %two: index) -> (index, index, index) {
   %a = index.ceildivs %least, %two
   %b = affine.apply affine_map<()[x, y] -> (x ceildiv y)>()[%least, %two]
-  return %a, %b : index, index
+  %next = index.constant -9223372036854775807
+  %one = index.constant 1
+  %minus_one = index.sub %one, %two
+  %c = index.floordivs %next, %minus_one
+  return %a, %b, %c : index, index, index
 }
 
 // CHECK-NEXT: true : i1

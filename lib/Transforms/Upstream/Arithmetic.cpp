@@ -22,8 +22,8 @@ public:
   void run() {
     TypeSwitch<Operation *>(op)
         .Case<arith::AddUIExtendedOp, arith::TruncFOp, index::CeilDivSOp,
-              math::Atan2Op, math::ClampFOp, math::FPowIOp, math::IPowIOp,
-              math::IsInfOp, math::IsNormalOp, math::RsqrtOp>(
+              index::FloorDivSOp, math::Atan2Op, math::ClampFOp, math::FPowIOp,
+              math::IPowIOp, math::IsInfOp, math::IsNormalOp, math::RsqrtOp>(
             [&](auto typed) { expand(typed); })
         .Case<arith::SIToFPOp, arith::UIToFPOp>(
             [&](Operation *) { expandIntegerToFloat(); });
@@ -67,6 +67,11 @@ private:
   /// Upstream negates the dividend, which overflows for the least one.
   void expand(index::CeilDivSOp divide) {
     replace(make<arith::CeilDivSIOp>(divide.getLhs(), divide.getRhs()));
+  }
+
+  /// Upstream also divides a neighbour of the dividend, which may trap.
+  void expand(index::FloorDivSOp divide) {
+    replace(make<arith::FloorDivSIOp>(divide.getLhs(), divide.getRhs()));
   }
 
   /// Upstream has no lowering for `index`.

@@ -73,7 +73,9 @@ def run(subjects, passes):
         path = Path(folder, "program.mlir")
         path.write_text("".join(subject.text for subject in subjects))
         flags = [flag for subject in subjects for flag in subject.flags]
-        commands = [["dfops-opt", path, *passes, "-o", f"{path}.out"]] if passes else []
+        # Not as text: upstream prints a negative case of `cf.switch` that it cannot read.
+        transform = ["dfops-opt", path, *passes, "--emit-bytecode", "-o", f"{path}.out"]
+        commands = [transform] if passes else []
         commands += [
             ["dfops-run", f"{path}.out" if passes else path, "--json", "--keep-going", *flags]
         ]
