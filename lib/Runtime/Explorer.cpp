@@ -3,12 +3,14 @@
 #include "Explorer.h"
 #include "Scheduler.h"
 
+#include <bit>
+
 using namespace dfops::runtime;
 
 static constexpr int64_t kNanosecondsPerStep = 1000;
 static constexpr uint64_t kDefaultHorizon = 64, kMostChangePoints = 4;
-/// A task that polls would otherwise keep those below it from ever running.
-static constexpr int64_t kStepsBeforeDrop = 200;
+/// Up to this many times, the clock jumps exactly to the next deadline.
+static constexpr int64_t kPunctualJumps = 100;
 
 /// A walk switches threads at most steps, which is slow.
 static constexpr int64_t kLongestWalk = 200;
@@ -23,6 +25,26 @@ Explorer::Explorer(Scheduler &scheduler, uint64_t seed)
 }
 
 int64_t Explorer::drawPriority() { return int64_t(random() >> 1); }
+
+/// Mostly a few dozen steps, but with a tail so long that every run of steps
+/// which a retry needs comes in the end, as does every fine interleaving. None
+/// is longer than the run so far, so one rare draw cannot waste hours on a
+/// spin.
+int64_t Explorer::drawSlice() {
+  constexpr int kMostDoublings = 48;
+  uint64_t longest = random() % 4 == 0 ? 4 : 64;
+  longest <<= std::min(std::countr_zero(random()), kMostDoublings);
+  return int64_t(random() % std::min(longest, numTicks)) + 1;
+}
+
+void Explorer::endSlice(Runner &runner) {
+  runner.stepsLeft = drawSlice();
+  // Or three tasks would always take their turns in one order.
+  if (random() % 2 == 0)
+    std::next(runners.begin(), int64_t(random() % runners.size()))->priority =
+        INT64_MAX;
+  runner.priority = --lowestPriority;
+}
 
 std::list<Explorer::Runner>::iterator Explorer::find(Task &task) {
   return std::ranges::find(runners, &task, &Runner::task);
@@ -52,14 +74,16 @@ void Explorer::step(bool isOp, Guard &guard) {
   Runner &runner = *running;
   runner.isFresh = false;
   clock += kNanosecondsPerStep;
+  ++numTicks;
   numSteps += isOp;
   if (isOp && walksRandomly && numSteps < kLongestWalk) {
     for (Runner &each : runners)
       each.priority = drawPriority();
-  } else if (++runner.stepsSinceDrop >= kStepsBeforeDrop ||
-             (isOp && std::ranges::count(changePoints, numSteps))) {
+  } else if (--runner.stepsLeft == 0) {
+    endSlice(runner);
+  } else if (isOp && std::ranges::count(changePoints, numSteps)) {
     runner.priority = --lowestPriority;
-    runner.stepsSinceDrop = 0;
+    runner.stepsLeft = kFirstSlice;
   }
   passTurn();
   runner.turn.wait(guard, [&] { return running == &runner; });
@@ -85,7 +109,10 @@ void Explorer::passTurn() {
     for (Runner &runner : runners)
       soonest = std::min(soonest, runner.task->wait->deadline);
     if (soonest != DFOPS_NO_DEADLINE) {
-      clock = soonest;
+      // Real timers are late, which keeps sleepers from staying in step.
+      int64_t mostLate =
+          ++numJumps > kPunctualJumps ? (soonest - now()) / 8 : 0;
+      clock = soonest + (mostLate ? int64_t(random() % mostLate) : 0);
       next = choose();
     }
   }

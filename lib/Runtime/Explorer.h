@@ -5,6 +5,10 @@
 // task drops below all others. Tasks keep their threads and pass a turn, so the
 // code under test is the real runtime.
 //
+// That alone is not fair, so a task also drops when its slice of steps ends.
+// Slices have random lengths: with a fixed one, a loop that retries can be
+// stopped at the same bad place every time.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef DFOPS_LIB_RUNTIME_EXPLORER_H
@@ -39,17 +43,22 @@ public:
   bool isIdle() const { return !running; }
 
 private:
+  /// Long enough that in a short run only the change points switch tasks.
+  static constexpr int64_t kFirstSlice = 200;
+
   struct Runner {
     Task *task;
     int64_t priority;
     /// It runs ahead to its first step, so that each worker claims one index.
     bool isFresh = true;
-    int64_t stepsSinceDrop = 0;
+    int64_t stepsLeft = kFirstSlice;
     std::condition_variable turn = {};
   };
 
   std::list<Runner>::iterator find(Task &task);
   int64_t drawPriority();
+  int64_t drawSlice();
+  void endSlice(Runner &runner);
   Runner *choose();
 
   Scheduler &scheduler;
@@ -57,7 +66,9 @@ private:
   std::atomic<int64_t> clock = 0;
   std::list<Runner> runners;
   Runner *running = nullptr;
-  int64_t numSteps = 0, lowestPriority = 0;
+  /// Steps before ops and at polls; `numSteps` counts only the first kind.
+  uint64_t numTicks = 0;
+  int64_t numSteps = 0, numJumps = 0, lowestPriority = 0;
   /// Instead of change points: a new priority at every step.
   bool walksRandomly;
   std::vector<int64_t> changePoints;
