@@ -39,9 +39,9 @@ static std::string spellFloat(T value) {
 }
 
 static void appendElement(std::string &text, const DfOpsTensor &tensor,
-                          int64_t dtype, int64_t position) {
+                          int64_t count, int64_t dtype, int64_t position) {
   if (dtype == DFOPS_STRING)
-    text += quoted(Strings(tensor)[position]);
+    text += quoted(Strings(tensor, count)[position]);
   withElementType(dtype, [&]<typename T>() {
     T value = static_cast<const T *>(tensor.data)[position];
     if constexpr (std::is_same_v<T, bool>)
@@ -54,19 +54,22 @@ static void appendElement(std::string &text, const DfOpsTensor &tensor,
 }
 
 void dfops::runtime::appendTensor(std::string &text, const DfOpsTensor &tensor,
-                                  int64_t dtype, int64_t axis,
-                                  int64_t position) {
-  if (axis == tensor.rank)
-    return appendElement(text, tensor, dtype, position);
-  text += '[';
-  // An empty tensor may have a huge outer dimension.
-  int64_t size = numElements(tensor) ? tensor.dims[axis] : 0;
-  for (int64_t i = 0; i < size; ++i) {
-    if (i)
-      text += ", ";
-    appendTensor(text, tensor, dtype, axis + 1, position * size + i);
+                                  int64_t dtype) {
+  int64_t count = numElements(tensor);
+  if (count == 0)
+    return void(text += "[]");
+  // No recursion: the rank is the program's to choose.
+  std::vector<int64_t> indices(tensor.rank);
+  text.append(tensor.rank, '[');
+  for (int64_t position = 0; position < count; ++position) {
+    appendElement(text, tensor, count, dtype, position);
+    int64_t axis = tensor.rank;
+    while (axis > 0 && ++indices[axis - 1] == tensor.dims[axis - 1])
+      indices[--axis] = 0;
+    text.append(tensor.rank - axis, ']');
+    if (axis > 0)
+      text.append(", ").append(tensor.rank - axis, '[');
   }
-  text += ']';
 }
 
 std::string dfops::runtime::quoted(std::string_view text) {

@@ -10,9 +10,8 @@ namespace dfops::runtime {
 /// Puts text in quotes, with MLIR's escapes for what could be misread.
 std::string quoted(std::string_view text);
 
-/// As nested lists: the slice at `position` of the axes from `axis` on.
-void appendTensor(std::string &text, const DfOpsTensor &tensor, int64_t dtype,
-                  int64_t axis = 0, int64_t position = 0);
+/// As nested lists.
+void appendTensor(std::string &text, const DfOpsTensor &tensor, int64_t dtype);
 
 inline void appendPart(std::string &text, std::string_view part) {
   text += part;

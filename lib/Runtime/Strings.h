@@ -35,7 +35,9 @@ private:
 /// their end. They must take no more than `maxBytes` together.
 template <typename Write>
 TensorRef writeStrings(Shape shape, size_t maxBytes, Write write) {
-  int64_t count = numElements(shape);
+  int64_t count = checkedNumElements(shape);
+  if (count < 0 || maxBytes > size_t(kMaxTensorBytes))
+    throw std::bad_alloc();
   TensorRef tensor =
       HeapTensor::create(0, shape, (count + 1) * sizeof(int64_t) + maxBytes);
   auto *offsets = static_cast<int64_t *>(tensor->data);
@@ -59,7 +61,8 @@ template <typename StringAt>
 TensorRef makeStrings(Shape shape, StringAt stringAt) {
   size_t bytes = 0;
   for (int64_t i = 0, count = numElements(shape); i < count; ++i)
-    bytes += stringAt(i).size();
+    if ((bytes += stringAt(i).size()) > size_t(kMaxTensorBytes))
+      throw std::bad_alloc();
   return makeStrings(shape, bytes, stringAt);
 }
 

@@ -61,12 +61,15 @@ DfOpsStatus dfopsDeadline(DfOpsTask *task, const DfOpsSite *site,
     if (milliseconds < -1)
       return call.fail(DFOPS_INVALID_ARGUMENT,
                        "a timeout must be -1 or more, not ", milliseconds);
-    // A century, so that the sum cannot overflow.
-    constexpr int64_t kLongest = int64_t(100) * 365 * 24 * 3600 * 1000;
-    results[0].bits = milliseconds < 0
-                          ? DFOPS_NO_DEADLINE
-                          : call.task.scheduler.now() +
-                                std::min(milliseconds, kLongest) * 1'000'000;
+    // A century, so that the product cannot overflow. Nor can a virtual clock,
+    // which gets there at once.
+    constexpr int64_t kLongest = int64_t(100) * 365 * 24 * 3600 * 1000,
+                      kLatest = INT64_MAX / 4 * 3;
+    int64_t delay = std::min(milliseconds, kLongest) * 1'000'000;
+    results[0].bits =
+        milliseconds < 0
+            ? DFOPS_NO_DEADLINE
+            : std::min(call.task.scheduler.now(), kLatest - delay) + delay;
     return DFOPS_OK;
   });
 }

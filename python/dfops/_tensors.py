@@ -33,7 +33,10 @@ def _fits(item: object, dtype: np.dtype[Any]) -> bool:
     if not isinstance(number, int | float):
         return False
     if dtype.kind == "f":
-        return isinstance(number, float) or abs(number) <= sys.float_info.max
+        if isinstance(number, float) and not math.isfinite(number):
+            return True
+        with np.errstate(over="ignore"):
+            return abs(number) <= sys.float_info.max and bool(np.isfinite(dtype.type(number)))
     least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
     return least <= number <= most and number == int(number)
 

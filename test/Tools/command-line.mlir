@@ -60,6 +60,8 @@ func.func @takes_a_handle(%m: !dfops.mutex) {
 // RUN: %exit dfops-run %s --step=twice >> %t
 // RUN: %exit dfops-run %s --step=twice --input=1.5 >> %t
 // RUN: %exit dfops-run %s --step=twice --input=9223372036854775808 >> %t
+// RUN: %exit dfops-run %s --step=twice --input=+-1 >> %t
+// RUN: %exit dfops-run %s --step=scalars --input=0 --input=0 --input=0 --input=1e --input=a >> %t
 // RUN: %exit dfops-run %s --step=takes_a_handle >> %t
 // RUN: %exit dfops-run %s --bogus >> %t
 // RUN: %exit dfops-run %t.missing >> %t
@@ -71,6 +73,10 @@ func.func @takes_a_handle(%m: !dfops.mutex) {
 // REFUSED-NEXT: argument 0 of 'twice': '1.5' is not a value of type i64
 // REFUSED-NEXT: exit 2
 // REFUSED-NEXT: '9223372036854775808' is not a value of type i64
+// REFUSED-NEXT: exit 2
+// REFUSED-NEXT: '+-1' is not a value of type i64
+// REFUSED-NEXT: exit 2
+// REFUSED-NEXT: '1e' is not a value of type f16
 // REFUSED-NEXT: exit 2
 // REFUSED-NEXT: 'takes_a_handle' cannot be a step
 // REFUSED-NEXT: exit 2

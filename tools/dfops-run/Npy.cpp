@@ -19,6 +19,8 @@ using namespace mlir::dfops;
 
 namespace {
 
+constexpr size_t kMostAxes = 64;
+
 struct Header {
   DfOpsDType dtype = DFOPS_BOOL;
   bool isBigEndian = false, isFortranOrder = false, isUnicode = false;
@@ -100,6 +102,9 @@ Expected<Header> parseHeader(StringRef &bytes) {
         (dim.trim(" L").getAsInteger(10, header.shape.emplace_back()) ||
          header.shape.back() < 0))
       return makeError("its shape (" + *shape + ") is not valid");
+  if (header.shape.size() > kMostAxes)
+    return makeError("its shape has " + Twine(header.shape.size()) +
+                     " axes, and NumPy's limit is " + Twine(kMostAxes));
   if (Error error = parseDescriptor(*descriptor, header))
     return error;
   return header;
@@ -123,16 +128,20 @@ Expected<HostTensor> readStrings(const Header &header, StringRef data,
   std::vector<std::string> strings(count);
   for (auto [i, text] : enumerate(strings)) {
     StringRef item = getItem(header, data, int64_t(i));
-    std::vector<UTF32> codePoints;
-    for (size_t at = 0; header.isUnicode && at < item.size();
-         at += sizeof(UTF32))
-      codePoints.push_back(support::endian::read32(
-          item.data() + at,
-          header.isBigEndian ? endianness::big : endianness::little));
     if (!header.isUnicode)
       text = item;
-    else if (!convertUTF32ToUTF8String(codePoints, text))
-      return makeError("string " + Twine(i) + " is not valid Unicode");
+    // One by one, or a leading U+FEFF would be taken for a byte-order mark.
+    for (size_t at = 0; header.isUnicode && at < item.size();
+         at += sizeof(UTF32)) {
+      char encoded[UNI_MAX_UTF8_BYTES_PER_CODE_POINT], *end = encoded;
+      if (!ConvertCodePointToUTF8(
+              support::endian::read32(item.data() + at,
+                                      header.isBigEndian ? endianness::big
+                                                         : endianness::little),
+              end))
+        return makeError("string " + Twine(i) + " is not valid Unicode");
+      text.append(encoded, end);
+    }
     // NumPy pads with null characters.
     text.resize(StringRef(text).rtrim('\0').size());
   }

@@ -45,6 +45,9 @@ Expected<Feeds> dfops::readFeeds(ArrayRef<std::string> specifications) {
 
 static std::optional<APInt> parseBits(StringRef text, Type type) {
   if (auto floatType = dyn_cast<FloatType>(type)) {
+    // APFloat takes an exponent without digits for zero.
+    if (text.rtrim("+-").ends_with_insensitive("e"))
+      return std::nullopt;
     APFloat value(floatType.getFloatSemantics());
     auto status = llvm::expectedToOptional(
         value.convertFromString(text, APFloat::rmNearestTiesToEven));
@@ -59,7 +62,8 @@ static std::optional<APInt> parseBits(StringRef text, Type type) {
                : std::nullopt;
   }
   unsigned width = 8 * dfopsElementSize(getDType(type));
-  text.consume_front("+");
+  if (text.consume_front("+") && text.starts_with("-"))
+    return std::nullopt;
   if (uint64_t value = 0; type.isUnsignedInteger())
     return !text.getAsInteger(10, value) && llvm::isUIntN(width, value)
                ? std::optional(APInt(width, value))

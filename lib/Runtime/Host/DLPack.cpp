@@ -94,6 +94,8 @@ public:
   }
 
   TensorRef copyStrings(std::string_view what) const {
+    // Refuses a vast broadcast before its strings are measured one by one.
+    allocateTensor(sizeof(int64_t), getShape());
     return makeStrings(getShape(), [&](int64_t i) {
       DfOpsString text;
       std::memcpy(&text, (*this)[i], sizeof(text));

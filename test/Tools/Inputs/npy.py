@@ -24,7 +24,7 @@ for array, element, version in [
     (cube.astype(np.uint32), "ui32", (2, 0)),
     (cube % 2 == 0, "i1", (3, 0)),
     (np.array([0.5, -2, 1024], np.float16), "f16", None),
-    (np.array([["é", ""], ["日本語", "abc"]]), "!dfops.string", None),
+    (np.array([["é", ""], ["日本語", "\ufeffabc"]]), "!dfops.string", None),
     (np.array([b"a", b"bytes"]), "!dfops.string", None),
 ]:
     with file.open("wb") as stream:
@@ -52,5 +52,9 @@ for content, cause in [
 ]:
     file.write_bytes(content)
     expect_refusal(cause)
+with file.open("wb") as stream:
+    header = {"descr": "<i8", "fortran_order": True, "shape": (1,) * 65}
+    np.lib.format.write_array_header_1_0(stream, header)
+expect_refusal("its shape has 65 axes")
 np.save(file, cube.astype(complex))
 expect_refusal("its dtype '<c16' is not supported")
