@@ -2,6 +2,8 @@
 
 #include "dfops-c/Dialect.h"
 
+#include "DelayFork.h"
+
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 #include "DfOps/Driver/Compile.h"
 #include "DfOps/Driver/DiagnosticPrinter.h"
@@ -92,6 +94,7 @@ DfOpsError *compile(MLIRContext *shared, Loader load, int64_t numFlags,
     return refuse("the flags or the place for the program are missing");
   DfOpsError *error = nullptr;
   runOnLargeStack([&] {
+    DelayFork whileCompiling;
     try {
       MLIRContext own(MLIRContext::Threading::DISABLED);
       own.printOpOnDiagnostic(false);
@@ -127,7 +130,11 @@ DfOpsError *dfopsCompileFile(const char *path, int64_t numFlags,
                              const char *const *flags, DfOpsProgram **program) {
   if (!path)
     return refuse("the path is null");
-  return compile([&] { return readSource(path); }, numFlags, flags, program);
+  auto read = [&] {
+    AllowFork whilePipeIsEmpty;
+    return readSource(path);
+  };
+  return compile(read, numFlags, flags, program);
 }
 
 DfOpsError *dfopsCompileSource(const char *name, DfOpsString source,
@@ -159,7 +166,10 @@ DfOpsError *dfopsCompileModule(MlirModule module, int64_t numFlags,
   return compile(unwrap(module).getContext(), copy, numFlags, flags, program);
 }
 
-void dfopsProgramDestroy(DfOpsProgram *program) { delete program; }
+void dfopsProgramDestroy(DfOpsProgram *program) {
+  DelayFork whileUnloading;
+  delete program;
+}
 
 const DfOpsModule *dfopsProgramModule(const DfOpsProgram *program) {
   return program ? &program->jit->getModule() : nullptr;

@@ -32,10 +32,10 @@ struct TakeRequest {
   int64_t count, flags;
 };
 
-class Barrier final : public Resource {
+class Barrier final : public ResourceOf<Barrier, DfOpsBarrier> {
 public:
   Barrier(const DfOpsResource &spec, std::string title)
-      : Resource(std::move(title)),
+      : ResourceOf(std::move(title)),
         hasStringKeys(spec.types[0].dtype == DFOPS_STRING),
         columns(layOutColumns({spec.types + 1, size_t(spec.numTypes - 1)},
                               sizeof(Tuple) + spec.numTypes - 1)),
@@ -49,10 +49,31 @@ public:
     ready.drain([&](RowId row) { freeRow(row); });
   }
 
-  static Barrier &from(DfOpsBarrier *barrier) {
-    return *reinterpret_cast<Barrier *>(barrier);
+  std::optional<Residue> getResidue() override {
+    std::lock_guard guard(lock);
+    if (!isEmpty())
+      return std::nullopt;
+    if (closed)
+      return cancelled ? kCancelled : kClosed;
+    return Residue(nextIndex) - Residue(INT64_MIN);
   }
-  void *getHandle() override { return this; }
+
+  void restore(Residue residue) override {
+    cancelled = residue == kCancelled;
+    closed = cancelled || residue == kClosed;
+    nextIndex = int64_t(residue + Residue(INT64_MIN));
+  }
+
+  void trim() override {
+    std::lock_guard guard(lock);
+    if (!isEmpty())
+      return;
+    dropIncomplete();
+    ready.drain([](RowId) {});
+    slab.freeAll();
+    batchRows = std::vector<RowId>();
+    batchTuples = std::vector<Tuple *>();
+  }
 
   DfOpsStatus insertMany(Call call, size_t component,
                          const DfOpsTensor &keyTensor,
@@ -123,6 +144,10 @@ private:
   enum class Verdict : uint8_t { Wait, Take, Fail };
 
   static constexpr int64_t kPrefetchKeys = 12;
+  /// Any other residue is how far the counter of an open barrier has advanced.
+  static constexpr Residue kClosed = UINT64_MAX, kCancelled = kClosed - 1;
+
+  bool isEmpty() const { return numReady() + incomplete.size() == 0; }
 
   /// Changes nothing unless it succeeds.
   template <typename Keys>

@@ -4,6 +4,8 @@ add_library(DfOpsRuntime SHARED
   Combine.cpp
   Deadlock.cpp
   Explorer.cpp
+  Family.cpp
+  Fork.cpp
   Format.cpp
   Gpu/Cuda.cpp
   Gpu/Emulator.cpp

@@ -44,6 +44,12 @@ public:
     firstFree = first;
   }
 
+  void freeAll() {
+    chunks.clear();
+    numUsed = 0;
+    firstFree = kNoRow;
+  }
+
 private:
   static constexpr size_t kChunkBytes = size_t(16) << 10;
 

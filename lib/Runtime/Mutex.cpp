@@ -18,6 +18,12 @@ static uintptr_t addressOf(Task &task) {
   return reinterpret_cast<uintptr_t>(static_cast<DfOpsTask *>(&task));
 }
 
+std::optional<Residue> Mutex::getResidue() {
+  // An unlock needs no handle, and is over only once it has let go of the list.
+  std::lock_guard guard(listLock);
+  return word().load() <= kMustWake ? std::optional<Residue>(0) : std::nullopt;
+}
+
 Task *Mutex::getHolder() {
   uintptr_t holder = word().load() & ~(kMustWake | kInTransit);
   return static_cast<Task *>(reinterpret_cast<DfOpsTask *>(holder));

@@ -11,12 +11,11 @@ namespace dfops::runtime {
 /// `state` is the holder's address, with the low bit set if unlocking must wake
 /// somebody. A running task may overtake a sleeping one, which is fast; but one
 /// that has waited long is handed the mutex, so that nobody starves.
-class alignas(64) Mutex final : public DfOpsMutex, public Resource {
+class alignas(64) Mutex final : public ResourceOf<Mutex, DfOpsMutex> {
 public:
-  explicit Mutex(std::string title)
-      : DfOpsMutex{}, Resource(std::move(title)) {}
-  static Mutex &from(DfOpsMutex *mutex) { return *static_cast<Mutex *>(mutex); }
-  void *getHandle() override { return static_cast<DfOpsMutex *>(this); }
+  explicit Mutex(std::string title) : ResourceOf(std::move(title)) {}
+
+  std::optional<Residue> getResidue() override;
 
   DfOpsStatus lock(Call call, int64_t deadline);
   void unlock();

@@ -20,22 +20,34 @@ inline bool isUnique(DfOpsObject *object) {
          1;
 }
 
+/// The count of an object that its owner alone destroys.
+inline constexpr int64_t kPermanent = -1;
+
 inline void retain(DfOpsObject *object) {
-  if (isCounted(object))
-    std::atomic_ref(object->references).fetch_add(1, std::memory_order_relaxed);
+  if (!isCounted(object))
+    return;
+  std::atomic_ref count(object->references);
+  if (count.load(std::memory_order_relaxed) != kPermanent)
+    count.fetch_add(1, std::memory_order_relaxed);
 }
 
 inline void release(DfOpsObject *object) {
-  if (isCounted(object) &&
-      (isUnique(object) ||
-       std::atomic_ref(object->references)
-               .fetch_sub(1, std::memory_order_acq_rel) == 1))
+  if (!isCounted(object))
+    return;
+  std::atomic_ref count(object->references);
+  int64_t seen = count.load(std::memory_order_acquire);
+  if (seen != kPermanent &&
+      (seen == 1 || count.fetch_sub(1, std::memory_order_acq_rel) == 1))
     object->destroy(object);
 }
 
 struct Releaser {
   void operator()(DfOpsObject *object) const { release(object); }
-  void operator()(DfOpsTensor *tensor) const { release(&tensor->object); }
+  template <typename Layout>
+    requires(!std::is_base_of_v<DfOpsObject, Layout>)
+  void operator()(Layout *counted) const {
+    release(&counted->object);
+  }
 };
 
 template <typename T>

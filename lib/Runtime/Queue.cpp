@@ -19,6 +19,9 @@ using namespace dfops::runtime;
 
 namespace {
 
+/// Memory bounds any other batch, and with it the time that the lock is held.
+constexpr int64_t kMostEmptyElements = 1 << 20;
+
 /// A growing ring of rows.
 class Ring {
 public:
@@ -40,6 +43,12 @@ public:
     head += n;
     count -= n;
   }
+  void freeIfEmpty() {
+    if (count > 0)
+      return;
+    rows.reset();
+    slots = 0;
+  }
 
 private:
   void resize(int64_t newSlots) {
@@ -57,19 +66,24 @@ private:
   uint64_t head = 0;
 };
 
-class Queue final : public Resource {
+class Queue final : public ResourceOf<Queue, DfOpsQueue> {
 public:
   Queue(const DfOpsResource &spec, std::string title)
-      : Resource(std::move(title)),
+      : ResourceOf(std::move(title)),
         columns(layOutColumns({spec.types, size_t(spec.numTypes)}, 0)),
         capacity(spec.capacity < 0 ? INT64_MAX : spec.capacity),
         ring(columns.back().getEnd()) {}
   ~Queue() override { removeFront(ring.size()); }
 
-  static Queue &from(DfOpsQueue *queue) {
-    return *reinterpret_cast<Queue *>(queue);
+  std::optional<Residue> getResidue() override {
+    std::lock_guard guard(lock);
+    return ring.size() == 0 ? std::optional<Residue>(closed) : std::nullopt;
   }
-  void *getHandle() override { return this; }
+  void restore(Residue residue) override { closed = residue; }
+  void trim() override {
+    std::lock_guard guard(lock);
+    ring.freeIfEmpty();
+  }
 
   DfOpsStatus enqueue(Call call, int64_t deadline, const DfOpsValue *values) {
     return produce(call, deadline, 1, [&](char *row, int64_t) {
@@ -91,6 +105,13 @@ public:
                          " have different sizes: ", batches[0].tensor->dims[0],
                          " and ", batch.dims[0]);
     }
+    if (batches[0].tensor->dims[0] > kMostEmptyElements &&
+        std::ranges::all_of(
+            std::span(batches, columns.size()),
+            [](DfOpsValue batch) { return numElements(*batch.tensor) == 0; }))
+      return call.fail(DFOPS_RESOURCE_EXHAUSTED, "a batch for ", title,
+                       " cannot have ", batches[0].tensor->dims[0],
+                       " empty elements; the limit is ", kMostEmptyElements);
     return produce(call, deadline, batches[0].tensor->dims[0],
                    [&](char *row, int64_t position) {
                      forEachColumn(

@@ -3,8 +3,7 @@
 #ifndef DFOPS_LIB_RUNTIME_REGISTRY_H
 #define DFOPS_LIB_RUNTIME_REGISTRY_H
 
-#include "DfOps/Runtime/Session.h"
-#include "Resource.h"
+#include "Family.h"
 
 #include <map>
 #include <mutex>
@@ -18,17 +17,31 @@ std::string describe(const DfOpsResource &spec);
 
 class Registry {
 public:
+  /// A resource, or a family of them.
+  struct Entry {
+    /// Ignores the index unless it is a family.
+    Ref<DfOpsObject> getMember(int64_t index) const {
+      return family ? family->findOrCreate(index)
+                    : Ref<DfOpsObject>(resource->getHandle());
+    }
+    /// What the table of a task holds.
+    void *getHandle() const {
+      return family ? static_cast<void *>(family.get()) : resource->getHandle();
+    }
+
+    const DfOpsResource *spec = nullptr;
+    const Entry *guard = nullptr;
+    std::unique_ptr<Resource> resource;
+    std::unique_ptr<Family> family;
+  };
+
   /// The handles of the module's resources and families. Throws, and adds none,
   /// if one exists and differs.
   std::vector<void *> resolve(const DfOpsModule &module);
-  /// The handle, less its session, of what has the identity of `wanted`.
-  DfOpsHandle find(const DfOpsResource &wanted, int64_t index);
+  /// What has the identity of `wanted`. It never moves or changes.
+  const Entry &find(const DfOpsResource &wanted);
 
 private:
-  struct Entry {
-    const DfOpsResource *spec, *guard;
-    std::unique_ptr<Resource> resource;
-  };
   using Identity =
       std::tuple<int64_t, std::string_view, std::string_view, bool>;
 

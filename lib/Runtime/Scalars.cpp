@@ -13,9 +13,10 @@ static constexpr size_t kCellOffset = offsetof(DfOpsVariable, bits),
                         kCellBytes = sizeof(DfOpsVariable) - kCellOffset;
 
 DeviceBuffer &Variable::getCell(Call call) {
-  if (!cell.get())
-    cell = call.task.gpus->get(gpu).upload(static_cast<DfOpsVariable *>(this),
-                                           sizeof(DfOpsVariable));
+  if (!cell.get()) {
+    DfOpsVariable first = {{}, bits, initialized};
+    cell = call.task.gpus->get(gpu).upload(&first, sizeof(first));
+  }
   return cell;
 }
 

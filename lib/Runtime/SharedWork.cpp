@@ -10,14 +10,22 @@
 
 #include <algorithm>
 #include <alloca.h>
+#include <pthread.h>
 
 using namespace dfops::runtime;
 
 namespace {
 
 /// Of all sessions, since they share the cores.
-std::atomic<int64_t> freeCores =
-    int64_t(std::thread::hardware_concurrency()) - 1;
+std::atomic<int64_t> freeCores = 0;
+
+[[gnu::constructor]] void countCores() {
+  static const int64_t numOthers =
+      std::max(std::thread::hardware_concurrency(), 1U) - 1;
+  freeCores = numOthers;
+  // No thread of a child would give back the cores that its parent had lent.
+  pthread_atfork(nullptr, nullptr, [] { freeCores = numOthers; });
+}
 
 /// Ahead of the captures: the slice's number, start and size.
 constexpr size_t kSliceArguments = 3;
@@ -69,7 +77,7 @@ int64_t dfopsShareWork(DfOpsTask *task, DfOpsBody body, int64_t size,
                        int64_t granule, int64_t cost, int64_t numCaptures,
                        const DfOpsValue *values) {
   Work work{body, {values, size_t(numCaptures)}, size, size};
-  if (cost < DFOPS_LEAST_SHARED_WORK) {
+  if (cost < DFOPS_LEAST_SHARED_WORK || size <= 0) {
     work.runSlice(0);
     return 1;
   }

@@ -48,15 +48,10 @@ void scatterOnHost(CombineFunction combine, DfOpsTensor &table,
             bytesOf(updates) + (updates.rank == 0 ? 0 : i * rowBytes), rowSize);
   }
 }
-
-void destroyVariable(DfOpsObject *object) {
-  delete &Variable::from(reinterpret_cast<DfOpsVariable *>(object));
-}
 } // namespace
 
 Variable::Variable(int64_t dtype, int64_t gpu, std::string title)
-    : DfOpsVariable{{1, destroyVariable}, 0, 0}, Resource(std::move(title)),
-      dtype(dtype), gpu(gpu) {}
+    : ResourceOf(std::move(title)), dtype(dtype), gpu(gpu) {}
 
 void Variable::assignZeros(const DfOpsType &type) {
   if (type.rank != DFOPS_UNKNOWN_SIZE)

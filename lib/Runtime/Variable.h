@@ -16,14 +16,13 @@
 
 namespace dfops::runtime {
 
-class Variable final : public DfOpsVariable, public Resource {
+class Variable final : public ResourceOf<Variable, DfOpsVariable> {
 public:
   Variable(int64_t dtype, int64_t gpu, std::string title);
 
-  static Variable &from(DfOpsVariable *variable) {
-    return *static_cast<Variable *>(variable);
+  std::optional<Residue> getResidue() override {
+    return isInitialized() ? std::nullopt : std::optional<Residue>(0);
   }
-  void *getHandle() override { return static_cast<DfOpsVariable *>(this); }
 
   /// Makes it hold zeros, which are allocated only if they are used.
   void assignZeros(const DfOpsType &type);

@@ -78,8 +78,8 @@ class Handle(Structure):
     _fields_ = [
         ("session", c_void_p),
         ("resource", POINTER(Resource)),
-        ("object", c_void_p),
-        ("guard", c_void_p),
+        ("entry", c_void_p),
+        ("index", c_int64),
     ]
 
 
@@ -132,6 +132,13 @@ def decode(text: bytes) -> str:
     return text.decode(errors="replace")
 
 
+def to_int64(number: object) -> c_int64:
+    """Refuses what ctypes would wrap around."""
+    if not isinstance(number, Integral) or not -(2**63) <= int(number) < 2**63:
+        raise errors.InvalidArgumentError(f"{number!r} is not a 64-bit integer")
+    return c_int64(int(number))
+
+
 def when_collected(owner: object, function: Callable[..., object], *arguments: object) -> None:
     """But not at exit, when daemon threads and other exit handlers may still use what it frees."""
     finalizer: Any = weakref.finalize(owner, function, *arguments)
@@ -162,11 +169,8 @@ def _fallible(name: str) -> Any:
 def call(name: str, *arguments: object) -> None:
     """Calls a function that returns an error, and raises that."""
     for letter, argument in zip(_FALLIBLE[name], arguments, strict=True):
-        # ctypes would wrap it around.
-        if letter == "l" and not (
-            isinstance(argument, Integral) and -(2**63) <= int(argument) < 2**63
-        ):
-            raise errors.InvalidArgumentError(f"{argument!r} is not a 64-bit integer")
+        if letter == "l":
+            to_int64(argument)
     _raise_if_set(_fallible(name)(*arguments))
 
 

@@ -20,7 +20,7 @@ class _Resource:
         self._title = f'{type(self).__name__.lower()} "{name}"'
         handle = _capi.Handle()
         self._handle = ctypes.byref(handle)
-        member = None if index is None else ctypes.byref(ctypes.c_int64(index))
+        member = None if index is None else ctypes.byref(_capi.to_int64(index))
         identity = (self._kind, _capi.encode(container), _capi.encode(name), member)
         _capi.call("SessionFind", session.get_pointer(), *identity, self._handle)
         resource = handle.resource.contents

@@ -3,6 +3,8 @@
 #include "Harness.h"
 
 #include <atomic>
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace dfops::test;
 using testing::HasSubstr;
@@ -97,6 +99,46 @@ TEST(SessionTest, FirstErrorWinsOverTheCancellationsThatItCauses) {
         DFOPS_DATA_LOSS);
     ASSERT_EQ(program.message, "the cause");
   }
+}
+
+TEST(SessionTest, ChildOfAForkIsRefusedAtOnceThoughOthersWereInMidCall) {
+  Program program({resource(DFOPS_QUEUE, "q", &kI64, 1)});
+  DfOpsHandle queue;
+  ASSERT_FALSE(dfopsSessionFind(program.session, DFOPS_QUEUE, nullptr, "q",
+                                nullptr, &queue));
+  std::atomic<bool> isInside = false, isDone = false;
+  std::thread caller([&] {
+    program.run([&](DfOpsTask *task) {
+      // It takes the scheduler's lock and the queue's, and allocates nothing.
+      for (isInside = true; !isDone;) {
+        dfopsSessionAttachHost(program.session);
+        dfopsQueueSize(handle<DfOpsQueue>(task));
+      }
+      return DFOPS_OK;
+    });
+  });
+  while (!isInside)
+    std::this_thread::yield();
+  for (int round = 0; round < 10; ++round) {
+    pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      int64_t size = 0;
+      bool refused = program.run([](DfOpsTask *) { return DFOPS_OK; }) ==
+                         DFOPS_FAILED_PRECONDITION &&
+                     program.record(dfopsHandleSize(&queue, &size)) ==
+                         DFOPS_FAILED_PRECONDITION;
+      dfopsSessionCancel(program.session);
+      dfopsSessionDetachHost(program.session);
+      dfopsSessionDestroy(program.session);
+      _exit(!refused);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+  }
+  isDone = true;
+  caller.join();
 }
 
 } // namespace

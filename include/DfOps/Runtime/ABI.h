@@ -159,6 +159,7 @@ DFOPS_EXPORT DfOpsStatus dfopsPromiseAwait(DfOpsTask *task,
 // Resources
 //===----------------------------------------------------------------------===//
 
+/// Gives a counted handle. A mutex that is locked needs none to stay alive.
 DFOPS_EXPORT DfOpsStatus dfopsFamilyMember(DfOpsTask *task,
                                            const DfOpsSite *site, void *family,
                                            int64_t index, DfOpsValue *results);

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define DFOPS_ABI_VERSION 1
+#define DFOPS_ABI_VERSION 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -81,6 +81,7 @@ typedef enum DfOpsResourceKind {
   DFOPS_BARRIER,
   DFOPS_QUEUE,
 } DfOpsResourceKind;
+#define DFOPS_NUM_RESOURCE_KINDS (DFOPS_QUEUE + 1)
 
 /// How a slot of a task's captures or results is owned, one character each.
 typedef enum DfOpsOwnership {
@@ -109,7 +110,8 @@ typedef enum DfOpsOwnership {
 typedef struct DfOpsSite DfOpsSite;
 
 /// The header of everything that is reference-counted. A null or odd pointer
-/// stands for memory that is not counted, such as a constant.
+/// stands for memory that is not counted, such as a constant. A negative count
+/// never changes: it marks a resource that lives as long as its session.
 typedef struct DfOpsObject {
   int64_t references;
   void (*destroy)(struct DfOpsObject *);
@@ -156,12 +158,18 @@ typedef struct DfOpsVariable {
 /// Locking swaps `state` from 0 to the task's address, and unlocking swaps it
 /// back. In any other state, call the runtime.
 typedef struct DfOpsMutex {
+  DfOpsObject object;
   uintptr_t state;
   const DfOpsSite *lockedAt;
 } DfOpsMutex;
 
-typedef struct DfOpsBarrier DfOpsBarrier;
-typedef struct DfOpsQueue DfOpsQueue;
+typedef struct DfOpsBarrier {
+  DfOpsObject object;
+} DfOpsBarrier;
+
+typedef struct DfOpsQueue {
+  DfOpsObject object;
+} DfOpsQueue;
 
 typedef DfOpsStatus (*DfOpsBody)(DfOpsTask *task, const DfOpsValue *values,
                                  DfOpsValue *results);

@@ -8,6 +8,9 @@
 //    in is borrowed for the call and never written. One that is given out is
 //    dense, belongs to the caller alone and may outlive the session: call its
 //    `deleter`.
+//  - In the child of a `fork`, a session of the parent fails every call with
+//    `DFOPS_FAILED_PRECONDITION`, and the functions that cannot fail leave it
+//    alone. New sessions work, with the same modules.
 //  - A timeout is in milliseconds; -1 waits for ever and 0 polls.
 //
 //===----------------------------------------------------------------------===//
@@ -105,12 +108,13 @@ dfopsInstanceCall(DfOpsInstance *instance, const char *function,
 // Resources. Each function does what the op of its name does.
 //===----------------------------------------------------------------------===//
 
-/// Valid for as long as its session.
+/// Valid for as long as its session. It names a resource and keeps no memory
+/// alive, so it needs no release.
 typedef struct DfOpsHandle {
   DfOpsSession *session;
   const DfOpsResource *resource;
-  void *object;
-  DfOpsMutex *guard;
+  const void *entry;
+  int64_t index;
 } DfOpsHandle;
 
 /// Finds a resource that a loaded module declares. `container` is null for the

@@ -1,6 +1,6 @@
 //===- EraseTypes.cpp - DfOps types become pointers -----------------------===//
 
-#include "../Support/RuntimeBuilder.h"
+#include "../Support/GpuKernels.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_ERASETYPESPASS
@@ -21,19 +21,43 @@ static std::optional<Type> eraseType(Type type) {
   return std::nullopt;
 }
 
+/// The types of the handles that may name a resource with an index. The others
+/// live as long as the session, and so need no counting.
+static DenseSet<Type> findCountedHandleTypes(ModuleOp module) {
+  DenseSet<Type> types;
+  module.walk([&](rt::CallOp call) {
+    if (call.getCallee() == DFOPS_RUNTIME(dfopsFamilyMember).name)
+      types.insert(call.getOutputs().front().getType());
+  });
+  return types;
+}
+
+static void eraseTypesIn(Operation *root, AttrTypeReplacer &replacer) {
+  replacer.recursivelyReplaceElementsIn(root, /*replaceAttrs=*/false,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+  if (auto function = dyn_cast<func::FuncOp>(root))
+    function.setType(replacer.replace(function.getFunctionType()));
+}
+
 namespace {
 
 struct EraseTypesPass : dfops::impl::EraseTypesPassBase<EraseTypesPass> {
   void runOnOperation() override {
-    AttrTypeReplacer replacer;
-    replacer.addReplacement(eraseType);
-    replacer.recursivelyReplaceElementsIn(
-        getOperation(), /*replaceAttrs=*/false, /*replaceLocs=*/false,
-        /*replaceTypes=*/true);
+    DenseSet<Type> counted = findCountedHandleTypes(getOperation());
+    // A kernel gets addresses on its GPU, which the launch keeps alive.
+    AttrTypeReplacer onHost, inKernel;
+    inKernel.addReplacement(eraseType);
+    onHost.addReplacement([&](Type type) -> std::optional<Type> {
+      return counted.contains(type) ? rt::ObjectType::get(&getContext())
+                                    : eraseType(type);
+    });
+    for (Operation &op : getOperation().getOps()) {
+      auto function = dyn_cast<func::FuncOp>(op);
+      eraseTypesIn(&op, function && isKernel(function) ? inKernel : onHost);
+    }
     getOperation().walk([&](Operation *op) {
-      if (auto function = dyn_cast<func::FuncOp>(op)) {
-        function.setType(replacer.replace(function.getFunctionType()));
-      } else if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
+      if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
         if (auto elements = dyn_cast<DenseIntElementsAttr>(constant.getValue()))
           constant.setValueAttr(
               elements.bitcast(getElementTypeOrSelf(constant.getType())));

@@ -34,14 +34,20 @@ static void bringToHost(Operation *user, ValueRange values, bool writes) {
                    {value, builder.constant(writes)});
 }
 
-static bool readsElementsOnHost(rt::CallOp call) {
-  return llvm::is_contained({DFOPS_RUNTIME(dfopsPrint).name,
-                             DFOPS_RUNTIME(dfopsToString).name,
-                             DFOPS_RUNTIME(dfopsPickStrings).name,
-                             DFOPS_RUNTIME(dfopsBarrierInsertMany).name,
-                             DFOPS_RUNTIME(dfopsQueueEnqueue).name,
-                             DFOPS_RUNTIME(dfopsQueueEnqueueMany).name},
-                            call.getCallee());
+/// The operands whose elements the runtime reads on the host.
+static ValueRange getReadOnHost(rt::CallOp call) {
+  if (llvm::is_contained({DFOPS_RUNTIME(dfopsPrint).name,
+                          DFOPS_RUNTIME(dfopsToString).name,
+                          DFOPS_RUNTIME(dfopsPickStrings).name},
+                         call.getCallee()))
+    return call->getOperands();
+  // Not the task, the site or the handle.
+  if (llvm::is_contained({DFOPS_RUNTIME(dfopsBarrierInsertMany).name,
+                          DFOPS_RUNTIME(dfopsQueueEnqueue).name,
+                          DFOPS_RUNTIME(dfopsQueueEnqueueMany).name},
+                         call.getCallee()))
+    return call->getOperands().drop_front(3);
+  return {};
 }
 
 /// Passes each memref as upstream passes one to a kernel, with its extent in
@@ -110,8 +116,8 @@ static WalkResult visit(Operation *op, SymbolTable &symbols) {
               op->getContext(),
               expandArguments(call,
                               kernel->getAttrOfType<StringAttr>(kKernelAttr))));
-    } else if (readsElementsOnHost(call)) {
-      bringToHost(op, call->getOperands(), /*writes=*/false);
+    } else {
+      bringToHost(op, getReadOnHost(call), /*writes=*/false);
     }
   }
   return WalkResult::advance();

@@ -23,11 +23,15 @@ static bool isCounted(Value value) {
   return isa<MemRefType, rt::ObjectType>(value.getType());
 }
 
-/// The owner that keeps a counted value alive, or null if it is borrowed.
+/// The owner that keeps a value alive, or null if it is borrowed.
 static Value getOwner(Value value) {
+  Operation *op = value.getDefiningOp();
+  // Inline code reaches into a resource by its address.
+  if (isa<LLVM::LLVMPointerType>(value.getType()) &&
+      isa_and_nonnull<LLVM::GEPOp, UnrealizedConversionCastOp>(op))
+    return getOwner(op->getOperand(0));
   if (!isCounted(value))
     return nullptr;
-  Operation *op = value.getDefiningOp();
   if (isa_and_nonnull<rt::ViewOp, ViewLikeOpInterface>(op))
     return getOwner(op->getOperand(0));
   bool owns = op ? isa<rt::CallOp, func::CallOp, arith::SelectOp>(op)

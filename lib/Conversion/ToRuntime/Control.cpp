@@ -8,13 +8,14 @@ using namespace mlir::dfops;
 std::string dfops::getOwnership(TypeRange types) {
   std::string ownership;
   for (Type type : types)
-    ownership += char(TypeSwitch<Type, DfOpsOwnership>(type)
-                          .Case([](LockType) { return DFOPS_OWNS_LOCK; })
-                          .Case([](TaskType) { return DFOPS_OWNS_TASK; })
-                          .Case([](TempType) { return DFOPS_OWNS_TEMPORARY; })
-                          .Default(isObject(getPortableType(type))
-                                       ? DFOPS_OWNS_REFERENCE
-                                       : DFOPS_OWNS_NOTHING));
+    ownership +=
+        char(TypeSwitch<Type, DfOpsOwnership>(type)
+                 .Case([](LockType) { return DFOPS_OWNS_LOCK; })
+                 .Case([](TaskType) { return DFOPS_OWNS_TASK; })
+                 .Case([](TempType) { return DFOPS_OWNS_TEMPORARY; })
+                 .Default(isObject(getPortableType(type)) || isHandleType(type)
+                              ? DFOPS_OWNS_REFERENCE
+                              : DFOPS_OWNS_NOTHING));
   return ownership;
 }
 

@@ -48,12 +48,11 @@ static void lowerHandle(HandleOpInterface op, unsigned number) {
   Value handle =
       loadPointer(loadPointer(builder.task(), offsetof(DfOpsTask, resources)),
                   number * sizeof(void *));
+  Type type = op->getResult(0).getType();
   if (Value index = op.getIndex())
-    handle = builder
-                 .callForValues(DFOPS_RUNTIME(dfopsFamilyMember),
-                                {handle, index}, handle.getType())
-                 .front();
-  replace(op, builder.retype(handle, op->getResult(0).getType()));
+    return replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsFamilyMember),
+                                             {handle, index}, type));
+  replace(op, builder.retype(handle, type));
 }
 
 void dfops::lowerHandles(ModuleOp module) {

@@ -1,9 +1,11 @@
 //===- Cuda.cpp - A real GPU, through the CUDA driver ---------------------===//
 
 #include "../Failure.h"
+#include "../Fork.h"
 #include "CudaApi.h"
 #include "Driver.h"
 
+#include <atomic>
 #include <dlfcn.h>
 #include <unordered_map>
 
@@ -190,7 +192,14 @@ private:
 } // namespace
 
 std::unique_ptr<Driver> dfops::runtime::openCudaDriver(int64_t ordinal) {
+  // The driver's locks and threads do not survive a fork either.
+  constexpr uint64_t kNever = UINT64_MAX;
+  static std::atomic<uint64_t> openedIn = kNever;
+  if (uint64_t seen = openedIn; seen != kNever && seen != getForkGeneration())
+    raiseUnavailable(
+        "CUDA cannot be used after a fork of a process that has used it");
   auto driver = std::make_unique<CudaDriver>();
+  openedIn = getForkGeneration();
   driver->open(ordinal);
   return driver;
 }

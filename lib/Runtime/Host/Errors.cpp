@@ -4,11 +4,10 @@
 
 using namespace dfops::runtime;
 
-DfOpsError *dfops::runtime::getOutOfMemoryError() {
-  // The message fits a string's inline buffer.
-  static DfOpsError error{DFOPS_RESOURCE_EXHAUSTED, "", "out of memory"};
-  return &error;
-}
+// The message fits a string's inline buffer.
+static DfOpsError outOfMemory{DFOPS_RESOURCE_EXHAUSTED, "", "out of memory"};
+
+DfOpsError *dfops::runtime::getOutOfMemoryError() { return &outOfMemory; }
 
 DfOpsError *dfopsErrorCreate(DfOpsStatus code, const char *location,
                              const char *message) {

@@ -9,7 +9,12 @@ using Use = Argument::Use;
 static const auto *const kHost = reinterpret_cast<const DfOpsSite *>("<host>");
 
 namespace {
-/// A handle that is known to be of the right kind.
+template <typename Body>
+DfOpsError *handleCall(const DfOpsHandle *handle, Body body) {
+  return sessionCall(handle ? handle->session : nullptr, body);
+}
+
+/// A handle that is known to be of the right kind. It keeps its resource alive.
 class Checked {
 public:
   Checked(const DfOpsHandle *given,
@@ -19,28 +24,33 @@ public:
         types(spec.types, spec.numTypes), title(describe(spec)) {
     if (!std::ranges::count(kinds, spec.kind))
       raise(DFOPS_INVALID_ARGUMENT, title, " has no such operation");
+    const auto &entry = *static_cast<const Registry::Entry *>(handle.entry);
+    member = entry.getMember(handle.index);
+    if (entry.guard)
+      guardMember = entry.guard->getMember(handle.index);
   }
 
   template <typename Object>
   Object *get() const {
-    return static_cast<Object *>(handle.object);
+    return reinterpret_cast<Object *>(member.get());
   }
 
   /// Runs `body(task, deadline)`, under the guard if there is one.
   template <typename Body>
   DfOpsError *run(int64_t timeout, Body body) const {
     return handle.session->runTask(nullptr, [&](DfOpsTask *task) {
+      auto *guard = reinterpret_cast<DfOpsMutex *>(guardMember.get());
       DfOpsValue deadline;
       DfOpsStatus status = dfopsDeadline(task, kHost, timeout, &deadline);
-      if (!status && handle.guard)
-        status = dfopsMutexLock(task, kHost, handle.guard, deadline.bits);
+      if (!status && guard)
+        status = dfopsMutexLock(task, kHost, guard, deadline.bits);
       if (status)
         return status;
-      if (handle.guard)
-        std::atomic_ref(handle.guard->lockedAt)
+      if (guard)
+        std::atomic_ref(guard->lockedAt)
             .store(kHost, std::memory_order_relaxed);
       status = body(task, deadline.bits);
-      dfopsMutexUnlock(handle.guard);
+      dfopsMutexUnlock(guard);
       return status;
     });
   }
@@ -72,6 +82,7 @@ public:
   const DfOpsResource &spec;
   std::span<const DfOpsType> types;
   std::string title;
+  Ref<DfOpsObject> member, guardMember;
 };
 
 /// The resource checks the shape of a batch.
@@ -117,9 +128,9 @@ DfOpsError *enqueue(const DfOpsHandle *handle, int64_t timeout, int64_t count,
 DfOpsError *dfopsSessionFind(DfOpsSession *session, DfOpsResourceKind kind,
                              const char *container, const char *name,
                              const int64_t *index, DfOpsHandle *handle) {
-  return hostCall([&] {
+  return sessionCall(session, [&] {
     DfOpsHandle &result = require(handle, "the place for the handle");
-    if (unsigned(kind) > DFOPS_QUEUE)
+    if (unsigned(kind) >= DFOPS_NUM_RESOURCE_KINDS)
       raise(DFOPS_INVALID_ARGUMENT, "there is no kind of resource ", kind);
     DfOpsResource wanted = {};
     wanted.kind = kind;
@@ -128,16 +139,16 @@ DfOpsError *dfopsSessionFind(DfOpsSession *session, DfOpsResourceKind kind,
                            : "";
     wanted.name = &require(name, "the name");
     wanted.indexed = index != nullptr;
-    result = require(session, "the session")
-                 .registry.find(wanted, index ? *index : 0);
-    result.session = session;
+    const Registry::Entry &entry =
+        require(session, "the session").registry.find(wanted);
+    result = {session, entry.spec, &entry, index ? *index : 0};
     return nullptr;
   });
 }
 
 DfOpsError *dfopsHandleRead(const DfOpsHandle *handle, int64_t timeout,
                             DLManagedTensor **value) {
-  return hostCall([&] {
+  return handleCall(handle, [&] {
     Checked variable(handle, {DFOPS_VARIABLE});
     auto *read =
         isNumber(variable.types[0]) ? dfopsScalarRead : dfopsVariableRead;
@@ -151,7 +162,7 @@ DfOpsError *dfopsHandleRead(const DfOpsHandle *handle, int64_t timeout,
 
 DfOpsError *dfopsHandleAssign(const DfOpsHandle *handle, int64_t timeout,
                               const DLTensor *value) {
-  return hostCall([&] {
+  return handleCall(handle, [&] {
     Checked variable(handle, {DFOPS_VARIABLE});
     Argument argument(require(value, "the value"), variable.types[0], Use::Kept,
                       "the value for " + variable.title);
@@ -169,7 +180,7 @@ DfOpsError *dfopsHandleAssign(const DfOpsHandle *handle, int64_t timeout,
 DfOpsError *dfopsHandleEnqueue(const DfOpsHandle *queue, int64_t timeout,
                                int64_t numComponents,
                                const DLTensor *components) {
-  return hostCall([&] {
+  return handleCall(queue, [&] {
     return enqueue(queue, timeout, numComponents, components,
                    /*isBatch=*/false);
   });
@@ -178,7 +189,7 @@ DfOpsError *dfopsHandleEnqueue(const DfOpsHandle *queue, int64_t timeout,
 DfOpsError *dfopsHandleEnqueueMany(const DfOpsHandle *queue, int64_t timeout,
                                    int64_t numComponents,
                                    const DLTensor *batches) {
-  return hostCall([&] {
+  return handleCall(queue, [&] {
     return enqueue(queue, timeout, numComponents, batches, /*isBatch=*/true);
   });
 }
@@ -186,7 +197,7 @@ DfOpsError *dfopsHandleEnqueueMany(const DfOpsHandle *queue, int64_t timeout,
 DfOpsError *dfopsHandleDequeue(const DfOpsHandle *handle, int64_t timeout,
                                int64_t numComponents,
                                DLManagedTensor **components) {
-  return hostCall([&] {
+  return handleCall(handle, [&] {
     Checked queue(handle, {DFOPS_QUEUE});
     return queue.produce(
         timeout, {queue.types.begin(), queue.types.end()}, numComponents,
@@ -201,7 +212,7 @@ DfOpsError *dfopsHandleDequeueMany(const DfOpsHandle *handle, int64_t count,
                                    int64_t flags, int64_t timeout,
                                    int64_t numComponents,
                                    DLManagedTensor **batches) {
-  return hostCall([&] {
+  return handleCall(handle, [&] {
     Checked queue(handle, {DFOPS_QUEUE});
     requireFlags(flags, DFOPS_ALLOW_SMALL_BATCH);
     if (!std::ranges::all_of(queue.types, hasStaticShape))
@@ -220,7 +231,7 @@ DfOpsError *dfopsHandleDequeueMany(const DfOpsHandle *handle, int64_t count,
 DfOpsError *dfopsHandleInsertMany(const DfOpsHandle *handle, int64_t component,
                                   const DLTensor *keys,
                                   const DLTensor *values) {
-  return hostCall([&] {
+  return handleCall(handle, [&] {
     Checked barrier(handle, {DFOPS_BARRIER});
     if (component < 0 || component >= barrier.spec.numTypes - 1)
       raise(DFOPS_INVALID_ARGUMENT, barrier.title, " has no component ",
@@ -242,7 +253,7 @@ DfOpsError *dfopsHandleInsertMany(const DfOpsHandle *handle, int64_t component,
 DfOpsError *dfopsHandleTakeMany(const DfOpsHandle *handle, int64_t count,
                                 int64_t flags, int64_t timeout,
                                 int64_t numResults, DLManagedTensor **results) {
-  return hostCall([&] {
+  return handleCall(handle, [&] {
     Checked barrier(handle, {DFOPS_BARRIER});
     requireFlags(flags, DFOPS_ALLOW_SMALL_BATCH | DFOPS_WAIT_FOR_INCOMPLETE);
     std::vector<DfOpsType> types = batchesOf(barrier.types);
@@ -258,7 +269,7 @@ DfOpsError *dfopsHandleTakeMany(const DfOpsHandle *handle, int64_t count,
 
 DfOpsError *dfopsHandleClose(const DfOpsHandle *handle, int cancelPending,
                              int64_t timeout) {
-  return hostCall([&] {
+  return handleCall(handle, [&] {
     Checked checked(handle, {DFOPS_QUEUE, DFOPS_BARRIER});
     return checked.run(timeout, [&](DfOpsTask *task, int64_t deadline) {
       return checked.spec.kind == DFOPS_QUEUE
@@ -271,7 +282,7 @@ DfOpsError *dfopsHandleClose(const DfOpsHandle *handle, int cancelPending,
 }
 
 DfOpsError *dfopsHandleSize(const DfOpsHandle *handle, int64_t *size) {
-  return hostCall([&] {
+  return handleCall(handle, [&] {
     Checked checked(handle, {DFOPS_QUEUE, DFOPS_BARRIER});
     require(size, "the place for the size") =
         checked.spec.kind == DFOPS_QUEUE
@@ -283,7 +294,7 @@ DfOpsError *dfopsHandleSize(const DfOpsHandle *handle, int64_t *size) {
 
 DfOpsError *dfopsHandleIncompleteSize(const DfOpsHandle *handle,
                                       int64_t *size) {
-  return hostCall([&] {
+  return handleCall(handle, [&] {
     require(size, "the place for the size") = dfopsBarrierIncompleteSize(
         Checked(handle, {DFOPS_BARRIER}).get<DfOpsBarrier>());
     return nullptr;

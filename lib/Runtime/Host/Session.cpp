@@ -22,34 +22,48 @@ DfOpsError *dfopsSessionCreate(DfOpsSession **session) {
   });
 }
 
-void dfopsSessionDestroy(DfOpsSession *session) { delete session; }
+static bool isUsable(const DfOpsSession *session) {
+  return session && !session->isInherited();
+}
+
+void dfopsSessionDestroy(DfOpsSession *session) {
+  if (isUsable(session))
+    delete session;
+}
 
 void dfopsSessionAttachHost(DfOpsSession *session) {
-  session->scheduler.addHosts(1);
+  if (isUsable(session))
+    session->scheduler.addHosts(1);
 }
 
 void dfopsSessionDetachHost(DfOpsSession *session) {
-  session->scheduler.addHosts(-1);
+  if (isUsable(session))
+    session->scheduler.addHosts(-1);
 }
 
 void dfopsSessionCancel(DfOpsSession *session) {
-  session->scheduler.cancelAll();
+  if (isUsable(session))
+    session->scheduler.cancelAll();
 }
 
 void dfopsSessionObserve(DfOpsSession *session, DfOpsObserver observer,
                          void *context) {
+  if (!isUsable(session))
+    return;
   session->scheduler.hooks.observer = observer;
   session->scheduler.hooks.observerContext = context;
 }
 
 void dfopsSessionRedirectPrint(DfOpsSession *session, DfOpsTextSink sink,
                                void *context) {
+  if (!isUsable(session))
+    return;
   session->scheduler.hooks.printer = sink;
   session->scheduler.hooks.printerContext = context;
 }
 
 DfOpsError *dfopsSessionSchedule(DfOpsSession *session, uint64_t seed) {
-  return hostCall([&] {
+  return sessionCall(session, [&] {
     require(session, "the session").scheduler.explore(seed);
     return nullptr;
   });
@@ -57,7 +71,7 @@ DfOpsError *dfopsSessionSchedule(DfOpsSession *session, uint64_t seed) {
 
 DfOpsError *dfopsSessionLoad(DfOpsSession *session, const DfOpsModule *module,
                              DfOpsInstance **instance) {
-  return hostCall([&] {
+  return sessionCall(session, [&] {
     DfOpsInstance *&result = require(instance, "the place for the instance");
     if (require(module, "the module").abiVersion != DFOPS_ABI_VERSION)
       raise(DFOPS_FAILED_PRECONDITION, "the module needs ABI version ",
@@ -98,8 +112,7 @@ static DfOpsError *call(DfOpsInstance &instance, const DfOpsFunction &function,
     what.clear();
     append(what, "argument ", i, " of ", quoted(function.name));
     // Generated code counts references to a tensor of unknown rank, and a GPU
-    // keeps
-    // its copy only of one that is counted.
+    // keeps its copy only of one that is counted.
     auto use = type.rank == DFOPS_UNKNOWN_SIZE || instance.module.numGpus
                    ? Argument::Use::Kept
                    : Argument::Use::Borrowed;
@@ -119,7 +132,7 @@ static DfOpsError *call(DfOpsInstance &instance, const DfOpsFunction &function,
 DfOpsError *dfopsInstanceCall(DfOpsInstance *instance, const char *name,
                               int64_t numArguments, const DLTensor *arguments,
                               int64_t numResults, DLManagedTensor **results) {
-  return hostCall([&] {
+  return sessionCall(instance ? &instance->session : nullptr, [&] {
     std::string title = quoted(&require(name, "the function's name"));
     const DfOpsFunction *function = dfopsModuleFindFunction(
         &require(instance, "the instance").module, name);

@@ -3,6 +3,7 @@
 #ifndef DFOPS_RUNTIME_HOST_SESSION_H
 #define DFOPS_RUNTIME_HOST_SESSION_H
 
+#include "../Fork.h"
 #include "../Gpu/Gpu.h"
 #include "../Registry.h"
 #include "../Scheduler.h"
@@ -32,12 +33,32 @@ struct DfOpsSession {
 
   static DfOpsError *report(const dfops::runtime::Task &finished);
 
-  /// First, since resources hold its memory.
+  bool isInherited() const {
+    return generation != dfops::runtime::getForkGeneration();
+  }
+
+  const uint64_t generation = dfops::runtime::getForkGeneration();
+  /// Before the resources, which hold its memory.
   dfops::runtime::Gpus gpus;
   dfops::runtime::Registry registry;
   std::mutex lock;
   std::list<DfOpsInstance> instances;
   dfops::runtime::Scheduler scheduler;
 };
+
+namespace dfops::runtime {
+
+/// As `hostCall`, for a function that uses the session.
+template <typename Body>
+DfOpsError *sessionCall(const DfOpsSession *session, Body body) noexcept {
+  // Not thrown: the unwinder has a lock too.
+  if (session && session->isInherited())
+    return dfopsErrorCreate(
+        DFOPS_FAILED_PRECONDITION, "",
+        "a session does not survive a fork; create a new one");
+  return hostCall(body);
+}
+
+} // namespace dfops::runtime
 
 #endif // DFOPS_RUNTIME_HOST_SESSION_H

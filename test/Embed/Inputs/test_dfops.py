@@ -1,3 +1,4 @@
+import ctypes
 import os
 import signal
 import threading
@@ -27,6 +28,29 @@ func.func @main() {
   return
 }
 """
+# Large enough for helpers on other cores, or threads of the emulator.
+KERNEL = """
+func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
+  %task = dfops.spawn -> tensor<?xf32> {
+    %y = arith.addf %x, %x : tensor<?xf32>
+    dfops.yield %y : tensor<?xf32>
+  }
+  %y = dfops.join %task : !dfops.task<tensor<?xf32>>
+  return %y : tensor<?xf32>
+}
+"""
+ON_GPU = ["--gpu=emulated", "--default-device=gpu:0"]
+
+
+def live_bytes():
+    class MallocInfo(ctypes.Structure):
+        _fields_ = [("fields", ctypes.c_size_t * 10)]
+
+    mallinfo2 = ctypes.CDLL(None).mallinfo2
+    mallinfo2.restype = MallocInfo
+    fields = mallinfo2().fields
+    mapped, in_heaps = fields[4], fields[7]
+    return mapped + in_heaps
 
 
 class Tests(unittest.TestCase):
@@ -57,6 +81,47 @@ class Tests(unittest.TestCase):
                 os._exit(1)
         self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), 7)
 
+    def test_child_compiles_and_runs_though_other_threads_did_at_the_fork(self):
+        ones, done = np.ones(1 << 18, np.float32), threading.Event()
+
+        def double(program):
+            return dfops.Session().load(program).run("main", ones)[0].sum() == 2 * ones.size
+
+        def repeat(work):
+            while not done.is_set():
+                work()
+
+        programs = [dfops.compile(KERNEL, flags=flags) for flags in ([], ON_GPU)]
+        works = [lambda: dfops.compile(KERNEL), lambda: all(map(double, programs))]
+        threads = [threading.Thread(target=repeat, args=[work]) for work in works]
+        for thread in threads:
+            thread.start()
+            self.addCleanup(thread.join)
+        self.addCleanup(done.set)
+        for _ in range(4):
+            if (child := os.fork()) == 0:
+                try:
+                    signal.alarm(60)
+                    del self.session, self.instance
+                    right = all(map(double, [*programs, dfops.compile(KERNEL)]))
+                    # Unlike os._exit, it runs the libraries' destructors.
+                    ctypes.CDLL(None).exit(0 if right else 1)
+                finally:
+                    os._exit(1)
+            self.assertEqual(os.waitpid(child, 0)[1], 0)
+
+    def test_memory_is_flat_over_ever_new_indices(self):
+        count = 4000
+        for flags in ([], ON_GPU):
+            program = dfops.load(Path(__file__).parent / "../../Trust/indexed.mlir", flags=flags)
+            instance = dfops.Session().load(program)
+            for step in ("variables", "travels", "queues", "barriers"):
+                with self.subTest(step=step, flags=flags):
+                    instance.run(step, 10**6, 100)
+                    before = live_bytes()
+                    self.assertEqual(instance.run(step, 10**7, count), [count])
+                    self.assertLess(live_bytes() - before, 32 * count)
+
     def test_result_outlives_its_session(self):
         [kept] = dfops.Session().load(PROGRAM).run("keep", np.arange(1000))
         kept += 1
@@ -66,6 +131,8 @@ class Tests(unittest.TestCase):
         for given in (np.float32([1]), [1.5], 1, ["a"], [2**64]):
             self.assertRaises(errors.InvalidArgumentError, self.instance.run, "keep", given)
         self.assertRaises(errors.InvalidArgumentError, self.instance.run, "echo", 0, [], True, 256)
+        self.assertRaises(errors.InvalidArgumentError, self.instance.run, "echo", 1e39, [], True, 0)
+        self.assertRaises(errors.InvalidArgumentError, self.session.queue, "started", index=2**64)
         self.assertRaises(errors.NotFoundError, self.instance.run, "lose")
         self.assertRaises(errors.NotFoundError, self.session.queue, "count")
 

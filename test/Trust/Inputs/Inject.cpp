@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../../../lib/Runtime/Registry.h"
 #include "DfOps/Runtime/Observe.h"
 
 #include <atomic>
@@ -101,8 +102,11 @@ struct Run {
                                   spec.name, spec.indexed ? &i : nullptr,
                                   &mutex),
                 "cannot find", spec.name);
+        auto member =
+            static_cast<const dfops::runtime::Registry::Entry *>(mutex.entry)
+                ->getMember(i);
         // The low bit only asks the next holder to look for waiters.
-        require(static_cast<DfOpsMutex *>(mutex.object)->state <= 1,
+        require(reinterpret_cast<DfOpsMutex *>(member.get())->state <= 1,
                 "a lock leaked:", spec.name);
       }
     }
