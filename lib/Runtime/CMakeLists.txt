@@ -1,38 +1,41 @@
 # Links no LLVM and exports only its C ABI.
 add_library(DfOpsRuntime SHARED
-  Barrier.cpp
-  Combine.cpp
-  Deadlock.cpp
-  Explorer.cpp
-  Family.cpp
-  Fork.cpp
-  Format.cpp
+  Support/Fork.cpp
+  Support/Format.cpp
+  Support/Object.cpp
+  Tasks/Parallel.cpp
+  Tasks/Promise.cpp
+  Tasks/Scheduler.cpp
+  Tasks/Scope.cpp
+  Tasks/SharedWork.cpp
+  Tasks/Spawn.cpp
+  Tasks/Task.cpp
+  Tasks/ThreadPool.cpp
+  Tensor/Combine.cpp
+  Tensor/Print.cpp
+  Tensor/Strings.cpp
+  Tensor/Tensor.cpp
   Gpu/Cuda.cpp
   Gpu/Emulator.cpp
   Gpu/Gpu.cpp
-  Gpu/Launch.cpp
-  Gpu/Mirror.cpp
+  Gpu/OnGpu.cpp
   Gpu/Storage.cpp
+  Resources/Barrier/Barrier.cpp
+  Resources/Family.cpp
+  Resources/Launch.cpp
+  Resources/Mutex.cpp
+  Resources/Queue.cpp
+  Resources/Registry.cpp
+  Resources/Rows.cpp
+  Resources/Variable/Scalars.cpp
+  Resources/Variable/Variable.cpp
+  Debug/Deadlock.cpp
+  Debug/Events.cpp
+  Debug/Explorer.cpp
   Host/DLPack.cpp
   Host/Errors.cpp
   Host/Handles.cpp
-  Host/Session.cpp
-  Mutex.cpp
-  Parallel.cpp
-  Promise.cpp
-  Queue.cpp
-  Registry.cpp
-  Rows.cpp
-  Scalars.cpp
-  Scheduler.cpp
-  Scope.cpp
-  SharedWork.cpp
-  Spawn.cpp
-  Strings.cpp
-  Task.cpp
-  Tensor.cpp
-  ThreadPool.cpp
-  Variable.cpp)
+  Host/Session.cpp)
 target_include_directories(DfOpsRuntime PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${DFOPS_DLPACK_INCLUDE_DIR}>"
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

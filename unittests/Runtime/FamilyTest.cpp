@@ -1,7 +1,9 @@
 //===- FamilyTest.cpp - Freeing resources that have an index --------------===//
 
-#include "../../lib/Runtime/Residues.h"
+#include "../../lib/Runtime/Resources/Residues.h"
 #include "Harness.h"
+
+#include "DfOps/Runtime/Observe.h"
 
 #include <numeric>
 #include <random>
@@ -169,6 +171,25 @@ TEST_F(FamilyTest, DrainedMembersWithSmallIndicesGiveUpTheirBuffers) {
     EXPECT_LT(liveBytes() - before, kMembers * 2048);
     fillAndDrain(task, 0);
   });
+}
+
+TEST_F(FamilyTest, TextOfAnEventOutlivesItsResource) {
+  DfOpsString subject = {};
+  auto observe = [](void *context, const DfOpsEvent *event) {
+    if (event->kind == DFOPS_EVENT_LOCKED)
+      *static_cast<DfOpsString *>(context) = event->subject;
+    return DFOPS_OK;
+  };
+  dfopsSessionObserve(program.session, observe, &subject);
+  run([](DfOpsTask *task) {
+    {
+      Ref<DfOpsMutex> mutex = member<DfOpsMutex>(task, kMutex, 123456789);
+      EXPECT_EQ(dfopsMutexLock(task, kSite, mutex.get(), kNever), DFOPS_OK);
+      dfopsMutexUnlock(mutex.get());
+    }
+    churn(task, kMutex);
+  });
+  EXPECT_EQ(std::string(subject.data, subject.size), "mutex \"m\"[123456789]");
 }
 
 TEST(ResiduesTest, AgreesWithAnArrayAtBothEnds) {

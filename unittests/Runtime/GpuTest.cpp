@@ -1,7 +1,7 @@
 //===- GpuTest.cpp - The emulator, and when tensors cross -----------------===//
 
-#include "../../lib/Runtime/Failure.h"
-#include "../../lib/Runtime/Gpu/Mirror.h"
+#include "../../lib/Runtime/Gpu/OnGpu.h"
+#include "../../lib/Runtime/Support/Failure.h"
 #include "Harness.h"
 
 using namespace dfops::runtime;

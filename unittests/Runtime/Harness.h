@@ -3,7 +3,7 @@
 #ifndef DFOPS_UNITTESTS_RUNTIME_HARNESS_H
 #define DFOPS_UNITTESTS_RUNTIME_HARNESS_H
 
-#include "../../lib/Runtime/Tensor.h"
+#include "../../lib/Runtime/Tensor/Tensor.h"
 #include "DfOps/Runtime/Session.h"
 
 #include <gmock/gmock.h>

@@ -2,24 +2,23 @@
 
 #include "Deadlock.h"
 
-#include "Mutex.h"
-
 #include <algorithm>
 
 using namespace dfops::runtime;
 
 static constexpr size_t kMostTasksReported = 20;
+static const std::string kBareReport = "deadlock";
 
 std::string DeadlockDetector::describe(const Task &task) {
   if (task.startedAt)
     return "task " + std::to_string(task.number);
-  return task.body.previous || task.body.next
+  return task.hasSiblings()
              ? "call " + std::to_string(1 - task.number) + " of the host"
              : "the main task";
 }
 
 std::string DeadlockDetector::describeWait(const Task &task) {
-  const Wait &wait = *task.wait;
+  const Wait &wait = *task.getWait();
   std::string text = describe(task);
   if (task.startedAt)
     append(text, " (started at ", toString(task.startedAt), ")");
@@ -27,10 +26,9 @@ std::string DeadlockDetector::describeWait(const Task &task) {
          wait.object);
   if (wait.tasks.size() == 1)
     append(text, " (", describe(*wait.tasks.front()), ")");
-  if (Task *holder =
-          wait.mutex ? Mutex::from(wait.mutex).getHolder() : nullptr) {
+  if (Task *holder = wait.lock ? wait.lock->getHolder() : nullptr) {
     append(text, ", held by ", holder == &task ? "itself" : describe(*holder));
-    if (const DfOpsSite *site = std::atomic_ref(wait.mutex->lockedAt)
+    if (const DfOpsSite *site = std::atomic_ref(wait.lock->lockedAt)
                                     .load(std::memory_order_relaxed))
       append(text, " since ", toString(site));
   }
@@ -38,27 +36,28 @@ std::string DeadlockDetector::describeWait(const Task &task) {
 }
 
 std::vector<Task *> DeadlockDetector::findCycle(Task &start) {
-  uint64_t search = ++scheduler.numSearches;
+  uint64_t search = ++numSearches;
   // Tasks reached so far, each with the position of the one that waits for it.
   std::vector<std::pair<Task *, size_t>> reached;
   std::optional<size_t> closer;
   auto reach = [&](Task *task, size_t from) {
     if (task == &start)
       closer = from;
-    else if (task && task->wait && task->wait->deadline == DFOPS_NO_DEADLINE &&
+    else if (task && task->getWait() &&
+             task->getWait()->deadline == DFOPS_NO_DEADLINE &&
              std::exchange(task->lastSearch, search) != search)
       reached.emplace_back(task, from);
   };
   reached.emplace_back(&start, 0);
   for (size_t i = 0; i < reached.size() && !closer; ++i) {
     Task &task = *reached[i].first;
+    const Wait &wait = *task.getWait();
     // A signalled task is about to run, perhaps with the mutex handed to it.
-    Task *holder =
-        task.wait->mutex ? Mutex::from(task.wait->mutex).getHolder() : nullptr;
-    if (task.permit != Task::Permit::Parked)
+    Task *holder = wait.lock ? wait.lock->getHolder() : nullptr;
+    if (task.isSignalled())
       continue;
     reach(holder, i);
-    for (Task *child : task.wait->tasks)
+    for (Task *child : wait.tasks)
       reach(child, i);
   }
   if (!closer)
@@ -72,7 +71,7 @@ std::vector<Task *> DeadlockDetector::findCycle(Task &start) {
 std::shared_ptr<const std::string>
 DeadlockDetector::report(std::vector<Task *> tasks) {
   std::ranges::sort(tasks, {}, &Task::number);
-  std::string text = "deadlock";
+  std::string text = kBareReport;
   for (Task *task :
        std::span(tasks).first(std::min(tasks.size(), kMostTasksReported)))
     append(text, "\n  ", describeWait(*task));
@@ -84,7 +83,9 @@ DeadlockDetector::report(std::vector<Task *> tasks) {
 
 template <typename ForEach>
 void DeadlockDetector::abort(ForEach forEachTask) noexcept {
-  std::shared_ptr<const std::string> text;
+  // It owns nothing, and so needs no memory.
+  std::shared_ptr<const std::string> text(std::shared_ptr<void>(),
+                                          &kBareReport);
   try {
     std::vector<Task *> tasks;
     forEachTask([&](Task &task) { tasks.push_back(&task); });
@@ -95,20 +96,19 @@ void DeadlockDetector::abort(ForEach forEachTask) noexcept {
   // Every stuck wait fails, so that the outcome does not depend on a choice of
   // victim. Those that follow other tasks get the error from them.
   bool hasCause = false;
-  forEachTask([&](Task &task) { hasCause |= !task.wait->followsOthers; });
+  forEachTask([&](Task &task) { hasCause |= !task.getWait()->followsOthers; });
   forEachTask([&](Task &task) {
-    if (hasCause ? task.wait->followsOthers : !task.wait->tasks.empty())
-      return;
-    task.deadlockReport = text;
-    task.deadlocked = true;
-    scheduler.unpark(task);
+    const Wait &wait = *task.getWait();
+    if (hasCause ? !wait.followsOthers : wait.tasks.empty())
+      scheduler.abortWait(task, text);
   });
 }
 
-void DeadlockDetector::checkAfterParking(Task &task) noexcept {
-  if (scheduler.numActive == 0)
-    return checkAllBlocked();
-  if (!task.wait->mutex && task.wait->tasks.empty())
+void DeadlockDetector::taskParked(Task &task) noexcept {
+  if (scheduler.isStalled())
+    return tasksChanged();
+  const Wait &wait = *task.getWait();
+  if (wait.deadline != DFOPS_NO_DEADLINE || (!wait.lock && wait.tasks.empty()))
     return;
   try {
     std::vector<Task *> cycle = findCycle(task);
@@ -123,11 +123,7 @@ void DeadlockDetector::checkAfterParking(Task &task) noexcept {
   }
 }
 
-void DeadlockDetector::checkAllBlocked() noexcept {
-  if (scheduler.numActive != 0 || !scheduler.firstParked)
-    return;
-  abort([&](auto visit) {
-    for (Task *task = scheduler.firstParked; task;)
-      visit(*std::exchange(task, task->nextParked));
-  });
+void DeadlockDetector::tasksChanged() noexcept {
+  if (scheduler.isStalled())
+    abort([&](auto visit) { scheduler.forEachParked(visit); });
 }

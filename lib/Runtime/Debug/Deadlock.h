@@ -1,22 +1,22 @@
 //===- Deadlock.h - Finding waits that can never end ----------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_DEADLOCK_H
-#define DFOPS_LIB_RUNTIME_DEADLOCK_H
+#ifndef DFOPS_LIB_RUNTIME_DEBUG_DEADLOCK_H
+#define DFOPS_LIB_RUNTIME_DEBUG_DEADLOCK_H
 
-#include "Scheduler.h"
+#include "../Tasks/Scheduler.h"
 
 namespace dfops::runtime {
 
-/// Ends waits that can never end with `DFOPS_ABORTED`. It runs only when a task
-/// parks or finishes, under the scheduler's lock.
-class DeadlockDetector {
+/// Ends waits that can never end with `DFOPS_ABORTED`. It costs nothing until a
+/// task parks or finishes.
+class DeadlockDetector final : public Observer {
 public:
   explicit DeadlockDetector(Scheduler &scheduler) : scheduler(scheduler) {}
 
-  /// Looks for a cycle of locks and joins through a task that has just parked
-  /// without a deadline, and then as `checkAllBlocked` does.
-  void checkAfterParking(Task &task) noexcept;
-  void checkAllBlocked() noexcept;
+  /// Looks for a cycle of locks and joins through the task, or a stall.
+  void taskParked(Task &task) noexcept override;
+  /// Looks for a stall: every task is parked, and nothing can wake any.
+  void tasksChanged() noexcept override;
 
 private:
   std::vector<Task *> findCycle(Task &start);
@@ -28,8 +28,9 @@ private:
   static std::string describeWait(const Task &task);
 
   Scheduler &scheduler;
+  uint64_t numSearches = 0;
 };
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_DEADLOCK_H
+#endif // DFOPS_LIB_RUNTIME_DEBUG_DEADLOCK_H

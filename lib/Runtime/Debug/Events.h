@@ -1,40 +1,33 @@
-//===- Hooks.h - What the host has asked to be told -----------------------===//
+//===- Events.h - What the host has asked to be told ----------------------===//
 
-#ifndef DFOPS_RUNTIME_HOOKS_H
-#define DFOPS_RUNTIME_HOOKS_H
+#ifndef DFOPS_LIB_RUNTIME_DEBUG_EVENTS_H
+#define DFOPS_LIB_RUNTIME_DEBUG_EVENTS_H
 
-#include "DfOps/Runtime/Observe.h"
+#include "../Tasks/Observer.h"
 
-#include <string_view>
+#include <set>
+#include <string>
 
 namespace dfops::runtime {
 
-inline DfOpsString toDfOpsString(std::string_view text) {
-  return {text.begin(), int64_t(text.size())};
-}
+/// Hands events to a callback of the host.
+class EventForwarder final : public Observer {
+public:
+  EventForwarder() : Observer(Wants::Events) {}
 
-struct Hooks {
-  /// The test is all that an event costs when nobody observes.
-  DfOpsStatus notify(DfOpsEventKind kind, int64_t task, const DfOpsSite *site,
-                     std::string_view action = "",
-                     std::string_view subject = "", int64_t value = 0) const {
-    if (!observer) [[likely]]
-      return DFOPS_OK;
-    DfOpsEvent event{kind,
-                     task,
-                     site ? reinterpret_cast<const char *>(site) : "",
-                     toDfOpsString(action),
-                     toDfOpsString(subject),
-                     value};
-    return observer(observerContext, &event);
-  }
+  DfOpsStatus receive(const DfOpsEvent &event) noexcept override;
 
-  DfOpsObserver observer = nullptr;
-  void *observerContext = nullptr;
-  DfOpsTextSink printer = nullptr;
-  void *printerContext = nullptr;
+  DfOpsObserver callback = nullptr;
+  void *context = nullptr;
+
+private:
+  DfOpsString keep(DfOpsString subject) noexcept;
+
+  std::mutex lock;
+  /// The host may keep an event's text, and a resource with an index be freed.
+  std::set<std::string, std::less<>> indexedSubjects;
 };
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_RUNTIME_HOOKS_H
+#endif // DFOPS_LIB_RUNTIME_DEBUG_EVENTS_H

@@ -1,7 +1,6 @@
 //===- Explorer.cpp - One task at a time, in a seeded order ---------------===//
 
 #include "Explorer.h"
-#include "Scheduler.h"
 
 #include <bit>
 
@@ -17,7 +16,8 @@ static constexpr int64_t kLongestWalk = 200;
 
 // The standard fixes the engine's output, but not that of its distributions.
 Explorer::Explorer(Scheduler &scheduler, uint64_t seed)
-    : scheduler(scheduler), random(seed), walksRandomly(random() % 4 == 0),
+    : Observer(Wants::Turns), scheduler(scheduler), random(seed),
+      walksRandomly(random() % 4 == 0),
       changePoints(random() % (kMostChangePoints + 1)) {
   uint64_t horizon = seed >> 32 ? seed >> 32 : kDefaultHorizon;
   for (int64_t &point : changePoints)
@@ -50,7 +50,7 @@ std::list<Explorer::Runner>::iterator Explorer::find(Task &task) {
   return std::ranges::find(runners, &task, &Runner::task);
 }
 
-void Explorer::add(Task &task) {
+void Explorer::taskEntered(Task &task) {
   Runner &runner = runners.emplace_back();
   runner.task = &task;
   runner.priority = drawPriority();
@@ -58,11 +58,16 @@ void Explorer::add(Task &task) {
     running = &runner;
 }
 
-bool Explorer::remove(Task &task) {
+void Explorer::taskLeaving(Task &task) noexcept {
   auto runner = find(task);
-  bool wasRunning = running == &*runner;
+  if (running == &*runner)
+    running = nullptr;
   runners.erase(runner);
-  return wasRunning;
+}
+
+void Explorer::tasksChanged() noexcept {
+  if (!running)
+    passTurn();
 }
 
 void Explorer::awaitTurn(Task &task, Guard &guard) {
@@ -92,9 +97,9 @@ void Explorer::step(bool isOp, Guard &guard) {
 Explorer::Runner *Explorer::choose() {
   Runner *best = nullptr;
   for (Runner &runner : runners) {
-    if (runner.task->wait && runner.task->wait->deadline <= now())
+    if (runner.task->getWait() && runner.task->getWait()->deadline <= now())
       scheduler.unpark(*runner.task);
-    if (!runner.task->wait &&
+    if (!runner.task->getWait() &&
         (!best || (!best->isFresh &&
                    (runner.isFresh || runner.priority > best->priority))))
       best = &runner;
@@ -107,7 +112,7 @@ void Explorer::passTurn() {
   if (!next) {
     int64_t soonest = DFOPS_NO_DEADLINE;
     for (Runner &runner : runners)
-      soonest = std::min(soonest, runner.task->wait->deadline);
+      soonest = std::min(soonest, runner.task->getWait()->deadline);
     if (soonest != DFOPS_NO_DEADLINE) {
       // Real timers are late, which keeps sleepers from staying in step.
       int64_t mostLate =

@@ -11,36 +11,28 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_EXPLORER_H
-#define DFOPS_LIB_RUNTIME_EXPLORER_H
+#ifndef DFOPS_LIB_RUNTIME_DEBUG_EXPLORER_H
+#define DFOPS_LIB_RUNTIME_DEBUG_EXPLORER_H
 
-#include "Task.h"
+#include "../Tasks/Scheduler.h"
 
 #include <list>
-#include <mutex>
 #include <random>
 
 namespace dfops::runtime {
 
-/// Every method needs the scheduler's lock.
-class Explorer {
+class Explorer final : public Observer {
 public:
-  using Guard = std::unique_lock<std::mutex>;
-
   Explorer(Scheduler &scheduler, uint64_t seed);
 
-  int64_t now() const { return clock.load(std::memory_order_relaxed); }
+  void taskEntered(Task &task) override;
+  void taskParked(Task &) noexcept override { passTurn(); }
+  void taskLeaving(Task &task) noexcept override;
+  void tasksChanged() noexcept override;
 
-  void add(Task &task);
-  /// Returns whether it was the task's turn, which the caller must then pass.
-  bool remove(Task &task);
-  void awaitTurn(Task &task, Guard &guard);
-  /// Lets the schedule switch from the running task.
-  void step(bool isOp, Guard &guard);
-  /// Gives the turn to a runnable task. If there is none, time jumps to the
-  /// next deadline.
-  void passTurn();
-  bool isIdle() const { return !running; }
+  void awaitTurn(Task &task, Guard &guard) override;
+  void step(bool isOp, Guard &guard) override;
+  int64_t now() const override { return clock.load(std::memory_order_relaxed); }
 
 private:
   /// Long enough that in a short run only the change points switch tasks.
@@ -60,6 +52,9 @@ private:
   int64_t drawSlice();
   void endSlice(Runner &runner);
   Runner *choose();
+  /// Gives the turn to a runnable task. If there is none, time jumps to the
+  /// next deadline.
+  void passTurn();
 
   Scheduler &scheduler;
   std::mt19937_64 random;
@@ -76,4 +71,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_EXPLORER_H
+#endif // DFOPS_LIB_RUNTIME_DEBUG_EXPLORER_H

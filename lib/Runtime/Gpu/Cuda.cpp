@@ -1,7 +1,7 @@
 //===- Cuda.cpp - A real GPU, through the CUDA driver ---------------------===//
 
-#include "../Failure.h"
-#include "../Fork.h"
+#include "../Support/Failure.h"
+#include "../Support/Fork.h"
 #include "CudaApi.h"
 #include "Driver.h"
 

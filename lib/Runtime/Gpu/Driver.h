@@ -1,7 +1,7 @@
 //===- Driver.h - What a GPU must offer -----------------------------------===//
 
-#ifndef DFOPS_RUNTIME_GPU_DRIVER_H
-#define DFOPS_RUNTIME_GPU_DRIVER_H
+#ifndef DFOPS_LIB_RUNTIME_GPU_DRIVER_H
+#define DFOPS_LIB_RUNTIME_GPU_DRIVER_H
 
 #include "DfOps/Runtime/ABI.h"
 
@@ -36,4 +36,4 @@ std::unique_ptr<Driver> openEmulator();
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_RUNTIME_GPU_DRIVER_H
+#endif // DFOPS_LIB_RUNTIME_GPU_DRIVER_H

@@ -1,6 +1,6 @@
 //===- Emulator.cpp - A GPU made of CPU threads ---------------------------===//
 
-#include "../Failure.h"
+#include "../Support/Failure.h"
 #include "Driver.h"
 
 #include <atomic>

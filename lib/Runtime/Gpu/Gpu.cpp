@@ -1,7 +1,7 @@
 //===- Gpu.cpp - The GPUs of a session, and their memory ------------------===//
 
 #include "Gpu.h"
-#include "../Failure.h"
+#include "../Support/Failure.h"
 
 #include <bit>
 

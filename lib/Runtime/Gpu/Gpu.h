@@ -1,8 +1,9 @@
 //===- Gpu.h - The GPUs of a session, and their memory --------------------===//
 
-#ifndef DFOPS_RUNTIME_GPU_GPU_H
-#define DFOPS_RUNTIME_GPU_GPU_H
+#ifndef DFOPS_LIB_RUNTIME_GPU_GPU_H
+#define DFOPS_LIB_RUNTIME_GPU_GPU_H
 
+#include "../Tasks/Task.h"
 #include "Driver.h"
 
 #include <map>
@@ -70,8 +71,12 @@ private:
   std::map<std::pair<const void *, size_t>, DeviceBuffer> constants;
 };
 
-class Gpus {
+class Gpus : public Devices {
 public:
+  static Gpus &of(Task &task) {
+    return *static_cast<Gpus *>(task.context.devices);
+  }
+
   /// Throws unless the module's GPUs exist, and are of the same kind as those
   /// of earlier modules.
   void prepare(const DfOpsModule &module);
@@ -87,4 +92,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_RUNTIME_GPU_GPU_H
+#endif // DFOPS_LIB_RUNTIME_GPU_GPU_H

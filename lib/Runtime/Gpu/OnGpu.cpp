@@ -1,18 +1,39 @@
-//===- Mirror.cpp - The copies of a tensor on GPUs ------------------------===//
+//===- OnGpu.cpp - The copies of a tensor on GPUs -------------------------===//
 
-#include "Mirror.h"
-#include "../Failure.h"
+#include "OnGpu.h"
+#include "../Support/Failure.h"
 
 using namespace dfops::runtime;
 
-struct dfops::runtime::Mirror {
+namespace {
+struct GpuMirror final : Mirror {
   struct Copy {
     DeviceBuffer buffer;
     bool isValid;
   };
 
-  explicit Mirror(const HeapTensor &owner)
+  explicit GpuMirror(const HeapTensor &owner)
       : host(bytesOf(owner)), bytes(numElements(owner) * owner.elementSize) {}
+
+  void updateHost(Access access) override {
+    std::lock_guard guard(lock);
+    download();
+    if (access == Access::Write)
+      invalidateCopies();
+  }
+
+  bool copyAway(const DfOpsTensor &source, DfOpsTensor &target) override {
+    std::unique_lock guard(lock);
+    if (isHostValid)
+      return false;
+    Gpu &gpu = getValidCopy().buffer.getGpu();
+    guard.unlock();
+    HeapTensor::from(target).isBlank = true;
+    gpu.copy(OnGpu(gpu, target, Access::Write).get().pointer,
+             OnGpu(gpu, source, Access::Read).get().pointer,
+             numElements(source) * source.elementSize);
+    return true;
+  }
 
   Copy &getValidCopy() {
     return *std::ranges::find(copies, true, &Copy::isValid);
@@ -38,38 +59,31 @@ struct dfops::runtime::Mirror {
   bool isHostValid = true;
   std::vector<Copy> copies;
 };
+} // namespace
 
-void dfops::runtime::destroyMirror(Mirror *mirror) { delete mirror; }
-
-void dfops::runtime::updateHost(Mirror &mirror, Access access) {
-  std::lock_guard guard(mirror.lock);
-  mirror.download();
-  if (access == Access::Write)
-    mirror.invalidateCopies();
-}
-
-static Mirror &getOrCreateMirror(HeapTensor &owner) {
+static GpuMirror &getOrCreateMirror(HeapTensor &owner) {
   Mirror *mirror = owner.mirror.load(std::memory_order_acquire);
-  if (mirror)
-    return *mirror;
-  auto created = std::make_unique<Mirror>(owner);
-  return owner.mirror.compare_exchange_strong(mirror, created.get())
-             ? *created.release()
-             : *mirror;
+  if (!mirror) {
+    auto created = std::make_unique<GpuMirror>(owner);
+    if (owner.mirror.compare_exchange_strong(mirror, created.get()))
+      return *created.release();
+  }
+  return static_cast<GpuMirror &>(*mirror);
 }
 
 static char *updateGpu(HeapTensor &owner, const char *data, Gpu &gpu,
                        Access access) {
-  Mirror &mirror = getOrCreateMirror(owner);
+  GpuMirror &mirror = getOrCreateMirror(owner);
   std::lock_guard guard(mirror.lock);
   bool needsElements = !owner.isBlank || !mirror.copies.empty();
-  auto found = std::ranges::find(mirror.copies, &gpu, [](Mirror::Copy &copy) {
-    return &copy.buffer.getGpu();
-  });
-  Mirror::Copy &copy = found != mirror.copies.end()
-                           ? *found
-                           : mirror.copies.emplace_back(
-                                 Mirror::Copy{{gpu, mirror.bytes}, false});
+  auto found =
+      std::ranges::find(mirror.copies, &gpu, [](GpuMirror::Copy &copy) {
+        return &copy.buffer.getGpu();
+      });
+  GpuMirror::Copy &copy = found != mirror.copies.end()
+                              ? *found
+                              : mirror.copies.emplace_back(GpuMirror::Copy{
+                                    {gpu, mirror.bytes}, false});
   if (!copy.isValid && needsElements) {
     mirror.download();
     gpu.upload(copy.buffer.get(), mirror.host, mirror.bytes);
@@ -94,27 +108,4 @@ OnGpu::OnGpu(Gpu &gpu, const DfOpsTensor &tensor, Access access,
     address = gpu.getConstant(tensor.data, bytes);
   else
     address = (upload = gpu.upload(tensor.data, bytes)).get();
-}
-
-bool dfops::runtime::copyOnGpu(const DfOpsTensor &source, DfOpsTensor &target) {
-  HeapTensor *owner = getOwner(source);
-  Mirror *mirror =
-      owner ? owner->mirror.load(std::memory_order_acquire) : nullptr;
-  if (!mirror || numElements(source) == 0)
-    return false;
-  std::unique_lock guard(mirror->lock);
-  if (mirror->isHostValid)
-    return false;
-  Gpu &gpu = mirror->getValidCopy().buffer.getGpu();
-  guard.unlock();
-  HeapTensor::from(target).isBlank = true;
-  gpu.copy(OnGpu(gpu, target, Access::Write).get().pointer,
-           OnGpu(gpu, source, Access::Read).get().pointer,
-           numElements(source) * source.elementSize);
-  return true;
-}
-
-void dfops::runtime::leaveGpus(DfOpsTensor &tensor) {
-  toHost(tensor, Access::Write);
-  destroyMirror(HeapTensor::from(tensor).mirror.exchange(nullptr));
 }

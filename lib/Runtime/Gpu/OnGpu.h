@@ -1,4 +1,4 @@
-//===- Mirror.h - The copies of a tensor on GPUs --------------------------===//
+//===- OnGpu.h - The copies of a tensor on GPUs ---------------------------===//
 //
 // Generated code always holds a tensor's host address, and says before each use
 // where it needs the elements. They are copied only if that side is out of
@@ -7,36 +7,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_GPU_MIRROR_H
-#define DFOPS_LIB_RUNTIME_GPU_MIRROR_H
+#ifndef DFOPS_LIB_RUNTIME_GPU_ONGPU_H
+#define DFOPS_LIB_RUNTIME_GPU_ONGPU_H
 
-#include "../Tensor.h"
+#include "../Tensor/Tensor.h"
 #include "Gpu.h"
 
 namespace dfops::runtime {
-
-enum class Access : uint8_t { Read, Write };
-
-/// What owns the tensor's elements, or null if they are not counted.
-inline HeapTensor *getOwner(const DfOpsTensor &tensor) {
-  if (!isCounted(tensor.storage))
-    return nullptr;
-  HeapTensor *storage = HeapTensor::from(tensor.storage);
-  return storage->viewed ? &HeapTensor::from(*storage->viewed) : storage;
-}
-
-void updateHost(Mirror &mirror, Access access);
-
-/// Makes the elements valid at `tensor.data`.
-inline void toHost(const DfOpsTensor &tensor, Access access = Access::Read) {
-  HeapTensor *owner = getOwner(tensor);
-  if (!owner)
-    return;
-  if (access == Access::Write)
-    owner->isBlank = false;
-  if (Mirror *mirror = owner->mirror.load(std::memory_order_acquire))
-    updateHost(*mirror, access);
-}
 
 /// The address on a GPU of a tensor's first `bytes`, valid while both live.
 class OnGpu {
@@ -53,13 +30,6 @@ private:
   DeviceBuffer upload;
 };
 
-/// Fills a new tensor from one that is up to date only on a GPU, on that GPU.
-/// Returns false, and does nothing, for any other.
-bool copyOnGpu(const DfOpsTensor &source, DfOpsTensor &target);
-
-/// Leaves a tensor that nobody else uses with only its host memory.
-void leaveGpus(DfOpsTensor &tensor);
-
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_GPU_MIRROR_H
+#endif // DFOPS_LIB_RUNTIME_GPU_ONGPU_H

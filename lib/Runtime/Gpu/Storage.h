@@ -1,10 +1,10 @@
 //===- Storage.h - The kernels behind variables on a GPU ------------------===//
 
-#ifndef DFOPS_RUNTIME_GPU_STORAGE_H
-#define DFOPS_RUNTIME_GPU_STORAGE_H
+#ifndef DFOPS_LIB_RUNTIME_GPU_STORAGE_H
+#define DFOPS_LIB_RUNTIME_GPU_STORAGE_H
 
-#include "../Task.h"
-#include "Mirror.h"
+#include "../Tasks/Task.h"
+#include "OnGpu.h"
 
 namespace dfops::runtime {
 
@@ -13,8 +13,8 @@ namespace dfops::runtime {
 class StorageKernels {
 public:
   StorageKernels(Call call, int64_t gpu, int64_t dtype)
-      : module(*call.task.module), gpu(call.task.gpus->get(gpu)), dtype(dtype) {
-  }
+      : module(*call.task.context.module), gpu(Gpus::of(call.task).get(gpu)),
+        dtype(dtype) {}
 
   void update(int64_t combiner, DfOpsValue target, const DfOpsTensor &operand);
   void update(int64_t combiner, DfOpsTensor &value, const DfOpsTensor &operand);
@@ -38,4 +38,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_RUNTIME_GPU_STORAGE_H
+#endif // DFOPS_LIB_RUNTIME_GPU_STORAGE_H

@@ -1,9 +1,8 @@
 //===- DLPack.cpp - Tensors that cross to and from the host ---------------===//
 
 #include "DLPack.h"
-#include "../Gpu/Mirror.h"
-#include "../Hooks.h"
-#include "../Strings.h"
+#include "../Tensor/Print.h"
+#include "../Tensor/Strings.h"
 #include "Errors.h"
 
 #include <cstring>
@@ -176,7 +175,7 @@ void Results::exportTo(std::span<DLManagedTensor *> outputs) {
     // The host may write what it is given.
     toHost(*tensor);
     makeUnique(tensor);
-    leaveGpus(*tensor);
+    dropMirror(*tensor);
     result->dl_tensor.data = tensor->data;
     result->dl_tensor.ndim = int(tensor->rank);
     result->dl_tensor.shape = const_cast<int64_t *>(tensor->dims);

@@ -1,9 +1,9 @@
 //===- DLPack.h - Tensors that cross to and from the host -----------------===//
 
-#ifndef DFOPS_RUNTIME_HOST_DLPACK_H
-#define DFOPS_RUNTIME_HOST_DLPACK_H
+#ifndef DFOPS_LIB_RUNTIME_HOST_DLPACK_H
+#define DFOPS_LIB_RUNTIME_HOST_DLPACK_H
 
-#include "../Tensor.h"
+#include "../Tensor/Tensor.h"
 
 #include "DfOps/Runtime/Session.h"
 
@@ -49,4 +49,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_RUNTIME_HOST_DLPACK_H
+#endif // DFOPS_LIB_RUNTIME_HOST_DLPACK_H

@@ -1,9 +1,9 @@
 //===- Errors.h - Errors on their way to the host -------------------------===//
 
-#ifndef DFOPS_RUNTIME_HOST_ERRORS_H
-#define DFOPS_RUNTIME_HOST_ERRORS_H
+#ifndef DFOPS_LIB_RUNTIME_HOST_ERRORS_H
+#define DFOPS_LIB_RUNTIME_HOST_ERRORS_H
 
-#include "../Failure.h"
+#include "../Support/Failure.h"
 
 #include "DfOps/Runtime/Session.h"
 
@@ -55,4 +55,4 @@ std::span<T> requireArray(T *array, int64_t count, int64_t expected,
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_RUNTIME_HOST_ERRORS_H
+#endif // DFOPS_LIB_RUNTIME_HOST_ERRORS_H

@@ -50,21 +50,27 @@ void dfopsSessionObserve(DfOpsSession *session, DfOpsObserver observer,
                          void *context) {
   if (!isUsable(session))
     return;
-  session->scheduler.hooks.observer = observer;
-  session->scheduler.hooks.observerContext = context;
+  session->events.callback = observer;
+  session->events.context = context;
+  if (observer)
+    session->scheduler.addObserver(session->events);
+  else
+    session->scheduler.removeObserver(session->events);
 }
 
 void dfopsSessionRedirectPrint(DfOpsSession *session, DfOpsTextSink sink,
                                void *context) {
-  if (!isUsable(session))
-    return;
-  session->scheduler.hooks.printer = sink;
-  session->scheduler.hooks.printerContext = context;
+  if (isUsable(session))
+    session->printer = {sink, context};
 }
 
 DfOpsError *dfopsSessionSchedule(DfOpsSession *session, uint64_t seed) {
   return sessionCall(session, [&] {
-    require(session, "the session").scheduler.explore(seed);
+    Scheduler &scheduler = require(session, "the session").scheduler;
+    auto explorer = std::make_unique<Explorer>(scheduler, seed);
+    std::lock_guard guard(session->lock);
+    scheduler.addObserver(*explorer);
+    session->explorer = std::move(explorer);
     return nullptr;
   });
 }

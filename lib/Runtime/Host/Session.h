@@ -1,12 +1,14 @@
 //===- Session.h - What a session and an instance are ---------------------===//
 
-#ifndef DFOPS_RUNTIME_HOST_SESSION_H
-#define DFOPS_RUNTIME_HOST_SESSION_H
+#ifndef DFOPS_LIB_RUNTIME_HOST_SESSION_H
+#define DFOPS_LIB_RUNTIME_HOST_SESSION_H
 
-#include "../Fork.h"
+#include "../Debug/Deadlock.h"
+#include "../Debug/Events.h"
+#include "../Debug/Explorer.h"
 #include "../Gpu/Gpu.h"
-#include "../Registry.h"
-#include "../Scheduler.h"
+#include "../Resources/Registry.h"
+#include "../Support/Fork.h"
 #include "Errors.h"
 
 #include <list>
@@ -18,13 +20,14 @@ struct DfOpsInstance {
 };
 
 struct DfOpsSession {
+  DfOpsSession() { scheduler.addObserver(deadlocks); }
+
   /// Runs `body(task)` on this thread, as a task that the host started.
   template <typename Body>
   DfOpsError *runTask(const DfOpsInstance *instance, Body body) {
     dfops::runtime::Task task(
-        scheduler, instance ? instance->handles.data() : nullptr, nullptr);
-    task.gpus = &gpus;
-    task.module = instance ? &instance->module : nullptr;
+        scheduler, {instance ? &instance->module : nullptr, &gpus, &printer},
+        instance ? instance->handles.data() : nullptr, nullptr);
     scheduler.enter(task, nullptr);
     scheduler.begin(task);
     scheduler.finish(task, body(&task));
@@ -43,6 +46,11 @@ struct DfOpsSession {
   dfops::runtime::Registry registry;
   std::mutex lock;
   std::list<DfOpsInstance> instances;
+  dfops::runtime::Printer printer;
+  dfops::runtime::DeadlockDetector deadlocks{scheduler};
+  dfops::runtime::EventForwarder events;
+  std::unique_ptr<dfops::runtime::Explorer> explorer;
+  /// Last, so that its threads end first.
   dfops::runtime::Scheduler scheduler;
 };
 
@@ -61,4 +69,4 @@ DfOpsError *sessionCall(const DfOpsSession *session, Body body) noexcept {
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_RUNTIME_HOST_SESSION_H
+#endif // DFOPS_LIB_RUNTIME_HOST_SESSION_H

@@ -2,7 +2,7 @@
 
 #include "Family.h"
 
-#include "Task.h"
+#include "../Tasks/Task.h"
 
 using namespace dfops::runtime;
 

@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_FAMILY_H
-#define DFOPS_LIB_RUNTIME_FAMILY_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_FAMILY_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_FAMILY_H
 
 #include "Residues.h"
 
@@ -62,4 +62,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_FAMILY_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_FAMILY_H

@@ -1,8 +1,8 @@
 //===- Launch.cpp - The kernels that generated code launches --------------===//
 
-#include "../Mutex.h"
-#include "../Variable.h"
-#include "Mirror.h"
+#include "../Gpu/OnGpu.h"
+#include "Mutex.h"
+#include "Variable/Variable.h"
 
 using namespace dfops::runtime;
 
@@ -58,7 +58,7 @@ using Variables = std::vector<std::pair<void *, Variable *>>;
 
 DfOpsStatus report(Call call, const DfOpsFault &fault,
                    const Variables &variables) {
-  const char *texts = call.task.module->kernelTexts;
+  const char *texts = call.task.context.module->kernelTexts;
   call.site = reinterpret_cast<const DfOpsSite *>(texts + fault.site);
   auto code = DfOpsStatus(fault.code);
   auto found = std::ranges::find(variables, fault.variable,
@@ -77,7 +77,7 @@ DfOpsStatus launch(Call call, int64_t ordinal, const DfOpsKernel &kernel,
                    int64_t numThreads, const DfOpsValue *values) {
   if (numThreads <= 0)
     return DFOPS_OK;
-  Gpu &gpu = call.task.gpus->get(ordinal);
+  Gpu &gpu = Gpus::of(call.task).get(ordinal);
   std::string_view kinds = kernel.parameters;
   std::vector<DfOpsValue> all(2 + kinds.size());
   std::span parameters = std::span(all).subspan(2);
@@ -119,7 +119,7 @@ DfOpsStatus launch(Call call, int64_t ordinal, const DfOpsKernel &kernel,
     return status;
 
   std::optional<DfOpsFault> fault =
-      gpu.launch(*call.task.module, kernel, numThreads, all);
+      gpu.launch(*call.task.context.module, kernel, numThreads, all);
 
   return fault ? report(call, *fault, variables) : DFOPS_OK;
 }
@@ -138,8 +138,8 @@ DfOpsStatus dfopsLaunch(DfOpsTask *task, const DfOpsSite *site, int64_t gpu,
                         int64_t kernel, int64_t numThreads,
                         const DfOpsValue *values) {
   return guardUpdate(task, site, [&](Call call) {
-    return launch(call, gpu, call.task.module->kernels[kernel], numThreads,
-                  values);
+    return launch(call, gpu, call.task.context.module->kernels[kernel],
+                  numThreads, values);
   });
 }
 

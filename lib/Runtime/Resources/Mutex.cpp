@@ -9,31 +9,13 @@
 
 using namespace dfops::runtime;
 
-static constexpr uintptr_t kMustWake = 1;
-static constexpr uintptr_t kInTransit = 2;
 static constexpr int kLongestPause = 256;
 static constexpr int64_t kFairnessNanoseconds = 1'000'000;
-
-static uintptr_t addressOf(Task &task) {
-  return reinterpret_cast<uintptr_t>(static_cast<DfOpsTask *>(&task));
-}
 
 std::optional<Residue> Mutex::getResidue() {
   // An unlock needs no handle, and is over only once it has let go of the list.
   std::lock_guard guard(listLock);
   return word().load() <= kMustWake ? std::optional<Residue>(0) : std::nullopt;
-}
-
-Task *Mutex::getHolder() {
-  uintptr_t holder = word().load() & ~(kMustWake | kInTransit);
-  return static_cast<Task *>(reinterpret_cast<DfOpsTask *>(holder));
-}
-
-void Mutex::setHolder(Task *holder) {
-  uintptr_t old = word().load();
-  while (!word().compare_exchange_weak(
-      old, (old & kMustWake) | (holder ? addressOf(*holder) : kInTransit))) {
-  }
 }
 
 uintptr_t Mutex::wakeBit() const {
@@ -48,11 +30,11 @@ bool Mutex::tryLock(Task &task) {
 
 DfOpsStatus Mutex::lock(Call call, int64_t deadline) {
   DfOpsStatus status = acquire(call, deadline);
-  if (const Hooks &hooks = call.task.scheduler.hooks;
-      hooks.observer && !status) {
-    observedBy = &hooks;
+  if (const Scheduler &scheduler = call.task.scheduler;
+      scheduler.reportsEvents() && !status) {
+    observedBy = &scheduler;
     observedTask = call.task.number;
-    hooks.notify(DFOPS_EVENT_LOCKED, observedTask, call.site, "", title);
+    scheduler.notify(DFOPS_EVENT_LOCKED, observedTask, call.site, "", title);
   }
   return status;
 }
@@ -67,7 +49,7 @@ DfOpsStatus Mutex::acquire(Call call, int64_t deadline) {
   if (call.task.isCancelled())
     return DFOPS_UNWINDING;
   for (int pause = 32; !tryLock(call.task); pause *= 2) {
-    if (pause > kLongestPause || call.task.scheduler.isExploring())
+    if (pause > kLongestPause || call.task.scheduler.takesTurns())
       return waitInLine(call, deadline);
     for (int i = 0; i < pause; ++i)
       relax();
@@ -82,7 +64,7 @@ DfOpsStatus Mutex::waitInLine(Call call, int64_t deadline) {
   Wait wait{.action = "to lock ",
             .object = title,
             .deadline = deadline,
-            .mutex = this};
+            .lock = this};
   bool wasWoken = false;
   while (true) {
     uintptr_t old = word().load();
@@ -155,9 +137,9 @@ DfOpsStatus Mutex::awaitChange(Call call, int64_t deadline) {
   return lock(call, deadline);
 }
 
-std::unique_ptr<Resource> dfops::runtime::createMutex(const DfOpsResource &,
-                                                      std::string title) {
-  return std::make_unique<Mutex>(std::move(title));
+template <>
+ResourceKind dfops::runtime::getResourceKind<DFOPS_MUTEX>() {
+  return ResourceKind::of<Mutex>("mutex");
 }
 
 DfOpsStatus dfopsMutexLock(DfOpsTask *task, const DfOpsSite *site,

@@ -1,29 +1,26 @@
 //===- Mutex.h - The slow paths of a mutex --------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_MUTEX_H
-#define DFOPS_LIB_RUNTIME_MUTEX_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_MUTEX_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_MUTEX_H
 
+#include "../Tasks/WaitList.h"
 #include "Resource.h"
-#include "WaitList.h"
 
 namespace dfops::runtime {
 
 /// `state` is the holder's address, with the low bit set if unlocking must wake
 /// somebody. A running task may overtake a sleeping one, which is fast; but one
 /// that has waited long is handed the mutex, so that nobody starves.
-class alignas(64) Mutex final : public ResourceOf<Mutex, DfOpsMutex> {
+class alignas(64) Mutex final : public ResourceOf<Mutex, DfOpsMutex, Lock> {
 public:
-  explicit Mutex(std::string title) : ResourceOf(std::move(title)) {}
+  Mutex(const DfOpsResource &, std::string title)
+      : ResourceOf(std::move(title)) {}
 
   std::optional<Residue> getResidue() override;
 
   DfOpsStatus lock(Call call, int64_t deadline);
-  void unlock();
+  void unlock() override;
   DfOpsStatus awaitChange(Call call, int64_t deadline);
-
-  /// Null if the mutex is free or its lock is on its way between two tasks.
-  Task *getHolder();
-  void setHolder(Task *holder);
 
 private:
   struct LockRequest {
@@ -31,7 +28,6 @@ private:
     bool granted = false;
   };
 
-  std::atomic_ref<uintptr_t> word() { return std::atomic_ref(state); }
   bool tryLock(Task &task);
   DfOpsStatus acquire(Call call, int64_t deadline);
   void reportUnlock();
@@ -46,10 +42,10 @@ private:
   int64_t lastHandOff = 0;
   /// Who was told of the current hold, and of which task. The mutex guards
   /// them.
-  const Hooks *observedBy = nullptr;
+  const Scheduler *observedBy = nullptr;
   int64_t observedTask = 0;
 };
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_MUTEX_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_MUTEX_H

@@ -11,9 +11,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Tasks/WaitList.h"
 #include "Resource.h"
 #include "Rows.h"
-#include "WaitList.h"
 
 using namespace dfops::runtime;
 
@@ -231,9 +231,9 @@ private:
       ~ServeOnExit() {
         if (!queue.consumers.empty() || !queue.producers.empty())
           queue.serveAll();
-        call.task.scheduler.hooks.notify(DFOPS_EVENT_DEPTH, call.task.number,
-                                         call.site, "", queue.title,
-                                         queue.ring.size());
+        call.task.scheduler.notify(DFOPS_EVENT_DEPTH, call.task.number,
+                                   call.site, "", queue.title,
+                                   queue.ring.size());
       }
       Queue &queue;
       Call call;
@@ -249,7 +249,7 @@ private:
 
   DfOpsStatus waitInLine(Call call, Line &line, Request request,
                          Patience patience, std::unique_lock<SpinLock> &guard) {
-    call.task.forgetDeadlock();
+    call.task.forgetAbort();
     Line::Entry entry(call.task, request);
     line.pushBack(entry);
     serveAll();
@@ -346,9 +346,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Resource> dfops::runtime::createQueue(const DfOpsResource &spec,
-                                                      std::string title) {
-  return std::make_unique<Queue>(spec, std::move(title));
+template <>
+ResourceKind dfops::runtime::getResourceKind<DFOPS_QUEUE>() {
+  return ResourceKind::of<Queue>("queue");
 }
 
 DfOpsStatus dfopsQueueEnqueue(DfOpsTask *task, const DfOpsSite *site,

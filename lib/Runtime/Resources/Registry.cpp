@@ -2,7 +2,8 @@
 
 #include "Registry.h"
 
-#include "Task.h"
+#include "../Support/Failure.h"
+#include "../Tensor/Tensor.h"
 
 #include <algorithm>
 
@@ -10,16 +11,15 @@ using namespace dfops::runtime;
 
 namespace {
 
-struct Kind {
-  std::string_view name;
-  CreateResource create;
-};
+template <size_t... kinds>
+ResourceKind selectKind(int64_t kind, std::index_sequence<kinds...>) {
+  return std::array{getResourceKind<DfOpsResourceKind(kinds)>...}[kind]();
+}
 
-/// By `DfOpsResourceKind`.
-constexpr Kind kKinds[] = {{"variable", createVariable},
-                           {"mutex", createMutex},
-                           {"barrier", createBarrier},
-                           {"queue", createQueue}};
+ResourceKind getKind(const DfOpsResource &spec) {
+  return selectKind(spec.kind,
+                    std::make_index_sequence<DFOPS_NUM_RESOURCE_KINDS>());
+}
 
 bool sameType(const DfOpsType &lhs, const DfOpsType &rhs) {
   return lhs.dtype == rhs.dtype && lhs.rank == rhs.rank &&
@@ -30,7 +30,7 @@ bool sameType(const DfOpsType &lhs, const DfOpsType &rhs) {
 
 std::string dfops::runtime::describe(const DfOpsResource &spec) {
   std::string title;
-  append(title, kKinds[spec.kind].name, " ", quoted(spec.name));
+  append(title, getKind(spec).name, " ", quoted(spec.name));
   if (*spec.container)
     append(title, " of container ", quoted(spec.container));
   return title;
@@ -76,7 +76,7 @@ std::vector<void *> Registry::resolve(const DfOpsModule &module) {
     }
     Entry &entry = added[identify(spec)];
     entry.spec = &spec;
-    CreateResource create = kKinds[spec.kind].create;
+    CreateResource create = getKind(spec).create;
     if (spec.indexed) {
       entry.family = std::make_unique<Family>(spec, create, describe(spec));
     } else {

@@ -1,7 +1,7 @@
 //===- Registry.h - Resources by name -------------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_REGISTRY_H
-#define DFOPS_LIB_RUNTIME_REGISTRY_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_REGISTRY_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_REGISTRY_H
 
 #include "Family.h"
 
@@ -55,4 +55,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_REGISTRY_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_REGISTRY_H

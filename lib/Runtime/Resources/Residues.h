@@ -1,7 +1,7 @@
 //===- Residues.h - What freed members of a family leave behind -----------===//
 
-#ifndef DFOPS_LIB_RUNTIME_RESIDUES_H
-#define DFOPS_LIB_RUNTIME_RESIDUES_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_RESIDUES_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_RESIDUES_H
 
 #include "Resource.h"
 
@@ -40,4 +40,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_RESIDUES_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_RESIDUES_H

@@ -1,12 +1,13 @@
 //===- Resource.h - What a session holds by name --------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_RESOURCE_H
-#define DFOPS_LIB_RUNTIME_RESOURCE_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_RESOURCE_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_RESOURCE_H
 
-#include "Object.h"
+#include "../Support/Object.h"
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace dfops::runtime {
 
@@ -33,8 +34,9 @@ public:
 };
 
 /// The base of a kind of resource, which generated code knows as a `Layout`.
-template <typename Derived, typename Layout>
-class ResourceOf : public Resource, public Layout {
+/// `Base` is that, or a class that extends it.
+template <typename Derived, typename Layout, typename Base = Layout>
+class ResourceOf : public Resource, public Base {
 public:
   static Derived &from(Layout *handle) {
     return *static_cast<Derived *>(handle);
@@ -48,26 +50,34 @@ protected:
 private:
   friend Derived;
 
-  explicit ResourceOf(std::string title) : Layout{}, title(std::move(title)) {
+  explicit ResourceOf(std::string title) : Base(), title(std::move(title)) {
     this->object = {1, [](DfOpsObject *handle) {
                       delete &from(reinterpret_cast<Layout *>(handle));
                     }};
   }
 };
 
+/// `spec` must outlive the resource.
 using CreateResource = std::unique_ptr<Resource> (*)(const DfOpsResource &spec,
                                                      std::string title);
 
-// `spec` must outlive the resource.
-std::unique_ptr<Resource> createVariable(const DfOpsResource &spec,
-                                         std::string title);
-std::unique_ptr<Resource> createMutex(const DfOpsResource &spec,
-                                      std::string title);
-std::unique_ptr<Resource> createBarrier(const DfOpsResource &spec,
-                                        std::string title);
-std::unique_ptr<Resource> createQueue(const DfOpsResource &spec,
-                                      std::string title);
+struct ResourceKind {
+  template <typename Derived>
+  static ResourceKind of(std::string_view name) {
+    return {name, [](const DfOpsResource &spec, std::string title) {
+              return std::unique_ptr<Resource>(
+                  new Derived(spec, std::move(title)));
+            }};
+  }
+
+  std::string_view name;
+  CreateResource create;
+};
+
+/// The file of each kind defines its specialisation, and no other names it.
+template <DfOpsResourceKind kind>
+ResourceKind getResourceKind();
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_RESOURCE_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_RESOURCE_H

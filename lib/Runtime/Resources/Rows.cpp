@@ -2,7 +2,7 @@
 
 #include "Rows.h"
 
-#include "Strings.h"
+#include "../Tensor/Strings.h"
 
 using namespace dfops::runtime;
 

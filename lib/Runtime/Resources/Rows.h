@@ -1,9 +1,9 @@
 //===- Rows.h - How queues and barriers store an element ------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_ROWS_H
-#define DFOPS_LIB_RUNTIME_ROWS_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_ROWS_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_ROWS_H
 
-#include "Tensor.h"
+#include "../Tensor/Tensor.h"
 
 #include <algorithm>
 #include <cstring>
@@ -107,4 +107,4 @@ std::vector<Column> layOutColumns(std::span<const DfOpsType> types,
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_ROWS_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_ROWS_H

@@ -1,7 +1,7 @@
 //===- Failure.h - Errors that cross C++ frames ---------------------------===//
 
-#ifndef DFOPS_RUNTIME_FAILURE_H
-#define DFOPS_RUNTIME_FAILURE_H
+#ifndef DFOPS_LIB_RUNTIME_SUPPORT_FAILURE_H
+#define DFOPS_LIB_RUNTIME_SUPPORT_FAILURE_H
 
 #include "Format.h"
 
@@ -22,4 +22,4 @@ template <typename... Parts>
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_RUNTIME_FAILURE_H
+#endif // DFOPS_LIB_RUNTIME_SUPPORT_FAILURE_H

@@ -1,7 +1,7 @@
 //===- Fork.h - Telling a process from its parent -------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_FORK_H
-#define DFOPS_LIB_RUNTIME_FORK_H
+#ifndef DFOPS_LIB_RUNTIME_SUPPORT_FORK_H
+#define DFOPS_LIB_RUNTIME_SUPPORT_FORK_H
 
 #include <cstdint>
 
@@ -14,4 +14,4 @@ uint64_t getForkGeneration();
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_FORK_H
+#endif // DFOPS_LIB_RUNTIME_SUPPORT_FORK_H

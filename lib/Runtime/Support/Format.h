@@ -1,17 +1,26 @@
-//===- Format.h - Values as text ------------------------------------------===//
+//===- Format.h - The parts of a message ----------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_FORMAT_H
-#define DFOPS_LIB_RUNTIME_FORMAT_H
+#ifndef DFOPS_LIB_RUNTIME_SUPPORT_FORMAT_H
+#define DFOPS_LIB_RUNTIME_SUPPORT_FORMAT_H
 
-#include "Tensor.h"
+#include "DfOps/Runtime/Session.h"
+
+#include <span>
+#include <string>
+#include <string_view>
 
 namespace dfops::runtime {
+
+using Shape = std::span<const int64_t>;
+
+std::string toString(Shape shape);
 
 /// Puts text in quotes, with MLIR's escapes for what could be misread.
 std::string quoted(std::string_view text);
 
-/// As nested lists.
-void appendTensor(std::string &text, const DfOpsTensor &tensor, int64_t dtype);
+inline DfOpsString toDfOpsString(std::string_view text) {
+  return {text.begin(), int64_t(text.size())};
+}
 
 inline void appendPart(std::string &text, std::string_view part) {
   text += part;
@@ -31,4 +40,4 @@ void append(std::string &text, const Parts &...parts) {
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_FORMAT_H
+#endif // DFOPS_LIB_RUNTIME_SUPPORT_FORMAT_H

@@ -1,7 +1,7 @@
 //===- Object.h - Reference counting --------------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_OBJECT_H
-#define DFOPS_LIB_RUNTIME_OBJECT_H
+#ifndef DFOPS_LIB_RUNTIME_SUPPORT_OBJECT_H
+#define DFOPS_LIB_RUNTIME_SUPPORT_OBJECT_H
 
 #include "DfOps/Runtime/ABI.h"
 
@@ -64,4 +64,4 @@ struct Counted : DfOpsObject {
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_OBJECT_H
+#endif // DFOPS_LIB_RUNTIME_SUPPORT_OBJECT_H

@@ -1,7 +1,7 @@
 //===- SmallBlocks.h - Memory for small tensors ---------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_SMALLBLOCKS_H
-#define DFOPS_LIB_RUNTIME_SMALLBLOCKS_H
+#ifndef DFOPS_LIB_RUNTIME_SUPPORT_SMALLBLOCKS_H
+#define DFOPS_LIB_RUNTIME_SUPPORT_SMALLBLOCKS_H
 
 #include <cstddef>
 #include <new>
@@ -69,4 +69,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_SMALLBLOCKS_H
+#endif // DFOPS_LIB_RUNTIME_SUPPORT_SMALLBLOCKS_H

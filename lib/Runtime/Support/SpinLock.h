@@ -1,7 +1,7 @@
 //===- SpinLock.h - A lock for a few instructions -------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_SPINLOCK_H
-#define DFOPS_LIB_RUNTIME_SPINLOCK_H
+#ifndef DFOPS_LIB_RUNTIME_SUPPORT_SPINLOCK_H
+#define DFOPS_LIB_RUNTIME_SUPPORT_SPINLOCK_H
 
 #include <atomic>
 #include <thread>
@@ -49,4 +49,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_SPINLOCK_H
+#endif // DFOPS_LIB_RUNTIME_SUPPORT_SPINLOCK_H

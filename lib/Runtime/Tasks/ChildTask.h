@@ -1,7 +1,7 @@
 //===- ChildTask.h - A task on a thread of the pool -----------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_CHILDTASK_H
-#define DFOPS_LIB_RUNTIME_CHILDTASK_H
+#ifndef DFOPS_LIB_RUNTIME_TASKS_CHILDTASK_H
+#define DFOPS_LIB_RUNTIME_TASKS_CHILDTASK_H
 
 #include "Scheduler.h"
 
@@ -10,10 +10,8 @@ namespace dfops::runtime {
 class ChildTask : public Task {
 public:
   explicit ChildTask(Call spawner)
-      : Task(spawner.task.scheduler, spawner.task.resources, spawner.site) {
-    gpus = spawner.task.gpus;
-    module = spawner.task.module;
-  }
+      : Task(spawner.task.scheduler, spawner.task.context,
+             spawner.task.resources, spawner.site) {}
   virtual ~ChildTask() = default;
 
   /// Starts `run` in the spawner's innermost scope. If no thread can be had,
@@ -42,4 +40,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_CHILDTASK_H
+#endif // DFOPS_LIB_RUNTIME_TASKS_CHILDTASK_H

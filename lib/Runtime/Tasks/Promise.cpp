@@ -1,5 +1,6 @@
 //===- Promise.cpp - Values that one task gives and any task awaits -------===//
 
+#include "../Support/Object.h"
 #include "WaitList.h"
 
 using namespace dfops::runtime;

@@ -2,9 +2,6 @@
 
 #include "Scheduler.h"
 
-#include "Deadlock.h"
-#include "Explorer.h"
-
 #include <algorithm>
 
 using namespace dfops::runtime;
@@ -12,52 +9,82 @@ using namespace dfops::runtime;
 /// About as long as parking and waking a thread takes.
 static constexpr int kSpins = 200;
 
-Scheduler::Scheduler() = default;
-Scheduler::~Scheduler() = default;
-
-void Scheduler::explore(uint64_t seed) {
+void Scheduler::addObserver(Observer &observer) {
   std::lock_guard guard(lock);
-  if (host.firstChild)
-    raise(DFOPS_FAILED_PRECONDITION,
-          "a schedule cannot start while a call runs");
-  explorer = std::make_unique<Explorer>(*this, seed);
+  if (observer.wants == Observer::Wants::Turns) {
+    if (host.firstChild)
+      raise(DFOPS_FAILED_PRECONDITION,
+            "a schedule cannot start while a call runs");
+    if (pacer)
+      unlist(*pacer);
+    pacer = &observer;
+  }
+  unlist(observer);
+  Observer **end = &firstObserver;
+  while (*end)
+    end = &(*end)->next;
+  *end = &observer;
+  hasListeners |= observer.wants == Observer::Wants::Events;
+}
+
+void Scheduler::removeObserver(Observer &observer) {
+  std::lock_guard guard(lock);
+  unlist(observer);
+  if (pacer == &observer)
+    pacer = nullptr;
+}
+
+void Scheduler::unlist(Observer &observer) {
+  bool othersListen = false;
+  for (Observer **link = &firstObserver; *link;) {
+    if (*link == &observer) {
+      *link = std::exchange(observer.next, nullptr);
+      continue;
+    }
+    othersListen |= (*link)->wants == Observer::Wants::Events;
+    link = &(*link)->next;
+  }
+  hasListeners = othersListen;
+}
+
+DfOpsStatus Scheduler::broadcast(const DfOpsEvent &event) const {
+  DfOpsStatus first = DFOPS_OK;
+  for (Observer *each = firstObserver; each; each = each->next)
+    if (DfOpsStatus status = each->receive(event); first == DFOPS_OK)
+      first = status;
+  return first;
 }
 
 void Scheduler::step(bool isOp) {
-  if (!explorer)
+  if (!pacer)
     return;
   std::unique_lock guard(lock);
-  explorer->step(isOp, guard);
+  pacer->step(isOp, guard);
 }
 
 void Scheduler::begin(Task &task) {
   task.bindToThread();
-  if (explorer) {
+  if (pacer) {
     std::unique_lock guard(lock);
-    explorer->awaitTurn(task, guard);
+    pacer->awaitTurn(task, guard);
   }
-  hooks.notify(DFOPS_EVENT_TASK_BEGIN, task.number, task.startedAt);
-}
-
-void Scheduler::resumeIfIdle() {
-  if (explorer && explorer->isIdle())
-    explorer->passTurn();
+  notify(DFOPS_EVENT_TASK_BEGIN, task.number, task.startedAt);
 }
 
 int64_t Scheduler::now() const {
-  return explorer ? explorer->now()
-                  : std::chrono::nanoseconds(
-                        std::chrono::steady_clock::now().time_since_epoch())
-                        .count();
+  return pacer ? pacer->now()
+               : std::chrono::nanoseconds(
+                     std::chrono::steady_clock::now().time_since_epoch())
+                     .count();
 }
 
 DfOpsStatus Scheduler::wait(Call call, Wait wait) noexcept {
   wait.site = call.site;
-  hooks.notify(DFOPS_EVENT_WAIT_BEGIN, call.task.number, call.site, wait.action,
-               wait.object);
+  notify(DFOPS_EVENT_WAIT_BEGIN, call.task.number, call.site, wait.action,
+         wait.object);
   DfOpsStatus status =
       guarded(&call.task, call.site, [&](Call) { return block(call, wait); });
-  hooks.notify(DFOPS_EVENT_WAIT_END, call.task.number, call.site);
+  notify(DFOPS_EVENT_WAIT_END, call.task.number, call.site);
   return status;
 }
 
@@ -69,7 +96,7 @@ DfOpsStatus Scheduler::block(Call call, const Wait &wait) {
     return call.fail(DFOPS_DEADLINE_EXCEEDED, "timed out waiting ", wait.action,
                      wait.object);
   for (int i = 0;
-       i < kSpins && !explorer &&
+       i < kSpins && !pacer &&
        task.permit.load(std::memory_order_relaxed) == Task::Permit::None;
        ++i)
     relax();
@@ -82,17 +109,15 @@ DfOpsStatus Scheduler::block(Call call, const Wait &wait) {
 DfOpsStatus Scheduler::park(Call call, const Wait &wait) {
   Task &task = call.task;
   std::unique_lock guard(lock);
-  task.forgetDeadlock();
+  task.forgetAbort();
   auto none = Task::Permit::None;
   if (!(wait.cancellable && task.isCancelled()) &&
       task.permit.compare_exchange_strong(none, Task::Permit::Parked)) {
     markParked(task, wait);
-    if (wait.deadline == DFOPS_NO_DEADLINE)
-      DeadlockDetector(*this).checkAfterParking(task);
+    tellObservers(&Observer::taskParked, task);
     auto isUnparked = [&] { return !task.wait; };
-    if (explorer) {
-      explorer->passTurn();
-      explorer->awaitTurn(task, guard);
+    if (pacer) {
+      pacer->awaitTurn(task, guard);
     } else if (wait.deadline == DFOPS_NO_DEADLINE) {
       task.unparked.wait(guard, isUnparked);
     } else {
@@ -103,11 +128,10 @@ DfOpsStatus Scheduler::park(Call call, const Wait &wait) {
     }
   }
   task.permit = Task::Permit::None;
-  if (!task.deadlocked)
+  if (!task.aborted)
     return DFOPS_OK;
-  auto report = std::exchange(task.deadlockReport, nullptr);
-  return call.fail(DFOPS_ABORTED,
-                   report ? std::string_view(*report) : "deadlock");
+  auto reason = std::exchange(task.abortReason, nullptr);
+  return call.fail(DFOPS_ABORTED, *reason);
 }
 
 void Scheduler::markParked(Task &task, const Wait &wait) {
@@ -128,8 +152,15 @@ void Scheduler::unpark(Task &task) {
       task.nextParked;
   if (task.nextParked)
     task.nextParked->previousParked = task.previousParked;
-  if (!explorer)
+  if (!pacer)
     task.unparked.notify_one();
+}
+
+void Scheduler::abortWait(Task &task,
+                          std::shared_ptr<const std::string> reason) {
+  task.abortReason = std::move(reason);
+  task.aborted = true;
+  unpark(task);
 }
 
 void Scheduler::wake(Task &task) {
@@ -160,4 +191,23 @@ DfOpsStatus Scheduler::join(Call call, Wait wait) {
 size_t Scheduler::countParked(std::span<Task *const> tasks) {
   std::lock_guard guard(lock);
   return std::ranges::count_if(tasks, [](Task *task) { return task->wait; });
+}
+
+DfOpsStatus dfopsDeadline(DfOpsTask *task, const DfOpsSite *site,
+                          int64_t milliseconds, DfOpsValue *results) {
+  return guarded(task, site, [&](Call call) {
+    if (milliseconds < -1)
+      return call.fail(DFOPS_INVALID_ARGUMENT,
+                       "a timeout must be -1 or more, not ", milliseconds);
+    // A century, so that the product cannot overflow. Nor can a virtual clock,
+    // which gets there at once.
+    constexpr int64_t kLongest = int64_t(100) * 365 * 24 * 3600 * 1000,
+                      kLatest = INT64_MAX / 4 * 3;
+    int64_t delay = std::min(milliseconds, kLongest) * 1'000'000;
+    results[0].bits =
+        milliseconds < 0
+            ? DFOPS_NO_DEADLINE
+            : std::min(call.task.scheduler.now(), kLatest - delay) + delay;
+    return DFOPS_OK;
+  });
 }

@@ -1,10 +1,11 @@
 //===- Scheduler.h - Waiting, waking and cancelling -----------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_SCHEDULER_H
-#define DFOPS_LIB_RUNTIME_SCHEDULER_H
+#ifndef DFOPS_LIB_RUNTIME_TASKS_SCHEDULER_H
+#define DFOPS_LIB_RUNTIME_TASKS_SCHEDULER_H
 
-#include "Hooks.h"
-#include "SpinLock.h"
+#include "../Support/SpinLock.h"
+#include "Linear.h"
+#include "Observer.h"
 #include "Task.h"
 #include "ThreadPool.h"
 
@@ -17,8 +18,8 @@ struct Wait {
   /// Completes "waits ...": a verb such as "to lock", and its object.
   std::string_view action, object;
   int64_t deadline = DFOPS_NO_DEADLINE;
-  /// The mutex whose holder must move first.
-  DfOpsMutex *mutex = nullptr;
+  /// The lock whose holder must move first.
+  Lock *lock = nullptr;
   /// The tasks that must all finish first.
   std::span<Task *const> tasks = {};
   /// Only another task's progress ends the wait, so in a deadlock the error
@@ -28,25 +29,34 @@ struct Wait {
   const DfOpsSite *site = nullptr;
 };
 
-class Explorer;
-
 /// Knows every task of a session, and is the only place where one blocks.
 class Scheduler {
 public:
-  Scheduler();
-  ~Scheduler();
+  /// The observer must outlive the scheduler, or be removed. One that wants
+  /// turns replaces any other such, and is refused while a call runs.
+  void addObserver(Observer &observer);
+  void removeObserver(Observer &observer);
 
-  /// From now on, tasks take turns in the order that the seed decides.
-  void explore(uint64_t seed);
-  bool isExploring() const { return bool(explorer); }
-  /// A point at which an explored schedule may switch tasks: before an op, or a
-  /// poll.
+  bool reportsEvents() const { return hasListeners; }
+  /// The test is all that an event costs when nobody wants it.
+  DfOpsStatus notify(DfOpsEventKind kind, int64_t task, const DfOpsSite *site,
+                     std::string_view action = "",
+                     std::string_view subject = "", int64_t value = 0) const {
+    if (!hasListeners) [[likely]]
+      return DFOPS_OK;
+    return broadcast({kind, task, site ? toString(site) : "",
+                      toDfOpsString(action), toDfOpsString(subject), value});
+  }
+
+  /// Whether one task runs at a time, so that spinning is of no use.
+  bool takesTurns() const { return pacer; }
+  /// A point at which the turn may pass: before an op, or a poll.
   void step(bool isOp);
   /// Nanoseconds on the clock that deadlines use.
   int64_t now() const;
 
-  /// Spins briefly, then parks until `wake`, the deadline, a cancellation or a
-  /// deadlock. `DFOPS_OK` means "look again": it may come without a cause.
+  /// Spins briefly, then parks until `wake`, the deadline, a cancellation or an
+  /// abort. `DFOPS_OK` means "look again": it may come without a cause.
   DfOpsStatus wait(Call call, Wait wait) noexcept;
 
   /// As above, with the resource's lock released meanwhile.
@@ -87,21 +97,39 @@ public:
 
   ThreadPool &getThreads() { return threads; }
 
-  Hooks hooks;
+  // For observers, which hold the lock.
+
+  /// Whether tasks are parked, and no task, deadline or host can wake any.
+  bool isStalled() const { return numActive == 0 && firstParked; }
+  /// `visit` may unpark the task that it is given.
+  template <typename Visit>
+  void forEachParked(Visit visit) {
+    for (Task *task = firstParked; task;)
+      visit(*std::exchange(task, task->nextParked));
+  }
+  /// Makes the task look again at what it waits for.
+  void unpark(Task &task);
+  /// Ends the wait of a parked task with `DFOPS_ABORTED`.
+  void abortWait(Task &task, std::shared_ptr<const std::string> reason);
 
 private:
-  friend class DeadlockDetector;
-  friend class Explorer;
+  template <typename Method, typename... Arguments>
+  void tellObservers(Method method, Arguments &...arguments) {
+    for (Observer *each = firstObserver; each; each = each->next)
+      (each->*method)(arguments...);
+  }
+  DfOpsStatus broadcast(const DfOpsEvent &event) const;
+  void unlist(Observer &observer);
 
   DfOpsStatus block(Call call, const Wait &wait);
-  /// For a host that has unparked tasks while none had the turn.
-  void resumeIfIdle();
-
   DfOpsStatus park(Call call, const Wait &wait);
   void markParked(Task &task, const Wait &wait);
-  void unpark(Task &task);
   void cancel(Scope &scope);
   void popScope(Task &task);
+
+  /// `pacer` is the one that wants turns, and a listener one that wants events.
+  Observer *firstObserver = nullptr, *pacer = nullptr;
+  bool hasListeners = false;
 
   std::mutex lock;
   Task *firstParked = nullptr;
@@ -110,12 +138,10 @@ private:
   int64_t numHosts = 0, numStarted = 0, numHostCalls = 0;
   /// Its children are the tasks that the host started.
   Scope host;
-  std::unique_ptr<Explorer> explorer;
-  uint64_t numSearches = 0;
   /// Last, so that its threads end before the lock that they use is destroyed.
   ThreadPool threads;
 };
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_SCHEDULER_H
+#endif // DFOPS_LIB_RUNTIME_TASKS_SCHEDULER_H

@@ -1,7 +1,5 @@
 //===- Scope.cpp - The tree of cancellation scopes ------------------------===//
 
-#include "Deadlock.h"
-#include "Explorer.h"
 #include "Scheduler.h"
 
 using namespace dfops::runtime;
@@ -64,13 +62,12 @@ void Scheduler::cancelAll() {
   std::lock_guard guard(lock);
   for (Scope *call = host.firstChild; call; call = call->next)
     cancel(*call);
-  resumeIfIdle();
+  tellObservers(&Observer::tasksChanged);
 }
 
 void Scheduler::enter(Task &task, Task *spawner) {
   std::lock_guard guard(lock);
-  if (explorer)
-    explorer->add(task);
+  tellObservers(&Observer::taskEntered, task);
   ++numActive;
   if (!spawner) {
     task.number = -numHostCalls++;
@@ -84,9 +81,9 @@ void Scheduler::enter(Task &task, Task *spawner) {
 
 void Scheduler::finish(Task &task, DfOpsStatus status, bool hasBegun) {
   if (hasBegun)
-    hooks.notify(DFOPS_EVENT_TASK_END, task.number, task.startedAt);
+    notify(DFOPS_EVENT_TASK_END, task.number, task.startedAt);
   std::lock_guard guard(lock);
-  bool hadTurn = explorer && explorer->remove(task);
+  tellObservers(&Observer::taskLeaving, task);
   Scope &scope = task.body, &parent = *scope.parent;
   if (scope.error) {
     task.error = std::move(*scope.error);
@@ -113,9 +110,7 @@ void Scheduler::finish(Task &task, DfOpsStatus status, bool hasBegun) {
     unpark(*joiner);
   }
   --numActive;
-  DeadlockDetector(*this).checkAllBlocked();
-  if (hadTurn)
-    explorer->passTurn();
+  tellObservers(&Observer::tasksChanged);
 }
 
 void Scheduler::addHosts(int64_t count) {
@@ -124,8 +119,7 @@ void Scheduler::addHosts(int64_t count) {
     return;
   numHosts += count;
   numActive += count;
-  DeadlockDetector(*this).checkAllBlocked();
-  resumeIfIdle();
+  tellObservers(&Observer::tasksChanged);
 }
 
 void Scheduler::enterScope(Task &task) {

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Support/Object.h"
 #include "Scheduler.h"
 
 #include <algorithm>

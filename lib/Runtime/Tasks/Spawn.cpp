@@ -1,7 +1,8 @@
 //===- Spawn.cpp - Spawn and join -----------------------------------------===//
 
+#include "../Support/Object.h"
 #include "ChildTask.h"
-#include "Mutex.h"
+#include "Linear.h"
 
 using namespace dfops::runtime;
 
@@ -26,21 +27,17 @@ struct Slots {
   }
   /// A null holder marks the locks as on their way between two tasks.
   void moveLocksTo(Task *holder) const {
-    forEach(DFOPS_OWNS_LOCK, [&](void *mutex) {
-      Mutex::from(static_cast<DfOpsMutex *>(mutex)).setHolder(holder);
-    });
+    forEach(DFOPS_OWNS_LOCK,
+            [&](void *lock) { Lock::inSlot(lock).setHolder(holder); });
   }
   /// Consumes the linear values that nobody will receive.
   void dropLinear(Task &task) const {
     forEach(DFOPS_OWNS_TASK, [&](void *child) {
       dfopsTaskDrop(&task, static_cast<DfOpsTask *>(child));
     });
-    forEach(DFOPS_OWNS_LOCK, [](void *mutex) {
-      dfopsMutexUnlock(static_cast<DfOpsMutex *>(mutex));
-    });
-    forEach(DFOPS_OWNS_TEMPORARY, [](void *temporary) {
-      dfopsTemporaryDrop(static_cast<DfOpsVariable *>(temporary));
-    });
+    forEach(DFOPS_OWNS_LOCK, [](void *lock) { Lock::inSlot(lock).unlock(); });
+    forEach(DFOPS_OWNS_TEMPORARY,
+            [](void *temporary) { Temporary::inSlot(temporary).drop(); });
   }
 
   std::string_view kinds;

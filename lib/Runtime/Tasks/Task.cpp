@@ -1,6 +1,8 @@
 //===- Task.cpp - A thread of control and its error -----------------------===//
 
-#include "Scheduler.h"
+#include "Task.h"
+
+#include "../Support/Object.h"
 
 #include <pthread.h>
 
@@ -53,47 +55,4 @@ DfOpsStatus dfopsRestoreError(DfOpsTask *task, DfOpsObject *saved) {
   return guarded(task, error.site, [&](Call call) {
     return call.fail(error.code, error.message);
   });
-}
-
-DfOpsStatus dfopsDeadline(DfOpsTask *task, const DfOpsSite *site,
-                          int64_t milliseconds, DfOpsValue *results) {
-  return guarded(task, site, [&](Call call) {
-    if (milliseconds < -1)
-      return call.fail(DFOPS_INVALID_ARGUMENT,
-                       "a timeout must be -1 or more, not ", milliseconds);
-    // A century, so that the product cannot overflow. Nor can a virtual clock,
-    // which gets there at once.
-    constexpr int64_t kLongest = int64_t(100) * 365 * 24 * 3600 * 1000,
-                      kLatest = INT64_MAX / 4 * 3;
-    int64_t delay = std::min(milliseconds, kLongest) * 1'000'000;
-    results[0].bits =
-        milliseconds < 0
-            ? DFOPS_NO_DEADLINE
-            : std::min(call.task.scheduler.now(), kLatest - delay) + delay;
-    return DFOPS_OK;
-  });
-}
-
-DfOpsStatus dfopsStep(DfOpsTask *task, const DfOpsSite *site,
-                      const char *name) {
-  return guarded(task, site, [&](Call call) {
-    Scheduler &scheduler = call.task.scheduler;
-    scheduler.step(/*isOp=*/*name);
-    DfOpsStatus injected =
-        *name ? scheduler.hooks.notify(DFOPS_EVENT_STEP, call.task.number, site,
-                                       name)
-              : DFOPS_OK;
-    return injected ? call.fail(injected, "the observer failed ", name)
-                    : DFOPS_OK;
-  });
-}
-
-void dfopsKernelBegin(DfOpsTask *task, const DfOpsSite *site) {
-  Task::from(task).scheduler.hooks.notify(DFOPS_EVENT_KERNEL_BEGIN,
-                                          Task::from(task).number, site);
-}
-
-void dfopsKernelEnd(DfOpsTask *task, const DfOpsSite *site) {
-  Task::from(task).scheduler.hooks.notify(DFOPS_EVENT_KERNEL_END,
-                                          Task::from(task).number, site);
 }

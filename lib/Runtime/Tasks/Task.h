@@ -1,19 +1,23 @@
 //===- Task.h - A thread of control and its error -------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_TASK_H
-#define DFOPS_LIB_RUNTIME_TASK_H
+#ifndef DFOPS_LIB_RUNTIME_TASKS_TASK_H
+#define DFOPS_LIB_RUNTIME_TASKS_TASK_H
 
-#include "Failure.h"
+#include "../Support/Failure.h"
+#include "../Support/Printer.h"
 
+#include "DfOps/Runtime/ABI.h"
+
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <utility>
 
 namespace dfops::runtime {
 
-class Gpus;
 class Scheduler;
 class Task;
 struct Wait;
@@ -41,10 +45,23 @@ struct Scope {
   std::optional<Error> error;
 };
 
+/// A session's accelerators, which tasks only hand on.
+class Devices {};
+
+/// What a task inherits from the one that starts it.
+struct Context {
+  /// Null for a task that runs no generated code.
+  const DfOpsModule *module;
+  Devices *devices;
+  const Printer *printer;
+};
+
 class Task : public DfOpsTask {
 public:
-  Task(Scheduler &scheduler, void *const *resources, const DfOpsSite *startedAt)
-      : DfOpsTask{0, resources, 0}, scheduler(scheduler), startedAt(startedAt) {
+  Task(Scheduler &scheduler, Context context, void *const *resources,
+       const DfOpsSite *startedAt)
+      : DfOpsTask{0, resources, 0}, scheduler(scheduler), context(context),
+        startedAt(startedAt) {
     body.task = this;
   }
   Task(const Task &) = delete;
@@ -55,17 +72,24 @@ public:
     return std::atomic_ref(cancelled).load(std::memory_order_relaxed);
   }
   /// Whether its current wait is bound to fail.
-  bool isInterrupted() { return isCancelled() || deadlocked; }
-  void forgetDeadlock() { deadlocked = false; }
+  bool isInterrupted() { return isCancelled() || aborted; }
+  void forgetAbort() { aborted = false; }
   bool isFinished() const { return finished.load(std::memory_order_acquire); }
+
+  // These need the scheduler's lock.
+
+  /// Null unless it is parked.
+  const Wait *getWait() const { return wait; }
+  /// Whether it has been woken, though it may still be parked.
+  bool isSignalled() const { return permit != Permit::Parked; }
+  /// Whether another task, or a `try`, shares the scope that it started in.
+  bool hasSiblings() const { return body.previous || body.next; }
 
   /// Sets `stackLimit` for the calling thread.
   void bindToThread();
 
   Scheduler &scheduler;
-  Gpus *gpus = nullptr;
-  /// Null for a task that runs no generated code.
-  const DfOpsModule *module = nullptr;
+  const Context context;
   /// The variable that it is updating in place, if any.
   DfOpsVariable *updating = nullptr;
   /// Null for the task that the host started.
@@ -76,15 +100,15 @@ public:
   Error error;
   /// How the body ended, once `isFinished`.
   DfOpsStatus outcome = DFOPS_OK;
+  /// For an observer that searches the tasks under the scheduler's lock.
+  uint64_t lastSearch = 0;
 
 private:
   friend class Scheduler;
-  friend class DeadlockDetector;
-  friend class Explorer;
 
   enum class Permit : uint8_t { None, Signalled, Parked };
   std::atomic<Permit> permit = Permit::None;
-  std::atomic<bool> finished = false, deadlocked = false;
+  std::atomic<bool> finished = false, aborted = false;
 
   // The scheduler's lock guards the rest.
   Scope body;
@@ -94,8 +118,7 @@ private:
   Task *previousParked = nullptr, *nextParked = nullptr;
   std::condition_variable unparked;
   Task *joiner = nullptr;
-  std::shared_ptr<const std::string> deadlockReport;
-  uint64_t lastSearch = 0;
+  std::shared_ptr<const std::string> abortReason;
 };
 
 /// One call from generated code into the runtime.
@@ -137,4 +160,4 @@ DfOpsStatus guarded(DfOpsTask *task, const DfOpsSite *site,
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_TASK_H
+#endif // DFOPS_LIB_RUNTIME_TASKS_TASK_H

@@ -2,7 +2,7 @@
 
 #include "ThreadPool.h"
 
-#include "SpinLock.h"
+#include "../Support/SpinLock.h"
 
 #include <memory>
 #include <pthread.h>

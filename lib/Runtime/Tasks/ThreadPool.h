@@ -1,7 +1,7 @@
 //===- ThreadPool.h - A thread for every live task ------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_THREADPOOL_H
-#define DFOPS_LIB_RUNTIME_THREADPOOL_H
+#ifndef DFOPS_LIB_RUNTIME_TASKS_THREADPOOL_H
+#define DFOPS_LIB_RUNTIME_TASKS_THREADPOOL_H
 
 #include <condition_variable>
 #include <mutex>
@@ -41,4 +41,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_THREADPOOL_H
+#endif // DFOPS_LIB_RUNTIME_TASKS_THREADPOOL_H

@@ -1,7 +1,7 @@
 //===- WaitList.h - Tasks in line at a resource ---------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_WAITLIST_H
-#define DFOPS_LIB_RUNTIME_WAITLIST_H
+#ifndef DFOPS_LIB_RUNTIME_TASKS_WAITLIST_H
+#define DFOPS_LIB_RUNTIME_TASKS_WAITLIST_H
 
 #include "Scheduler.h"
 
@@ -76,4 +76,4 @@ struct NoRequest {};
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_WAITLIST_H
+#endif // DFOPS_LIB_RUNTIME_TASKS_WAITLIST_H

@@ -1,7 +1,7 @@
 //===- Combine.h - Element-wise updates of stored tensors -----------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_COMBINE_H
-#define DFOPS_LIB_RUNTIME_COMBINE_H
+#ifndef DFOPS_LIB_RUNTIME_TENSOR_COMBINE_H
+#define DFOPS_LIB_RUNTIME_TENSOR_COMBINE_H
 
 #include <cstdint>
 
@@ -17,4 +17,4 @@ CombineFunction getCombineFunction(int64_t dtype, int64_t combiner,
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_COMBINE_H
+#endif // DFOPS_LIB_RUNTIME_TENSOR_COMBINE_H

@@ -1,7 +1,7 @@
 //===- Elements.h - From a dtype to a C++ type ----------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_ELEMENTS_H
-#define DFOPS_LIB_RUNTIME_ELEMENTS_H
+#ifndef DFOPS_LIB_RUNTIME_TENSOR_ELEMENTS_H
+#define DFOPS_LIB_RUNTIME_TENSOR_ELEMENTS_H
 
 #include "DfOps/Runtime/ABI.h"
 
@@ -65,4 +65,4 @@ void withElementType(int64_t dtype, Function function) {
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_ELEMENTS_H
+#endif // DFOPS_LIB_RUNTIME_TENSOR_ELEMENTS_H

@@ -1,21 +1,29 @@
 //===- HeapTensor.h - How a tensor lies in memory -------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_HEAPTENSOR_H
-#define DFOPS_LIB_RUNTIME_HEAPTENSOR_H
+#ifndef DFOPS_LIB_RUNTIME_TENSOR_HEAPTENSOR_H
+#define DFOPS_LIB_RUNTIME_TENSOR_HEAPTENSOR_H
 
-#include "Object.h"
-#include "SmallBlocks.h"
-
-#include <span>
+#include "../Support/Format.h"
+#include "../Support/Object.h"
+#include "../Support/SmallBlocks.h"
 
 namespace dfops::runtime {
 
-using Shape = std::span<const int64_t>;
 using TensorRef = Ref<DfOpsTensor>;
 
-/// Its copies on GPUs.
-struct Mirror;
-void destroyMirror(Mirror *mirror);
+enum class Access : uint8_t { Read, Write };
+
+/// The copies of a tensor's elements outside the host's memory.
+class Mirror {
+public:
+  virtual ~Mirror() = default;
+
+  /// Brings the host's elements up to date. A write outdates the copies.
+  virtual void updateHost(Access access) = 0;
+  /// If the host's elements are out of date, fills the new tensor `target` from
+  /// `source`, a part of them, where they are. Returns whether it did.
+  virtual bool copyAway(const DfOpsTensor &source, DfOpsTensor &target) = 0;
+};
 
 /// The header, in one allocation with the data unless it is a view.
 struct alignas(16) HeapTensor : DfOpsTensor {
@@ -69,8 +77,7 @@ private:
 
   template <void (*free)(void *)>
   static void destroy(DfOpsObject *object) {
-    if (Mirror *copies = from(object)->mirror.load(std::memory_order_relaxed))
-      destroyMirror(copies);
+    delete from(object)->mirror.load(std::memory_order_relaxed);
     from(object)->~HeapTensor();
     free(object);
   }
@@ -81,4 +88,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_HEAPTENSOR_H
+#endif // DFOPS_LIB_RUNTIME_TENSOR_HEAPTENSOR_H

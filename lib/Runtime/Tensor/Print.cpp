@@ -1,13 +1,12 @@
-//===- Format.cpp - Values as text ----------------------------------------===//
+//===- Print.cpp - Tensors as text ----------------------------------------===//
 
-#include "Format.h"
+#include "Print.h"
 
+#include "../Tasks/Task.h"
 #include "Elements.h"
-#include "Scheduler.h"
 #include "Strings.h"
 
 #include <charconv>
-#include <cstdio>
 
 using namespace dfops::runtime;
 
@@ -72,20 +71,6 @@ void dfops::runtime::appendTensor(std::string &text, const DfOpsTensor &tensor,
   }
 }
 
-std::string dfops::runtime::quoted(std::string_view text) {
-  constexpr std::string_view kHex = "0123456789ABCDEF";
-  std::string result = "\"";
-  for (unsigned char c : text) {
-    if (c == '"' || c == '\\')
-      result += {'\\', char(c)};
-    else if (c < ' ' || c == 0x7f)
-      result += {'\\', kHex[c >> 4], kHex[c & 15]};
-    else
-      result += char(c);
-  }
-  return result + '"';
-}
-
 DfOpsStatus dfopsPrint(DfOpsTask *task, const DfOpsSite *site,
                        const char *label, int64_t count,
                        const DfOpsValue *values) {
@@ -97,11 +82,7 @@ DfOpsStatus dfopsPrint(DfOpsTask *task, const DfOpsSite *site,
       appendTensor(line, *values[2 * i + 1].tensor, values[2 * i].bits);
     }
     line += '\n';
-    // One write, so that the lines of different tasks do not mix.
-    if (const Hooks &hooks = call.task.scheduler.hooks; hooks.printer)
-      hooks.printer(hooks.printerContext, toDfOpsString(line));
-    else
-      std::fwrite(line.data(), 1, line.size(), stderr);
+    call.task.context.printer->write(line);
     return DFOPS_OK;
   });
 }

@@ -2,8 +2,8 @@
 
 #include "Strings.h"
 
+#include "../Tasks/Task.h"
 #include "Elements.h"
-#include "Task.h"
 
 #include <charconv>
 #include <numeric>

@@ -1,7 +1,7 @@
 //===- Strings.h - Tensors of strings -------------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_STRINGS_H
-#define DFOPS_LIB_RUNTIME_STRINGS_H
+#ifndef DFOPS_LIB_RUNTIME_TENSOR_STRINGS_H
+#define DFOPS_LIB_RUNTIME_TENSOR_STRINGS_H
 
 #include "Tensor.h"
 
@@ -68,4 +68,4 @@ TensorRef makeStrings(Shape shape, StringAt stringAt) {
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_STRINGS_H
+#endif // DFOPS_LIB_RUNTIME_TENSOR_STRINGS_H

@@ -2,9 +2,8 @@
 
 #include "Tensor.h"
 
-#include "Gpu/Mirror.h"
+#include "../Tasks/Task.h"
 #include "Strings.h"
-#include "Task.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -86,16 +85,6 @@ bool fits(Shape shape, const DfOpsType &type) {
              });
 }
 
-std::string toString(Shape shape) {
-  std::string text = "[";
-  for (const int64_t &dim : shape) {
-    if (&dim != shape.data())
-      text += ", ";
-    text += dim == DFOPS_UNKNOWN_SIZE ? "?" : std::to_string(dim);
-  }
-  return text + "]";
-}
-
 std::vector<int64_t> concatShapes(Shape outer, Shape inner) {
   std::vector<int64_t> shape(outer.size() + inner.size());
   std::ranges::copy(inner, std::ranges::copy(outer, shape.begin()).out);
@@ -120,6 +109,11 @@ void HeapTensor::setLargeShape(Shape shape) {
   rank = int64_t(shape.size());
 }
 
+void dropMirror(DfOpsTensor &tensor) {
+  toHost(tensor, Access::Write);
+  delete HeapTensor::from(tensor).mirror.exchange(nullptr);
+}
+
 TensorRef allocateTensor(int64_t elementSize, Shape shape) {
   int64_t count = checkedNumElements(shape);
   if (count < 0 || count * elementSize > kMaxTensorBytes)
@@ -132,7 +126,10 @@ TensorRef copyTensor(const DfOpsTensor &tensor) {
                                     : Strings(tensor).dataBytes();
   TensorRef copy =
       HeapTensor::create(tensor.elementSize, shapeOf(tensor), bytes);
-  if (!copyOnGpu(tensor, *copy))
+  HeapTensor *owner = getOwner(tensor);
+  Mirror *mirror =
+      owner ? owner->mirror.load(std::memory_order_acquire) : nullptr;
+  if (!mirror || bytes == 0 || !mirror->copyAway(tensor, *copy))
     std::copy_n(bytesOf(tensor), bytes, bytesOf(*copy));
   return copy;
 }
@@ -149,8 +146,6 @@ void makeUnique(TensorRef &tensor) {
 
 } // namespace dfops::runtime
 
-void dfopsRetain(DfOpsObject *object) { retain(object); }
-void dfopsRelease(DfOpsObject *object) { release(object); }
 int64_t dfopsRank(DfOpsTensor *tensor) { return tensor->rank; }
 int64_t dfopsNumElements(DfOpsTensor *tensor) { return numElements(*tensor); }
 
@@ -190,7 +185,7 @@ DfOpsStatus dfopsThaw(DfOpsTask *task, const DfOpsSite *site,
       result = copyTensor(*tensor);
     HeapTensor::from(&result->object)->frozen = false;
     // Code without GPUs does not say when it writes.
-    if (call.task.module->numGpus == 0)
+    if (call.task.context.module->numGpus == 0)
       toHost(*result, Access::Write);
     results[0].tensor = result.release();
     return DFOPS_OK;

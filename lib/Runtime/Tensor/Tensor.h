@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_TENSOR_H
-#define DFOPS_LIB_RUNTIME_TENSOR_H
+#ifndef DFOPS_LIB_RUNTIME_TENSOR_TENSOR_H
+#define DFOPS_LIB_RUNTIME_TENSOR_TENSOR_H
 
 #include "HeapTensor.h"
 
@@ -67,8 +67,29 @@ inline bool hasStaticShape(const DfOpsType &type) {
 int64_t checkedNumElements(Shape shape);
 bool sameShape(Shape lhs, Shape rhs);
 bool fits(Shape shape, const DfOpsType &type);
-std::string toString(Shape shape);
 std::vector<int64_t> concatShapes(Shape outer, Shape inner);
+
+/// What owns the tensor's elements, or null if they are not counted.
+inline HeapTensor *getOwner(const DfOpsTensor &tensor) {
+  if (!isCounted(tensor.storage))
+    return nullptr;
+  HeapTensor *storage = HeapTensor::from(tensor.storage);
+  return storage->viewed ? &HeapTensor::from(*storage->viewed) : storage;
+}
+
+/// Makes the elements valid at `tensor.data`.
+inline void toHost(const DfOpsTensor &tensor, Access access = Access::Read) {
+  HeapTensor *owner = getOwner(tensor);
+  if (!owner)
+    return;
+  if (access == Access::Write)
+    owner->isBlank = false;
+  if (Mirror *mirror = owner->mirror.load(std::memory_order_acquire))
+    mirror->updateHost(access);
+}
+
+/// Leaves a tensor that nobody else uses with only its host memory.
+void dropMirror(DfOpsTensor &tensor);
 
 // All of these throw `std::bad_alloc` if the result is too large.
 
@@ -86,4 +107,4 @@ void makeUnique(TensorRef &tensor);
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_TENSOR_H
+#endif // DFOPS_LIB_RUNTIME_TENSOR_TENSOR_H

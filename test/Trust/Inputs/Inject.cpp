@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../../lib/Runtime/Registry.h"
+#include "../../../lib/Runtime/Resources/Registry.h"
 #include "DfOps/Runtime/Observe.h"
 
 #include <atomic>

@@ -1,10 +1,10 @@
 //===- Barrier.cpp - The keyed barrier ------------------------------------===//
 
+#include "../../Tasks/WaitList.h"
+#include "../../Tensor/Strings.h"
+#include "../Resource.h"
+#include "../Rows.h"
 #include "ReadyList.h"
-#include "Resource.h"
-#include "Rows.h"
-#include "Strings.h"
-#include "WaitList.h"
 
 using namespace dfops::runtime;
 
@@ -388,9 +388,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Resource>
-dfops::runtime::createBarrier(const DfOpsResource &spec, std::string title) {
-  return std::make_unique<Barrier>(spec, std::move(title));
+template <>
+ResourceKind dfops::runtime::getResourceKind<DFOPS_BARRIER>() {
+  return ResourceKind::of<Barrier>("barrier");
 }
 
 DfOpsStatus dfopsBarrierInsertMany(DfOpsTask *task, const DfOpsSite *site,

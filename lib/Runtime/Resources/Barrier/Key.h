@@ -1,7 +1,7 @@
 //===- Key.h - The key of a barrier ---------------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_KEY_H
-#define DFOPS_LIB_RUNTIME_KEY_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_BARRIER_KEY_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_BARRIER_KEY_H
 
 #include <bit>
 #include <cstdint>
@@ -98,4 +98,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_KEY_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_BARRIER_KEY_H

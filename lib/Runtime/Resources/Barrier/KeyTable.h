@@ -1,7 +1,7 @@
 //===- KeyTable.h - Rows of a barrier, found by key -----------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_KEYTABLE_H
-#define DFOPS_LIB_RUNTIME_KEYTABLE_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_BARRIER_KEYTABLE_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_BARRIER_KEYTABLE_H
 
 #include <algorithm>
 #include <bit>
@@ -154,4 +154,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_KEYTABLE_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_BARRIER_KEYTABLE_H

@@ -1,7 +1,7 @@
 //===- ReadyList.h - Complete rows of a barrier, oldest first -------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_READYLIST_H
-#define DFOPS_LIB_RUNTIME_READYLIST_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_BARRIER_READYLIST_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_BARRIER_READYLIST_H
 
 #include "Key.h"
 #include "KeyTable.h"
@@ -102,4 +102,4 @@ private:
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_READYLIST_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_BARRIER_READYLIST_H

@@ -1,9 +1,9 @@
 //===- Variable.cpp - Variables and temporaries ---------------------------===//
 
 #include "Variable.h"
-#include "Combine.h"
-#include "Gpu/Storage.h"
-#include "Strings.h"
+#include "../../Gpu/Storage.h"
+#include "../../Tensor/Combine.h"
+#include "../../Tensor/Strings.h"
 
 #include <cstring>
 
@@ -81,8 +81,33 @@ bool Variable::clear(bool isFinal) {
   value.reset();
   holdsLazyZeros = false;
   if (!isFinal)
-    pushCell();
+    cell.push(*this);
   return wasInitialized;
+}
+
+void Variable::drop() {
+  // A task that still borrows it finds no value, rather than freed memory.
+  clear(/*isFinal=*/true);
+  release(&object);
+}
+
+Cell &Variable::openCell(Call call) {
+  if (!cell.isOpen())
+    cell.open(Gpus::of(call.task).get(gpu), *this);
+  return cell;
+}
+
+void Variable::pullCellIfUnassigned() {
+  if (!initialized)
+    cell.pull(*this);
+}
+
+void *Variable::lendToKernel(Call call, int64_t kernelGpu) {
+  if (gpu != kernelGpu)
+    raise(DFOPS_FAILED_PRECONDITION, title, " is not on gpu:", kernelGpu,
+          ", where the kernel runs");
+  std::lock_guard guard(lock);
+  return openCell(call).get();
 }
 
 DfOpsStatus Variable::failAtLimit(Call call, int64_t limit) {
@@ -110,7 +135,7 @@ DfOpsStatus Variable::read(Call call, DfOpsValue &result) {
 DfOpsStatus Variable::assign(Call call, TensorRef newValue,
                              bool validateShape) {
   if (isOnGpu())
-    OnGpu(call.task.gpus->get(gpu), *newValue, Access::Read).get();
+    OnGpu(Gpus::of(call.task).get(gpu), *newValue, Access::Read).get();
   else
     toHost(*newValue);
   std::lock_guard guard(lock);
@@ -278,10 +303,9 @@ DfOpsStatus Variable::requireRows(Call call, const DfOpsTensor &indexTensor) {
   return DFOPS_OK;
 }
 
-std::unique_ptr<Resource>
-dfops::runtime::createVariable(const DfOpsResource &spec, std::string title) {
-  return std::make_unique<Variable>(spec.types[0].dtype, spec.gpu,
-                                    std::move(title));
+template <>
+ResourceKind dfops::runtime::getResourceKind<DFOPS_VARIABLE>() {
+  return ResourceKind::of<Variable>("variable");
 }
 
 DfOpsStatus dfopsVariableRequire(DfOpsTask *task, const DfOpsSite *site,
@@ -393,9 +417,6 @@ DfOpsStatus dfopsTemporaryCreate(DfOpsTask *task, const DfOpsSite *site,
 }
 
 void dfopsTemporaryDrop(DfOpsVariable *temporary) {
-  if (!temporary)
-    return;
-  // A task that still borrows it finds no value, rather than freed memory.
-  Variable::from(temporary).clear(/*isFinal=*/true);
-  release(&temporary->object);
+  if (temporary)
+    Variable::from(temporary).drop();
 }

@@ -7,18 +7,21 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DFOPS_LIB_RUNTIME_VARIABLE_H
-#define DFOPS_LIB_RUNTIME_VARIABLE_H
+#ifndef DFOPS_LIB_RUNTIME_RESOURCES_VARIABLE_VARIABLE_H
+#define DFOPS_LIB_RUNTIME_RESOURCES_VARIABLE_VARIABLE_H
 
-#include "Gpu/Gpu.h"
-#include "Resource.h"
-#include "Task.h"
+#include "../../Gpu/Cell.h"
+#include "../../Tasks/Linear.h"
+#include "../../Tensor/Tensor.h"
+#include "../Resource.h"
 
 namespace dfops::runtime {
 
-class Variable final : public ResourceOf<Variable, DfOpsVariable> {
+class Variable final : public ResourceOf<Variable, DfOpsVariable, Temporary> {
 public:
   Variable(int64_t dtype, int64_t gpu, std::string title);
+  Variable(const DfOpsResource &spec, std::string title)
+      : Variable(spec.types[0].dtype, spec.gpu, std::move(title)) {}
 
   std::optional<Residue> getResidue() override {
     return isInitialized() ? std::nullopt : std::optional<Residue>(0);
@@ -31,6 +34,7 @@ public:
   /// Returns whether there was a value. `isFinal` says that no kernel will
   /// look.
   bool clear(bool isFinal);
+  void drop() override;
   DfOpsStatus failAtLimit(Call call, int64_t limit);
   DfOpsStatus failUnassigned(Call call, DfOpsStatus code);
 
@@ -46,18 +50,12 @@ public:
   DfOpsStatus scatter(Call call, int64_t combiner, const DfOpsTensor &indices,
                       const DfOpsTensor &updates);
 
-  // Scalars, in Scalars.cpp.
-  void initializeScalar(int64_t newBits);
-  DfOpsStatus readScalar(Call call, DfOpsValue &result);
-
-  /// Does not wait for a GPU if `old` is null.
-  DfOpsStatus updateScalar(Call call, int64_t combiner, DfOpsValue operand,
-                           DfOpsValue *old);
-  DfOpsStatus countScalarUpTo(Call call, DfOpsValue limit, DfOpsValue &old);
   /// The address of its cell on that GPU.
   void *lendToKernel(Call call, int64_t kernelGpu);
 
 private:
+  friend class Scalar;
+
   bool isOnGpu() const { return gpu != DFOPS_HOST; }
   void setInitialized(bool flag) { std::atomic_ref(initialized).store(flag); }
   DfOpsStatus failShape(Call call, Shape shape, Shape given);
@@ -66,13 +64,7 @@ private:
   DfOpsStatus requireRows(Call call, const DfOpsTensor &indices);
   void makeWritable();
 
-  /// Replaces a scalar with what `change` makes of it, if that succeeds.
-  template <typename Change>
-  DfOpsStatus changeScalar(Call call, DfOpsValue &old, Change change);
-  DeviceBuffer &getCell(Call call);
-  /// Brings `bits` and `initialized` up to date, or sends them to the cell.
-  void pullCell(Call call);
-  void pushCell();
+  Cell &openCell(Call call);
   /// A kernel may have made the first assignment.
   void pullCellIfUnassigned();
 
@@ -83,9 +75,9 @@ private:
   std::vector<int64_t> zerosShape;
   /// The task between `beginUpdate` and `endUpdate`.
   Task *updater = nullptr;
-  DeviceBuffer cell;
+  Cell cell;
 };
 
 } // namespace dfops::runtime
 
-#endif // DFOPS_LIB_RUNTIME_VARIABLE_H
+#endif // DFOPS_LIB_RUNTIME_RESOURCES_VARIABLE_VARIABLE_H
