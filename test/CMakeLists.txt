@@ -49,7 +49,7 @@ add_custom_command(OUTPUT tickets.h tickets.o
   COMMAND dfops-run ${examples}/tickets.mlir --emit-object=tickets.o DEPENDS dfops-run)
 add_library(DfOpsLintOnly OBJECT EXCLUDE_FROM_ALL
   ${examples}/ahead-of-time/main.c ${examples}/c-api/main.c ${examples}/downstream/Ledger.cpp
-  ${examples}/fetch-content/main.cpp ../benchmarks/gpu/runner.c
+  ${examples}/driver/main.cpp ${examples}/fetch-content/main.cpp ../benchmarks/gpu/runner.c
   Gpu/Inputs/CudaApiCheck.cpp Gpu/Inputs/FakeCuda.cpp)
 target_include_directories(DfOpsLintOnly SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(DfOpsLintOnly PRIVATE DfOpsMLIR)

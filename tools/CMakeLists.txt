@@ -11,14 +11,9 @@ add_executable(dfops-opt dfops-opt/main.cpp)
 target_link_libraries(dfops-opt PRIVATE DfOpsOptMain)
 
 add_dfops_library(DfOpsRunMain INTERNAL
-  dfops-run/Explore.cpp
-  dfops-run/HostTensor.cpp
-  dfops-run/Job.cpp
-  dfops-run/Npy.cpp
+  dfops-run/Outcomes.cpp
   dfops-run/Report.cpp
   dfops-run/Run.cpp
-  dfops-run/Steps.cpp
-  dfops-run/Trace.cpp
   LINK DfOpsToolCommon)
 target_compile_definitions(DfOpsRunMain PRIVATE DFOPS_VERSION="${PROJECT_VERSION}")
 add_executable(dfops-run dfops-run/main.cpp)

@@ -1,6 +1,6 @@
-//===- HostTensor.cpp - Tensors that the tool owns ------------------------===//
+//===- HostTensor.cpp - Tensors that the host owns ------------------------===//
 
-#include "HostTensor.h"
+#include "DfOps/Driver/HostTensor.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -63,4 +63,25 @@ std::string HostTensor::describeType() const {
     text += std::to_string(dim) + "x";
   text += kNames[dtype].first;
   return getShape().empty() ? text : "tensor<" + text + ">";
+}
+
+static std::string formatTensor(const DLTensor &tensor) {
+  std::string text;
+  auto append = [](void *context, DfOpsString part) {
+    static_cast<std::string *>(context)->append(part.data, part.size);
+  };
+  if (DfOpsError *error = dfopsFormatTensor(&tensor, append, &text)) {
+    dfopsErrorDestroy(error);
+    throw std::bad_alloc();
+  }
+  return text;
+}
+
+std::string HostTensor::format() const { return formatTensor(get()); }
+
+std::string HostTensor::formatElement(int64_t position) const {
+  DLTensor scalar = get();
+  scalar.ndim = 0;
+  scalar.byte_offset = position * scalar.dtype.bits / 8;
+  return formatTensor(scalar);
 }

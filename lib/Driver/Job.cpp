@@ -1,75 +1,91 @@
 //===- Job.cpp - Running the steps on a new session -----------------------===//
 
-#include "Job.h"
+#include "DfOps/Driver/Job.h"
+
+#include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 
-static DfOpsError *configure(DfOpsSession *session, RunSettings &settings) {
-  auto forward = [](void *context, const DfOpsEvent *event) {
-    static_cast<RunSettings *>(context)->observe(*event);
-    return DFOPS_OK;
-  };
-  if (settings.observe)
-    dfopsSessionObserve(session, forward, &settings);
-  if (settings.dropsPrints)
-    dfopsSessionRedirectPrint(session, [](void *, DfOpsString) {}, nullptr);
-  return settings.schedule ? dfopsSessionSchedule(session, *settings.schedule)
-                           : nullptr;
+char RunError::ID;
+
+RunError::RunError(DfOpsError *error)
+    : code(dfopsErrorCode(error)), location(dfopsErrorLocation(error)),
+      text(dfopsErrorMessage(error)) {
+  dfopsErrorDestroy(error);
 }
 
-static DfOpsError *runStep(const Job &job, DfOpsInstance *instance,
-                           const Step &step, raw_ostream &stream) {
-  const DfOpsFunction &function =
-      *dfopsModuleFindFunction(&job.module, step.function.c_str());
+StringRef RunError::getCodeName() const {
+  return stringifyErrorCode(ErrorCode(code));
+}
+
+void RunError::log(raw_ostream &stream) const {
+  stream << location << (location.empty() ? "" : ": ") << getCodeName() << ": "
+         << text;
+}
+
+std::error_code RunError::convertToErrorCode() const {
+  return llvm::inconvertibleErrorCode();
+}
+
+static DfOpsError *configure(DfOpsSession *session, RunOptions &options) {
+  auto forward = [](void *context, const DfOpsEvent *event) {
+    static_cast<RunOptions *>(context)->observe(*event);
+    return DFOPS_OK;
+  };
+  if (options.observe)
+    dfopsSessionObserve(session, forward, &options);
+  if (options.dropsPrints)
+    dfopsSessionRedirectPrint(session, [](void *, DfOpsString) {}, nullptr);
+  return options.schedule ? dfopsSessionSchedule(session, *options.schedule)
+                          : nullptr;
+}
+
+static StepResult runStep(const DfOpsModule &module, DfOpsInstance *instance,
+                          const Step &step) {
+  // The call reports a function that is missing.
+  const DfOpsFunction *function =
+      dfopsModuleFindFunction(&module, step.function.c_str());
   auto arguments =
       llvm::map_to_vector(step.arguments, [](const HostTensor &argument) {
         return argument.get();
       });
-  SmallVector<DLManagedTensor *> outputs(function.numResults);
+  SmallVector<DLManagedTensor *> outputs(function ? function->numResults : 0);
   if (DfOpsError *error = dfopsInstanceCall(
-          instance, function.name, std::ssize(arguments), arguments.data(),
-          function.numResults, outputs.data()))
-    return error;
-  try {
-    std::vector<HostTensor> results;
-    for (auto [i, output] : llvm::enumerate(outputs))
-      results.emplace_back(DfOpsDType(function.resultTypes[i].dtype), output);
-    job.json ? printResultsAsJson(stream, results)
-             : printResults(stream, results, step.resultNames);
-  } catch (const std::bad_alloc &) {
-    return dfopsErrorCreate(DFOPS_RESOURCE_EXHAUSTED, "",
-                            "the results are too large to print");
-  }
-  return nullptr;
+          instance, step.function.c_str(), std::ssize(arguments),
+          arguments.data(), std::ssize(outputs), outputs.data()))
+    return {step, {}, RunError(error)};
+  std::vector<HostTensor> values;
+  for (auto [i, output] : llvm::enumerate(outputs))
+    values.emplace_back(DfOpsDType(function->resultTypes[i].dtype), output);
+  return {step, std::move(values), std::nullopt};
 }
 
-ExitStatus Job::run(RunSettings settings) const {
+llvm::Error Job::run(function_ref<void(const StepResult &)> report,
+                     RunOptions options) const {
   DfOpsSession *session = nullptr;
   DfOpsInstance *instance = nullptr;
   DfOpsError *refusal = dfopsSessionCreate(&session);
   std::unique_ptr<DfOpsSession, decltype(&dfopsSessionDestroy)> owner(
       session, dfopsSessionDestroy);
-  if (refusal || (refusal = configure(session, settings)) ||
-      (refusal = dfopsSessionLoad(session, &module, &instance))) {
-    printError(llvm::errs(), StepError(refusal), sources);
-    return kRefused;
-  }
-  ExitStatus status = kSucceeded;
+  if (refusal || (refusal = configure(session, options)) ||
+      (refusal = dfopsSessionLoad(session, &module, &instance)))
+    return llvm::make_error<RunError>(refusal);
   for (const Step &step : steps) {
-    if (DfOpsError *failure =
-            runStep(*this, instance, step, settings.results)) {
-      status = kFailedAtRunTime;
-      StepError error(failure);
-      printError(settings.errors, error, sources);
-      if (json)
-        printErrorAsJson(settings.results, error);
-      if (settings.onError)
-        settings.onError(error);
+    bool hasFailed = true;
+    try {
+      StepResult result = runStep(module, instance, step);
+      report(result);
+      hasFailed = result.error.has_value();
+    } catch (const std::bad_alloc &) {
+      report(
+          {step,
+           {},
+           RunError(dfopsErrorCreate(DFOPS_RESOURCE_EXHAUSTED, "",
+                                     "the results are too large to print"))});
     }
-    settings.results.flush();
-    if (status != kSucceeded && !keepGoing)
+    if (hasFailed && !keepGoing)
       break;
   }
-  return status;
+  return llvm::Error::success();
 }

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Npy.h"
+#include "DfOps/Driver/Npy.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -63,7 +63,7 @@ Error parseDescriptor(StringRef descriptor, Header &header) {
           .StartsWith("U", DFOPS_STRING)
           .Default(std::nullopt);
   if (!dtype || code.drop_front().getAsInteger(10, size))
-    return makeError("its dtype '" + descriptor + "' is not supported");
+    return createStringError("its dtype '" + descriptor + "' is not supported");
   header.dtype = *dtype;
   header.itemBytes = int64_t(size) * (header.isUnicode ? 4 : 1);
   return Error::success();
@@ -72,19 +72,19 @@ Error parseDescriptor(StringRef descriptor, Header &header) {
 /// Removes the header from the front of `bytes`.
 Expected<Header> parseHeader(StringRef &bytes) {
   if (!bytes.consume_front("\x93NUMPY"))
-    return makeError(
+    return createStringError(
         bytes.starts_with("PK")
             ? "it is a .npz archive; save one array with numpy.save"
             : "it is not a .npy file");
   if (!bytes.empty() && (bytes[0] < 1 || bytes[0] > 3))
-    return makeError("its format version, " + Twine(int(bytes[0])) +
-                     ", is not supported");
+    return createStringError("its format version, " + Twine(int(bytes[0])) +
+                             ", is not supported");
   size_t start = bytes.starts_with("\1") ? 4 : 6, length = 0;
   if (bytes.size() >= start)
     length = start == 4 ? support::endian::read16le(bytes.data() + 2)
                         : support::endian::read32le(bytes.data() + 2);
   if (bytes.size() < start + length)
-    return makeError("it ends inside its header");
+    return createStringError("it ends inside its header");
   StringRef text = bytes.substr(start, length);
   bytes = bytes.drop_front(start + length);
 
@@ -94,17 +94,18 @@ Expected<Header> parseHeader(StringRef &bytes) {
                                findValue(text, "fortran_order", "(True|False)"),
                            shape = findValue(text, "shape", "\\(([^)]*)\\)");
   if (!descriptor || !order || !shape)
-    return makeError("its header does not describe an array of one dtype");
+    return createStringError(
+        "its header does not describe an array of one dtype");
   Header header;
   header.isFortranOrder = *order == "True";
   for (StringRef dim : split(shape->trim(", "), ','))
     if (!shape->trim().empty() &&
         (dim.trim(" L").getAsInteger(10, header.shape.emplace_back()) ||
          header.shape.back() < 0))
-      return makeError("its shape (" + *shape + ") is not valid");
+      return createStringError("its shape (" + *shape + ") is not valid");
   if (header.shape.size() > kMostAxes)
-    return makeError("its shape has " + Twine(header.shape.size()) +
-                     " axes, and NumPy's limit is " + Twine(kMostAxes));
+    return createStringError("its shape has " + Twine(header.shape.size()) +
+                             " axes, and NumPy's limit is " + Twine(kMostAxes));
   if (Error error = parseDescriptor(*descriptor, header))
     return error;
   return header;
@@ -139,7 +140,8 @@ Expected<HostTensor> readStrings(const Header &header, StringRef data,
                                       header.isBigEndian ? endianness::big
                                                          : endianness::little),
               end))
-        return makeError("string " + Twine(i) + " is not valid Unicode");
+        return createStringError("string " + Twine(i) +
+                                 " is not valid Unicode");
       text.append(encoded, end);
     }
     // NumPy pads with null characters.
@@ -165,8 +167,9 @@ Expected<HostTensor> mlir::dfops::readNpy(StringRef path) {
   if (uint64_t needed = SaturatingMultiply<uint64_t>(
           count, std::max<int64_t>(header->itemBytes, 1));
       needed > data.size())
-    return makeError("it is truncated: its shape needs " + Twine(needed) +
-                     " bytes of data, and it has " + Twine(data.size()));
+    return createStringError("it is truncated: its shape needs " +
+                             Twine(needed) + " bytes of data, and it has " +
+                             Twine(data.size()));
   if (header->dtype == DFOPS_STRING)
     return readStrings(*header, data, int64_t(count));
 

@@ -1,11 +1,10 @@
-//===- Steps.cpp - Matching the command line to functions -----------------===//
+//===- Steps.cpp - Matching inputs to functions ---------------------------===//
 
-#include "Steps.h"
-
-#include "Npy.h"
+#include "DfOps/Driver/Steps.h"
 
 #include "DfOps/Conversion/Support/ABITypes.h"
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
+#include "DfOps/Driver/Npy.h"
 #include "DfOps/Import/GraphDef.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -15,14 +14,15 @@
 
 using namespace mlir;
 using namespace mlir::dfops;
+using llvm::createStringError;
 using llvm::Expected;
 using llvm::formatv;
 
 static Expected<HostTensor> readFile(StringRef path) {
   Expected<HostTensor> tensor = readNpy(path);
   if (!tensor)
-    return makeError("cannot read " + path + ": " +
-                     llvm::toString(tensor.takeError()));
+    return createStringError("cannot read " + path + ": " +
+                             llvm::toString(tensor.takeError()));
   return tensor;
 }
 
@@ -31,14 +31,14 @@ Expected<Feeds> dfops::readFeeds(ArrayRef<std::string> specifications) {
   for (StringRef specification : specifications) {
     auto [name, path] = specification.split('=');
     if (name.empty() || path.empty())
-      return makeError("--feed takes NAME=FILE.npy, not '" + specification +
-                       "'");
+      return createStringError("--feed takes NAME=FILE.npy, not '" +
+                               specification + "'");
     path.consume_front("@");
     Expected<HostTensor> tensor = readFile(path);
     if (!tensor)
       return tensor.takeError();
     if (!feeds.emplace(getCanonicalTensorName(name), *tensor).second)
-      return makeError("'" + name + "' is fed twice");
+      return createStringError("'" + name + "' is fed twice");
   }
   return feeds;
 }
@@ -82,11 +82,11 @@ static Expected<HostTensor> parseInput(StringRef text, Type type) {
     return HostTensor({text.str()}, {});
   if (auto ranked = dyn_cast<RankedTensorType>(type);
       ranked && ranked.getRank() > 0)
-    return makeError(
+    return createStringError(
         formatv("a {0} is given as @FILE.npy, not as '{1}'", type, text));
   std::optional<APInt> bits = parseBits(text.trim(), element);
   if (!bits)
-    return makeError(
+    return createStringError(
         formatv("'{0}' is not a value of type {1}", text, element));
   HostTensor tensor(getDType(type), ArrayRef<int64_t>());
   llvm::StoreIntToMemory(*bits, static_cast<uint8_t *>(tensor.get().data),
@@ -99,13 +99,13 @@ static Expected<HostTensor> checkType(Expected<HostTensor> tensor, Type type) {
     return tensor;
   TensorType wanted = asTensorType(type);
   if (tensor->getDType() != getDType(type))
-    return makeError(formatv("expected {0} elements, but the file holds {1}",
-                             getNumPyName(getDType(type)),
-                             getNumPyName(tensor->getDType())));
+    return createStringError(formatv(
+        "expected {0} elements, but the file holds {1}",
+        getNumPyName(getDType(type)), getNumPyName(tensor->getDType())));
   if (wanted.hasRank() &&
       failed(verifyCompatibleShape(tensor->getShape(), wanted.getShape())))
-    return makeError(formatv("expected {0}, but the file holds {1}", type,
-                             tensor->describeType()));
+    return createStringError(formatv("expected {0}, but the file holds {1}",
+                                     type, tensor->describeType()));
   return tensor;
 }
 
@@ -117,7 +117,7 @@ findFunction(ModuleOp module, SymbolTable &symbols, StringRef name) {
     for (auto other : module.getOps<func::FuncOp>())
       if (other.isPublic())
         known.push_back(("'" + other.getName() + "'").str());
-    return makeError(
+    return createStringError(
         "there is no function '" + name + "'" +
         (known.empty()
              ? ""
@@ -126,9 +126,10 @@ findFunction(ModuleOp module, SymbolTable &symbols, StringRef name) {
   for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
                                             function.getResultTypes()))
     if (!isValueType(type))
-      return makeError(formatv("'{0}' cannot be a step: its signature has a "
-                               "{1}, and steps take and return only values",
-                               name, type));
+      return createStringError(
+          formatv("'{0}' cannot be a step: its signature has a "
+                  "{1}, and steps take and return only values",
+                  name, type));
   return function;
 }
 
@@ -148,7 +149,7 @@ static Expected<Step> bind(func::FuncOp function, ArrayRef<std::string> &inputs,
     StringRef shortName = feedName ? feedName.getValue() : "";
     shortName.consume_back(":0");
     if (feedName && feed == feeds.end())
-      return makeError(
+      return createStringError(
           formatv("step '{0}' needs a value for '{1}'; add --feed={1}=FILE.npy",
                   step.function, shortName));
     Expected<HostTensor> value = checkType(
@@ -158,7 +159,7 @@ static Expected<Step> bind(func::FuncOp function, ArrayRef<std::string> &inputs,
       std::string what =
           feedName ? formatv("feed '{0}'", shortName).str()
                    : formatv("argument {0} of '{1}'", i, step.function).str();
-      return makeError(what + ": " + llvm::toString(value.takeError()));
+      return createStringError(what + ": " + llvm::toString(value.takeError()));
     }
     step.arguments.push_back(*value);
   }
@@ -187,7 +188,7 @@ Expected<std::vector<Step>> dfops::planSteps(ModuleOp module,
   }
   canShare &= numWanted > 0;
   if (numWanted != inputs.size() && !canShare)
-    return makeError(
+    return createStringError(
         formatv("expected {0} --input for the arguments of '{1}', but got {2}",
                 numWanted, llvm::join(names, "', '"), inputs.size()));
 

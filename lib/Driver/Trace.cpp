@@ -1,6 +1,8 @@
 //===- Trace.cpp - A timeline of a run ------------------------------------===//
 
-#include "Trace.h"
+#include "DfOps/Driver/Trace.h"
+
+#include "DfOps/Driver/Describe.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

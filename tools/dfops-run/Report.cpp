@@ -2,60 +2,26 @@
 
 #include "Report.h"
 
-#include "DfOps/Dialect/DfOps/DfOpsOps.h"
+#include "DfOps/Driver/Describe.h"
 
-#include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace mlir::dfops;
 
-static std::string format(const DLTensor &tensor) {
-  std::string text;
-  auto append = [](void *context, DfOpsString part) {
-    static_cast<std::string *>(context)->append(part.data, part.size);
-  };
-  if (DfOpsError *error = dfopsFormatTensor(&tensor, append, &text)) {
-    dfopsErrorDestroy(error);
-    throw std::bad_alloc();
-  }
-  return text;
-}
-
-void mlir::dfops::printResults(raw_ostream &stream,
-                               ArrayRef<HostTensor> results,
-                               ArrayRef<std::string> names) {
+/// One line for each result: `name = value : type`, or less without a name.
+static void printResults(raw_ostream &stream, ArrayRef<HostTensor> results,
+                         ArrayRef<std::string> names) {
   for (auto [result, name] : zip_equal(results, names))
-    stream << name << (name.empty() ? "" : " = ") << format(result.get())
-           << " : " << result.describeType() << "\n";
+    stream << name << (name.empty() ? "" : " = ") << result.format() << " : "
+           << result.describeType() << "\n";
 }
 
-StepError::StepError(DfOpsError *error)
-    : code(dfopsErrorCode(error)), location(dfopsErrorLocation(error)),
-      message(dfopsErrorMessage(error)) {
-  dfopsErrorDestroy(error);
-}
-
-StringRef StepError::getCodeName() const {
-  return stringifyErrorCode(ErrorCode(code));
-}
-
-SMLoc mlir::dfops::findLocation(StringRef location, SourceMgr &sources) {
-  unsigned line = 0, column = 0;
-  if (sources.getNumBuffers() &&
-      !mlir::isBytecode(*sources.getMemoryBuffer(1)) &&
-      location.consume_front(
-          sources.getMemoryBuffer(1)->getBufferIdentifier()) &&
-      location.consume_front(":") && !location.consumeInteger(10, line) &&
-      location.consume_front(":") && !location.getAsInteger(10, column))
-    return sources.FindLocForLineAndColumn(1, line, column);
-  return {};
-}
-
-void mlir::dfops::printError(raw_ostream &stream, const StepError &error,
-                             SourceMgr &sources) {
-  std::string text = (error.getCodeName() + ": " + error.message).str();
+/// With the source line, if `sources` has it.
+static void printError(raw_ostream &stream, const RunError &error,
+                       SourceMgr &sources) {
+  std::string text = (error.getCodeName() + ": " + error.text).str();
   if (SMLoc loc = findLocation(error.location, sources); loc.isValid())
     sources.PrintMessage(stream, loc, SourceMgr::DK_Error, text);
   else
@@ -63,28 +29,20 @@ void mlir::dfops::printError(raw_ostream &stream, const StepError &error,
         .print(nullptr, stream);
 }
 
-std::string mlir::dfops::toUnicode(StringRef bytes) {
-  return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
-}
-
 static void writeElement(json::OStream &json, const HostTensor &tensor,
                          int64_t position) {
-  DLTensor scalar = tensor.get();
-  if (tensor.getDType() == DFOPS_STRING) {
-    DfOpsString text = static_cast<DfOpsString *>(scalar.data)[position];
-    return json.value(toUnicode({text.data, size_t(text.size)}));
-  }
-  scalar.ndim = 0;
-  scalar.byte_offset = position * scalar.dtype.bits / 8;
-  std::string text = format(scalar);
+  if (tensor.getDType() == DFOPS_STRING)
+    return json.value(toUnicode(
+        toStringRef(static_cast<DfOpsString *>(tensor.get().data)[position])));
+  std::string text = tensor.formatElement(position);
   if (text == "nan" || text.ends_with("inf"))
     json.value(text);
   else
     json.rawValue(text);
 }
 
-void mlir::dfops::printResultsAsJson(raw_ostream &stream,
-                                     ArrayRef<HostTensor> results) {
+static void printResultsAsJson(raw_ostream &stream,
+                               ArrayRef<HostTensor> results) {
   json::OStream json(stream);
   json.object([&] {
     json.attributeArray("values", [&] {
@@ -103,16 +61,61 @@ void mlir::dfops::printResultsAsJson(raw_ostream &stream,
   stream << "\n";
 }
 
-void mlir::dfops::printErrorAsJson(raw_ostream &stream,
-                                   const StepError &error) {
+static void printErrorAsJson(raw_ostream &stream, const RunError &error) {
   json::OStream json(stream);
   json.object([&] {
     json.attribute("error", convertToCamelFromSnakeCase(
                                 error.getCodeName(), /*capitalizeFirst=*/true));
     json.attribute("message",
                    toUnicode(error.location.empty()
-                                 ? error.message
-                                 : error.location + ": " + error.message));
+                                 ? error.text
+                                 : error.location + ": " + error.text));
   });
   stream << "\n";
+}
+
+ExitStatus Reporter::run(const Job &job, RunOptions options,
+                         raw_ostream &results, raw_ostream &errors) const {
+  ExitStatus status = kSucceeded;
+  auto print = [&](const StepResult &result) {
+    if (result.error) {
+      status = kFailedAtRunTime;
+      printError(errors, *result.error, sources);
+      if (json)
+        printErrorAsJson(results, *result.error);
+    } else if (json) {
+      printResultsAsJson(results, result.values);
+    } else {
+      printResults(results, result.values, result.step.resultNames);
+    }
+    results.flush();
+  };
+  if (Error error = job.run(print, options))
+    return refuseJob(std::move(error));
+  return status;
+}
+
+ExitStatus Reporter::refuseJob(Error error) const {
+  handleAllErrors(std::move(error), [&](const RunError &refusal) {
+    printError(errs(), refusal, sources);
+  });
+  return kRefused;
+}
+
+void mlir::dfops::printInterleaving(const Interleaving &interleaving,
+                                    uint64_t seed) {
+  raw_ostream &stream = errs();
+  stream << "The interleaving of --schedule=" << seed << ":\n";
+  if (uint64_t count = interleaving.getNumEarlierLines())
+    stream << "  (" << count
+           << " earlier lines; --trace shows the whole run)\n";
+  size_t taskWidth = 0, locationWidth = 0;
+  for (const Interleaving::Line &line : interleaving.getLines()) {
+    taskWidth = std::max(taskWidth, line.task.size());
+    locationWidth = std::max(locationWidth, line.location.size());
+  }
+  for (const Interleaving::Line &line : interleaving.getLines())
+    stream << "  " << left_justify(line.task, taskWidth + 2)
+           << left_justify(line.location, locationWidth + 2) << line.text
+           << "\n";
 }

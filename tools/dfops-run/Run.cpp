@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Explore.h"
-#include "Trace.h"
+#include "Outcomes.h"
 
 #include "DfOps/Driver/Compile.h"
 #include "DfOps/Driver/DiagnosticPrinter.h"
+#include "DfOps/Driver/Emit.h"
 #include "DfOps/Driver/Load.h"
-#include "DfOps/ExecutionEngine/Object.h"
+#include "DfOps/Driver/Trace.h"
 #include "DfOps/InitAll.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -19,6 +19,7 @@
 
 using namespace mlir;
 using namespace mlir::dfops;
+using llvm::createStringError;
 namespace cl = llvm::cl;
 
 static constexpr StringLiteral kOverview =
@@ -105,34 +106,29 @@ struct Options {
         {ptx, inputs}};
     for (auto [first, second] : conflicts)
       if (given(first) && given(second))
-        return makeError("--" + first.ArgStr + " cannot be combined with --" +
-                         second.ArgStr);
+        return createStringError("--" + first.ArgStr +
+                                 " cannot be combined with --" + second.ArgStr);
     if (given(explore) && explore == 0)
-      return makeError("--explore needs at least 1 schedule");
+      return createStringError("--explore needs at least 1 schedule");
     if (given(cpu) && !given(object))
-      return makeError("--target-cpu needs --emit-object");
+      return createStringError("--target-cpu needs --emit-object");
     for (const auto *path : {&object, &ptx, &trace})
       if (given(*path) && (path->empty() || *path == "-" ||
                            llvm::sys::fs::equivalent(*path, file)))
-        return makeError("--" + path->ArgStr +
-                         " needs the name of a file other than the program");
+        return createStringError(
+            "--" + path->ArgStr +
+            " needs the name of a file other than the program");
     if (llvm::sys::path::extension(object) == ".h")
-      return makeError("--emit-object needs a name other than that of its "
-                       "header, such as out.o");
+      return createStringError(
+          "--emit-object needs a name other than that of its "
+          "header, such as out.o");
     if (isGraphFile(file) && steps.empty())
-      return makeError("a graph needs a --step that lists tensors to fetch "
-                       "(node:0) and nodes to run");
+      return createStringError(
+          "a graph needs a --step that lists tensors to fetch "
+          "(node:0) and nodes to run");
     return llvm::Error::success();
   }
 };
-
-/// Replaces the file only once all of it is written.
-llvm::Error writeFile(StringRef path, StringRef contents) {
-  return llvm::writeToOutput(path, [&](raw_ostream &stream) {
-    stream << contents;
-    return llvm::Error::success();
-  });
-}
 
 class Runner {
 public:
@@ -164,8 +160,9 @@ public:
       if (compile() != kSucceeded)
         return kRefused;
     }
-    Job job{jit->getModule(), steps, sources, options.json, options.keepGoing};
-    return options.explore ? explore(job, options.explore) : runOnce(job);
+    Job job{jit->getModule(), steps, options.keepGoing};
+    return options.explore ? printOutcomes(job, options.explore, reporter)
+                           : runOnce(job);
   }
 
 private:
@@ -191,23 +188,12 @@ private:
   }
 
   ExitStatus emit() {
-    std::string prefix = toIdentifier(llvm::sys::path::stem(options.object));
-    SmallString<0> header, object, headerPath(options.object);
-    llvm::raw_svector_ostream headerStream(header), objectStream(object);
-    if (failed(selectEntryPoints(*module, compilation)))
-      return kRefused;
-    emitHeader(*module, prefix, headerStream);
-    if (failed(lowerProgram(*module, compilation)))
-      return kRefused;
-    if (options.object.empty())
-      return kSucceeded;
-    if (failed(emitObject(*module, prefix, options.cpu, objectStream)))
-      return kRefused;
-    llvm::sys::path::replace_extension(headerPath, "h");
-    llvm::Error error = writeFile(options.object, object);
-    if (error || (error = writeFile(headerPath, header)))
-      return refuse(std::move(error));
-    return kSucceeded;
+    bool isDone = options.object.empty()
+                      ? succeeded(selectEntryPoints(*module, compilation)) &&
+                            succeeded(lowerProgram(*module, compilation))
+                      : succeeded(writeObjectAndHeader(
+                            *module, compilation, options.object, options.cpu));
+    return isDone ? kSucceeded : kRefused;
   }
 
   ExitStatus compile() {
@@ -226,8 +212,8 @@ private:
     std::optional<llvm::raw_fd_ostream> file;
     std::optional<Trace> trace;
     auto refuseTrace = [&](std::error_code code) {
-      return refuse(
-          makeError("cannot write " + options.trace + ": " + code.message()));
+      return refuse(createStringError("cannot write " + options.trace + ": " +
+                                      code.message()));
     };
     if (std::error_code code; !options.trace.empty()) {
       file.emplace(options.trace, code);
@@ -242,12 +228,12 @@ private:
       if (getSchedule())
         interleaving.record(event);
     };
-    RunSettings settings{llvm::outs(), llvm::errs(), getSchedule()};
+    RunOptions settings{getSchedule()};
     if (compilation.lowering.observe)
       settings.observe = record;
-    ExitStatus status = job.run(settings);
+    ExitStatus status = reporter.run(job, settings, llvm::outs(), llvm::errs());
     if (getSchedule())
-      interleaving.print(llvm::errs(), *getSchedule());
+      printInterleaving(interleaving, *getSchedule());
     if (!trace)
       return status;
     trace.reset();
@@ -264,6 +250,7 @@ private:
   MLIRContext context{MLIRContext::Threading::DISABLED};
   llvm::SourceMgr sources;
   DiagnosticPrinter diagnostics{sources, &context};
+  Reporter reporter{sources, options.json};
   Feeds feeds;
   OwningOpRef<ModuleOp> module;
   std::vector<Step> steps;

@@ -1,35 +1,52 @@
 //===- Explore.h - Running a job under many schedules ---------------------===//
 
-#ifndef DFOPS_TOOLS_DFOPS_RUN_EXPLORE_H
-#define DFOPS_TOOLS_DFOPS_RUN_EXPLORE_H
+#ifndef DFOPS_DRIVER_EXPLORE_H
+#define DFOPS_DRIVER_EXPLORE_H
 
-#include "Job.h"
+#include "DfOps/Driver/Job.h"
+
+#include "llvm/Support/SourceMgr.h"
 
 #include <deque>
 
 namespace mlir::dfops {
 
-/// The last steps and waits of a run in which one task runs at a time.
+/// The schedules under which each step gave the same values, or failed at the
+/// same place with the same code.
+struct ScheduleOutcome {
+  bool failed = false;
+  uint32_t numSchedules = 0;
+  /// Of the shortest one. `RunOptions::schedule` replays it.
+  uint64_t seed = 0, numSteps = UINT64_MAX;
+};
+
+/// Runs a job that was compiled with `LoweringOptions::observe` under so many
+/// schedules. Gives the outcomes that fail first, and then the commonest.
+llvm::Expected<std::vector<ScheduleOutcome>>
+explore(const Job &job, uint32_t numSchedules,
+        function_ref<void(uint32_t numDone, size_t numOutcomes)> progress = {});
+
+/// The last steps and waits of a run under a schedule.
 class Interleaving {
 public:
-  explicit Interleaving(llvm::SourceMgr &sources) : sources(sources) {}
-
-  void record(const DfOpsEvent &event);
-  void print(raw_ostream &stream, uint64_t seed) const;
-
-private:
   struct Line {
     std::string task, location, text;
   };
 
+  /// A step's text is its line of `sources`, or else the name of its op.
+  explicit Interleaving(llvm::SourceMgr &sources) : sources(sources) {}
+
+  void record(const DfOpsEvent &event);
+
+  const std::deque<Line> &getLines() const { return lines; }
+  uint64_t getNumEarlierLines() const { return numDropped; }
+
+private:
   llvm::SourceMgr &sources;
   std::deque<Line> lines;
   uint64_t numDropped = 0;
 };
 
-/// Prints the distinct outcomes, and an interleaving for each that fails.
-ExitStatus explore(const Job &job, uint32_t numSchedules);
-
 } // namespace mlir::dfops
 
-#endif // DFOPS_TOOLS_DFOPS_RUN_EXPLORE_H
+#endif // DFOPS_DRIVER_EXPLORE_H

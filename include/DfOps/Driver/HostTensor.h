@@ -1,12 +1,16 @@
-//===- HostTensor.h - Tensors that the tool owns --------------------------===//
+//===- HostTensor.h - Tensors that the host owns --------------------------===//
 
-#ifndef DFOPS_TOOLS_DFOPS_RUN_HOSTTENSOR_H
-#define DFOPS_TOOLS_DFOPS_RUN_HOSTTENSOR_H
+#ifndef DFOPS_DRIVER_HOSTTENSOR_H
+#define DFOPS_DRIVER_HOSTTENSOR_H
 
 #include "DfOps/Runtime/Session.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Error.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <memory>
+#include <string>
+#include <vector>
 
 namespace mlir::dfops {
 
@@ -20,6 +24,7 @@ public:
   HostTensor(std::vector<std::string> strings, llvm::ArrayRef<int64_t> shape);
 
   DfOpsDType getDType() const { return dtype; }
+  /// Its `data` is dense and row-major, with a `DfOpsString` for each string.
   const DLTensor &get() const { return *tensor; }
   llvm::ArrayRef<int64_t> getShape() const {
     return {tensor->shape, size_t(tensor->ndim)};
@@ -27,6 +32,10 @@ public:
   int64_t getNumElements() const;
   /// As in MLIR: `f32`, `tensor<2xi64>`.
   std::string describeType() const;
+  /// As nested lists. Throws `std::bad_alloc` if the text is too large.
+  std::string format() const;
+  /// One element, by its row-major position.
+  std::string formatElement(int64_t position) const;
 
 private:
   DfOpsDType dtype;
@@ -36,10 +45,6 @@ private:
 /// `float32`, `bool` and so on, with `bfloat16` and `string`.
 llvm::StringRef getNumPyName(DfOpsDType dtype);
 
-inline llvm::Error makeError(const llvm::Twine &message) {
-  return llvm::createStringError(message);
-}
-
 } // namespace mlir::dfops
 
-#endif // DFOPS_TOOLS_DFOPS_RUN_HOSTTENSOR_H
+#endif // DFOPS_DRIVER_HOSTTENSOR_H

@@ -1,43 +1,59 @@
 //===- Job.h - Running the steps on a new session -------------------------===//
 
-#ifndef DFOPS_TOOLS_DFOPS_RUN_JOB_H
-#define DFOPS_TOOLS_DFOPS_RUN_JOB_H
+#ifndef DFOPS_DRIVER_JOB_H
+#define DFOPS_DRIVER_JOB_H
 
-#include "../Common/Tool.h"
-#include "Report.h"
-#include "Steps.h"
-
+#include "DfOps/Driver/Steps.h"
 #include "DfOps/Runtime/Observe.h"
 
 namespace mlir::dfops {
 
-/// What differs between runs of one job.
-struct RunSettings {
-  llvm::raw_ostream &results, &errors;
+/// An error of the runtime.
+struct RunError : llvm::ErrorInfo<RunError> {
+  /// Takes over the error.
+  explicit RunError(DfOpsError *error);
+
+  /// `invalid_argument` and so on.
+  StringRef getCodeName() const;
+
+  void log(raw_ostream &stream) const override;
+  std::error_code convertToErrorCode() const override;
+  static char ID;
+
+  DfOpsStatus code;
+  std::string location, text;
+};
+
+struct StepResult {
+  const Step &step;
+  /// Empty if the step failed.
+  std::vector<HostTensor> values;
+  std::optional<RunError> error;
+};
+
+/// What differs between runs of one job. The first two need code that was
+/// compiled with `LoweringOptions::observe`.
+struct RunOptions {
+  /// Runs one task at a time, in the order that this seed decides.
   std::optional<uint64_t> schedule = {};
+  /// Is called on any thread.
   function_ref<void(const DfOpsEvent &)> observe = {};
-  function_ref<void(const StepError &)> onError = {};
   bool dropsPrints = false;
 };
 
 struct Job {
-  ExitStatus run(RunSettings settings) const;
+  /// Gives `report` the result of each step as it ends, and then an error if it
+  /// throws `std::bad_alloc`. Fails, with a `RunError`, only if no step can
+  /// start: when there is no GPU, for example.
+  llvm::Error run(function_ref<void(const StepResult &)> report,
+                  RunOptions options = {}) const;
 
   const DfOpsModule &module;
   ArrayRef<Step> steps;
-  llvm::SourceMgr &sources;
-  bool json, keepGoing;
+  /// Whether the steps after one that fails still run.
+  bool keepGoing = false;
 };
-
-inline StringRef toStringRef(DfOpsString text) {
-  return {text.data, size_t(text.size)};
-}
-
-/// Steps run one at a time, so every call of the host is the main task.
-inline std::string nameTask(int64_t number) {
-  return number > 0 ? "task " + std::to_string(number) : "main";
-}
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_TOOLS_DFOPS_RUN_JOB_H
+#endif // DFOPS_DRIVER_JOB_H

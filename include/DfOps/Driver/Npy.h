@@ -1,9 +1,11 @@
 //===- Npy.h - Reading NumPy's .npy format --------------------------------===//
 
-#ifndef DFOPS_TOOLS_DFOPS_RUN_NPY_H
-#define DFOPS_TOOLS_DFOPS_RUN_NPY_H
+#ifndef DFOPS_DRIVER_NPY_H
+#define DFOPS_DRIVER_NPY_H
 
-#include "HostTensor.h"
+#include "DfOps/Driver/HostTensor.h"
+
+#include "llvm/Support/Error.h"
 
 namespace mlir::dfops {
 
@@ -12,4 +14,4 @@ llvm::Expected<HostTensor> readNpy(llvm::StringRef path);
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_TOOLS_DFOPS_RUN_NPY_H
+#endif // DFOPS_DRIVER_NPY_H

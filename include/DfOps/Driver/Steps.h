@@ -1,11 +1,12 @@
-//===- Steps.h - Matching the command line to functions -------------------===//
+//===- Steps.h - Matching inputs to functions -----------------------------===//
 
-#ifndef DFOPS_TOOLS_DFOPS_RUN_STEPS_H
-#define DFOPS_TOOLS_DFOPS_RUN_STEPS_H
+#ifndef DFOPS_DRIVER_STEPS_H
+#define DFOPS_DRIVER_STEPS_H
 
-#include "HostTensor.h"
+#include "DfOps/Driver/HostTensor.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/Error.h"
 
 #include <map>
 
@@ -14,6 +15,7 @@ namespace mlir::dfops {
 /// By canonical tensor name.
 using Feeds = std::map<std::string, HostTensor>;
 
+/// One call of a function.
 struct Step {
   std::string function;
   std::vector<HostTensor> arguments;
@@ -26,11 +28,12 @@ llvm::Expected<Feeds> readFeeds(ArrayRef<std::string> specifications);
 
 /// Gives each argument of each step its feed, or else the next of `inputs`. If
 /// there are just enough inputs for one step, every step gets the same ones.
+/// An input is a scalar, or `@FILE.npy`. The module must not be lowered yet.
 llvm::Expected<std::vector<Step>> planSteps(ModuleOp module,
                                             ArrayRef<std::string> names,
-                                            ArrayRef<std::string> inputs,
-                                            const Feeds &feeds);
+                                            ArrayRef<std::string> inputs = {},
+                                            const Feeds &feeds = {});
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_TOOLS_DFOPS_RUN_STEPS_H
+#endif // DFOPS_DRIVER_STEPS_H

@@ -1,10 +1,12 @@
 //===- Trace.h - A timeline of a run --------------------------------------===//
 
-#ifndef DFOPS_TOOLS_DFOPS_RUN_TRACE_H
-#define DFOPS_TOOLS_DFOPS_RUN_TRACE_H
+#ifndef DFOPS_DRIVER_TRACE_H
+#define DFOPS_DRIVER_TRACE_H
 
-#include "Job.h"
+#include "DfOps/Runtime/Observe.h"
 
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/JSON.h"
 
@@ -14,7 +16,8 @@
 namespace mlir::dfops {
 
 /// Writes events as they come, in the JSON array form of Chrome's trace event
-/// format. Each task and each mutex has a track.
+/// format. Each task and each mutex has a track. The array ends with the
+/// `Trace`.
 class Trace {
 public:
   explicit Trace(raw_ostream &stream);
@@ -47,4 +50,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_TOOLS_DFOPS_RUN_TRACE_H
+#endif // DFOPS_DRIVER_TRACE_H
