@@ -4,6 +4,7 @@
 
 #include "DfOps/ExecutionEngine/Object.h"
 
+#include "llvm/Support/Error.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;

@@ -83,7 +83,7 @@ func.func @travels(%first: index, %n: index) -> i64 {
     %joined = dfops.join %task : !dfops.task<!scalar>
     %once = dfops.mutex "held"[%i]
     dfops.try {
-      dfops.critical_section %once {timeout_ms = 0} {
+      dfops.critical_section %once timeout %zero {
       }
     } catch deadline_exceeded {
     }
@@ -121,12 +121,12 @@ func.func @queues(%first: index, %n: index) -> i64 {
 // Passes a key through the barrier, and gives how many it had seen before.
 func.func private @pass(%i: index) -> i64 {
   %c0 = arith.constant 0 : index
-  %one = arith.constant 1 : i64
+  %c1 = arith.constant 1 : index
   %least = arith.constant 0x8000000000000000 : i64
   %keys = arith.constant dense<5> : tensor<1xi64>
   %b = dfops.barrier "rounds"[%i] : !barrier
   dfops.barrier_insert_many %b[0], %keys, %keys : !barrier, tensor<1xi64>, tensor<1xi64>
-  %indices, %taken, %values = dfops.barrier_take_many %b, %one : !barrier
+  %indices, %taken, %values = dfops.barrier_take_many %b, %c1 : !barrier
   %index = tensor.extract %indices[%c0] : tensor<?xi64>
   %before = arith.subi %index, %least : i64
   return %before : i64

@@ -125,6 +125,17 @@ TEST_F(FamilyTest, BarrierRemembersHowItWasClosed) {
   });
 }
 
+TEST_F(FamilyTest, ReusedMemberKeepsNothingOfItsFormerIndex) {
+  for (int64_t i = kLarge + 200; i > kLarge; --i) {
+    DfOpsHandle queue = find(DFOPS_QUEUE, "q", i);
+    ASSERT_EQ(program.record(dfopsHandleClose(&queue, 0, -1)), DFOPS_OK);
+  }
+  DfOpsHandle shorter = find(DFOPS_QUEUE, "q", -1);
+  EXPECT_EQ(program.record(dfopsHandleClose(&shorter, 0, -1)), DFOPS_OK);
+  EXPECT_EQ(program.record(dfopsHandleClose(&shorter, 0, -1)), DFOPS_CANCELLED);
+  EXPECT_EQ(program.message, "queue \"q\"[-1] is already closed");
+}
+
 TEST_F(FamilyTest, HandlesOfTheHostKeepNoMemoryAndStayValid) {
   DfOpsHandle first = find(DFOPS_QUEUE, "q", kLarge);
   int64_t before = liveBytes();

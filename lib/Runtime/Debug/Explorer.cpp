@@ -2,6 +2,7 @@
 
 #include "Explorer.h"
 
+#include <algorithm>
 #include <bit>
 
 using namespace dfops::runtime;

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <dlfcn.h>
 #include <unordered_map>
+#include <vector>
 
 using namespace dfops::runtime;
 using namespace dfops::runtime::cuda;

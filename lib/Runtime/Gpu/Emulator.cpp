@@ -7,6 +7,7 @@
 #include <cstring>
 #include <map>
 #include <thread>
+#include <vector>
 
 using namespace dfops::runtime;
 

@@ -4,6 +4,8 @@
 
 #include "../Tasks/Task.h"
 
+#include <charconv>
+
 using namespace dfops::runtime;
 
 Ref<DfOpsObject> Family::findOrCreate(int64_t index) {
@@ -17,16 +19,22 @@ Ref<DfOpsObject> Family::findOrCreate(int64_t index) {
   return Ref<DfOpsObject>(handle);
 }
 
-std::unique_ptr<Resource> Family::createMember(int64_t index) const {
-  return create(spec, title + "[" + std::to_string(index) + "]");
+void Family::prepare(Resource &member, int64_t index) const {
+  char suffix[24] = "[";
+  char *end = std::to_chars(suffix + 1, std::end(suffix) - 1, index).ptr;
+  *end++ = ']';
+  member.title.resize(title.size());
+  member.title.append(suffix, end - suffix);
+  member.restore(residues.get(index));
 }
 
 DfOpsObject *Family::addPermanent(int64_t index) {
   // A program that moves on to new indices leaves no large buffers behind.
   if (permanent.size() >= kLeastSweep)
     permanent[permanent.size() - kLeastSweep]->trim();
-  DfOpsObject *handle =
-      permanent.emplace_back(createMember(index))->getHandle();
+  std::unique_ptr<Resource> member = create(spec, title);
+  prepare(*member, index);
+  DfOpsObject *handle = permanent.emplace_back(std::move(member))->getHandle();
   handle->references = kPermanent;
   bySmallIndex[index].store(handle, std::memory_order_release);
   return handle;
@@ -35,21 +43,32 @@ DfOpsObject *Family::addPermanent(int64_t index) {
 DfOpsObject *Family::addCounted(int64_t index) {
   if (counted.size() >= sweepAt)
     sweep();
-  std::unique_ptr<Resource, ReleaseHandle> member(
-      createMember(index).release());
-  member->restore(residues.get(index));
-  return counted.emplace(index, std::move(member)).first->second->getHandle();
+  if (spares.empty()) {
+    Members::mapped_type member(create(spec, title).release());
+    prepare(*member, index);
+    return counted.emplace(index, std::move(member)).first->second->getHandle();
+  }
+  Members::node_type node = std::move(spares.back());
+  spares.pop_back();
+  node.key() = index;
+  prepare(*node.mapped(), index);
+  return counted.insert(std::move(node)).position->second->getHandle();
 }
 
 void Family::sweep() {
-  std::erase_if(counted, [&](auto &entry) {
-    auto &[index, member] = entry;
+  for (auto next = counted.begin(); next != counted.end();) {
+    auto entry = next++;
+    auto &[index, member] = *entry;
     std::optional<Residue> residue =
         isUnique(member->getHandle()) ? member->getResidue() : std::nullopt;
-    if (residue)
-      residues.set(index, *residue);
-    return residue.has_value();
-  });
+    if (!residue)
+      continue;
+    residues.set(index, *residue);
+    if (spares.size() < kLeastSweep)
+      spares.push_back(counted.extract(entry));
+    else
+      counted.erase(entry);
+  }
   sweepAt = std::max(2 * counted.size(), kLeastSweep);
   if (counted.bucket_count() > 8 * sweepAt)
     counted.rehash(sweepAt);

@@ -38,10 +38,14 @@ private:
     void operator()(Resource *member) const { release(member->getHandle()); }
   };
 
+  using Members =
+      std::unordered_map<int64_t, std::unique_ptr<Resource, ReleaseHandle>>;
+
   static bool isSmall(int64_t index) {
     return uint64_t(index) < kNumSmallIndices;
   }
-  std::unique_ptr<Resource> createMember(int64_t index) const;
+  /// Gives a new or spare member the title and residue of the index.
+  void prepare(Resource &member, int64_t index) const;
   DfOpsObject *addPermanent(int64_t index);
   DfOpsObject *addCounted(int64_t index);
   void sweep();
@@ -55,7 +59,9 @@ private:
   /// In order of creation.
   std::vector<std::unique_ptr<Resource>> permanent;
   /// Holds one reference to each. Only it gives out a second, under the lock.
-  std::unordered_map<int64_t, std::unique_ptr<Resource, ReleaseHandle>> counted;
+  Members counted;
+  /// A few of the swept ones. Renaming is several times quicker than creating.
+  std::vector<Members::node_type> spares;
   size_t sweepAt = kLeastSweep;
   Residues residues;
 };

@@ -17,7 +17,7 @@ using Residue = uint64_t;
 
 class Resource {
 public:
-  Resource() = default;
+  explicit Resource(std::string title) : title(std::move(title)) {}
   Resource(const Resource &) = delete;
   virtual ~Resource() = default;
 
@@ -27,10 +27,13 @@ public:
   /// None if it holds a value, an element or a lock. It is asked only while no
   /// handle exists.
   virtual std::optional<Residue> getResidue() = 0;
-  /// Makes a new resource continue one that left this residue.
+  /// Makes a resource that holds nothing continue one that left this residue.
   virtual void restore(Residue) {}
   /// If it is empty, frees the memory that it keeps for reuse.
   virtual void trim() {}
+
+  /// The kind and name, for messages: `mutex "account"[3]`.
+  std::string title;
 };
 
 /// The base of a kind of resource, which generated code knows as a `Layout`.
@@ -43,14 +46,10 @@ public:
   }
   DfOpsObject *getHandle() final { return &this->object; }
 
-protected:
-  /// The kind and name, for messages: `mutex "account"[3]`.
-  const std::string title;
-
 private:
   friend Derived;
 
-  explicit ResourceOf(std::string title) : Base(), title(std::move(title)) {
+  explicit ResourceOf(std::string title) : Resource(std::move(title)), Base() {
     this->object = {1, [](DfOpsObject *handle) {
                       delete &from(reinterpret_cast<Layout *>(handle));
                     }};

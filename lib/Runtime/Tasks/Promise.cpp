@@ -3,6 +3,8 @@
 #include "../Support/Object.h"
 #include "WaitList.h"
 
+#include <algorithm>
+
 using namespace dfops::runtime;
 
 namespace {

@@ -4,6 +4,8 @@
 #include "ChildTask.h"
 #include "Linear.h"
 
+#include <algorithm>
+
 using namespace dfops::runtime;
 
 namespace {
