@@ -113,6 +113,8 @@ private:
       RuntimeBuilder builder(terminator);
       Owners dying = live;
       giveAway(builder, terminator->getOperands(), dying);
+      // The mutex of a returned lock, which being held keeps alive.
+      release(builder, dying);
     }
 
     auto getUnused = [&](ValueRange defined) {
