@@ -5,6 +5,7 @@
 // RUN:   --step=least_dividend --input=-9223372036854775808 --input=2 \
 // RUN:   --step=extended --input=-1 --step=rounds_twice --input=16842753 \
 // RUN:   --step=zeros --input=0 --step=tiny --input=1e-10 --step=never_returns --step=wide_loops \
+// RUN:   --step=two_exits --input=true \
 // RUN:   | FileCheck %s --match-full-lines
 
 // CHECK: 10 : i64
@@ -152,4 +153,18 @@ func.func @wide_loops() -> (i8, i8) {
     scf.yield %i : i8
   }
   return %a, %b : i8, i8
+}
+
+// CHECK-NEXT: [1, 2] : tensor<2xi8>
+func.func @two_exits(%first: i1) -> tensor<2xi8> {
+  %x = scf.execute_region -> tensor<2xi8> no_inline {
+    cf.cond_br %first, ^a, ^b
+  ^a:
+    %a = arith.constant dense<[1, 2]> : tensor<2xi8>
+    scf.yield %a : tensor<2xi8>
+  ^b:
+    %b = arith.constant dense<[3, 4]> : tensor<2xi8>
+    scf.yield %b : tensor<2xi8>
+  }
+  return %x : tensor<2xi8>
 }

@@ -82,8 +82,8 @@ def IsolateElementsPass : DfOps_LoweringPass<"dfops-isolate-elements"> {
 }
 
 def AddReturnsPass : DfOps_LoweringPass<"dfops-add-returns"> {
-  let summary = "Give a function that never returns a `return` that nothing reaches";
-  let description = "Upstream refuses to bufferize a function without one.";
+  let summary = "Give each function a `return`, and each `scf.execute_region` one yield";
+  let description = "Upstream refuses to bufferize an endless one, or a region with more.";
 }
 
 def BufferizeConstantsPass : DfOps_LoweringPass<"dfops-bufferize-constants"> {

@@ -1,4 +1,4 @@
-//===- AddReturns.cpp - Functions that never return -----------------------===//
+//===- AddReturns.cpp - The exits that bufferization insists on -----------===//
 
 #include "../Support/PassDetail.h"
 
@@ -18,20 +18,42 @@ static Value makeAnyValue(ImplicitLocOpBuilder &builder, Type type) {
   return tensor::EmptyOp::create(builder, tensor, sizes);
 }
 
+template <typename Exit>
+static void addUnreachableExit(Region &body, TypeRange types) {
+  auto builder =
+      ImplicitLocOpBuilder::atBlockEnd(body.getLoc(), &body.emplaceBlock());
+  Exit::create(builder, llvm::map_to_vector(types, [&](Type type) {
+                 return makeAnyValue(builder, type);
+               }));
+}
+
+static void leaveOnce(scf::ExecuteRegionOp op) {
+  Region &body = op.getRegion();
+  auto yields = llvm::to_vector(body.getOps<scf::YieldOp>());
+  if (yields.empty())
+    addUnreachableExit<scf::YieldOp>(body, op.getResultTypes());
+  if (yields.size() < 2)
+    return;
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  Block *exit = builder.createBlock(
+      &body, body.end(), op.getResultTypes(),
+      SmallVector<Location>(op.getNumResults(), op.getLoc()));
+  scf::YieldOp::create(builder, exit->getArguments());
+  for (scf::YieldOp yield : yields) {
+    builder.setInsertionPoint(yield);
+    cf::BranchOp::create(builder, exit, yield.getOperands());
+    yield.erase();
+  }
+}
+
 namespace {
 struct AddReturnsPass : dfops::impl::AddReturnsPassBase<AddReturnsPass> {
   void runOnOperation() override {
-    for (auto function : getOperation().getOps<func::FuncOp>()) {
-      if (function.isExternal() || !function.getOps<func::ReturnOp>().empty())
-        continue;
-      auto builder = ImplicitLocOpBuilder::atBlockEnd(function.getLoc(),
-                                                      function.addBlock());
-      func::ReturnOp::create(
-          builder,
-          llvm::map_to_vector(function.getResultTypes(), [&](Type type) {
-            return makeAnyValue(builder, type);
-          }));
-    }
+    getOperation().walk(leaveOnce);
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      if (!function.isExternal() && function.getOps<func::ReturnOp>().empty())
+        addUnreachableExit<func::ReturnOp>(function.getBody(),
+                                           function.getResultTypes());
   }
 };
 } // namespace

@@ -9,6 +9,7 @@
 #include "DfOps/Transforms/Passes.h"
 #include "DfOps/Transforms/Upstream/Sound.h"
 
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -64,8 +65,8 @@ bool dfops::isMiscountedLoop(Operation *op) {
 }
 
 static bool hasFaultyFolder(Operation *op) {
-  // The first gives NaN for two zeros.
-  return isa<math::Atan2Op>(op) || isMiscountedLoop(op);
+  // These give NaN for two zeros, and the wrong sign for the least dividend.
+  return isa<math::Atan2Op, index::CeilDivSOp>(op) || isMiscountedLoop(op);
 }
 
 static bool isFaulty(const std::unique_ptr<RewritePattern> &pattern) {

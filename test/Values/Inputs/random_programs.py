@@ -237,7 +237,9 @@ class Writer(Builder):
 
     def affine_operands(self):
         def one(choices):
-            return self.index(draw("index")) if often(0.25) else chance.choice(choices)
+            # Upstream cannot read back a map that has the least index in it.
+            constant = max(signed(draw("index"), "index"), -(1 << 40))
+            return self.index(constant) if often(0.25) else chance.choice(choices)
 
         symbols = [value for value in self.arguments if value.type == "index"]
         return [one(self.affine_inputs), one(self.affine_inputs), one(symbols)]
