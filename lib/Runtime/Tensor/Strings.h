@@ -22,9 +22,6 @@ public:
     const auto *bytes = reinterpret_cast<const char *>(offsets + count + 1);
     return {bytes + offsets[i], size_t(offsets[i + 1] - offsets[i])};
   }
-  size_t dataBytes() const {
-    return (count + 1) * sizeof(int64_t) + offsets[count];
-  }
 
 private:
   int64_t count;

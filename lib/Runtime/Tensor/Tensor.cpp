@@ -3,7 +3,6 @@
 #include "Tensor.h"
 
 #include "../Tasks/Task.h"
-#include "Strings.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -16,6 +15,15 @@ namespace {
 
 HeapTensor *countedStorage(const DfOpsTensor &tensor) {
   return isCounted(tensor.storage) ? HeapTensor::from(tensor.storage) : nullptr;
+}
+
+/// Strings are their offsets, and then as many bytes as the last one says.
+size_t countBytes(const DfOpsTensor &tensor) {
+  int64_t count = numElements(tensor);
+  if (tensor.elementSize)
+    return count * tensor.elementSize;
+  return (count + 1) * sizeof(int64_t) +
+         static_cast<const int64_t *>(tensor.data)[count];
 }
 
 /// Scattered rows of a large table would otherwise each miss the TLB.
@@ -122,8 +130,7 @@ TensorRef allocateTensor(int64_t elementSize, Shape shape) {
 }
 
 TensorRef copyTensor(const DfOpsTensor &tensor) {
-  size_t bytes = tensor.elementSize ? numElements(tensor) * tensor.elementSize
-                                    : Strings(tensor).dataBytes();
+  size_t bytes = countBytes(tensor);
   TensorRef copy =
       HeapTensor::create(tensor.elementSize, shapeOf(tensor), bytes);
   HeapTensor *owner = getOwner(tensor);
