@@ -2,13 +2,14 @@
 
 #include "Events.h"
 
+#include "../Resources/Family.h"
 #include "../Tasks/Scheduler.h"
 
 using namespace dfops::runtime;
 
 DfOpsString EventForwarder::keep(DfOpsString subject) noexcept {
   std::string_view text(subject.data, subject.size);
-  if (!text.ends_with(']'))
+  if (!Family::isFleeting(text))
     return subject;
   std::lock_guard guard(lock);
   try {

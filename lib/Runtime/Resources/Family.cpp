@@ -28,6 +28,15 @@ void Family::prepare(Resource &member, int64_t index) const {
   member.restore(residues.get(index));
 }
 
+bool Family::isFleeting(std::string_view memberTitle) {
+  if (!memberTitle.ends_with(']'))
+    return false;
+  int64_t index = 0;
+  std::from_chars(memberTitle.begin() + memberTitle.rfind('[') + 1,
+                  memberTitle.end(), index);
+  return !isSmall(index);
+}
+
 DfOpsObject *Family::addPermanent(int64_t index) {
   // A program that moves on to new indices leaves no large buffers behind.
   if (permanent.size() >= kLeastSweep)

@@ -31,6 +31,9 @@ public:
   }
   Ref<DfOpsObject> findOrCreate(int64_t index);
 
+  /// Whether the title is that of a counted member, which a sweep may free.
+  static bool isFleeting(std::string_view memberTitle);
+
 private:
   static constexpr size_t kNumSmallIndices = 4096, kLeastSweep = 32;
 
