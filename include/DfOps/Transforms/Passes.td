@@ -90,7 +90,7 @@ def DissolvePlacementPass : DfOps_PlacementPass<"dfops-dissolve-placement"> {
 def UpgradePlacementPass : DfOps_ModulePass<"dfops-upgrade-placement"> {
   let summary = "Turn the placement that version 0.1 stored into `dfops.on`";
   let description = [{
-    Such a module has `dfops.num_gpus`, and devices in its locations. The tools,
+    Such a module has `dfops.num_gpus`, and devices in its locations. `dfops-run`,
     `--dfops-place` and `--dfops-lower-to-llvm` upgrade it by themselves.
   }];
   let dependentDialects = ["::mlir::dfops::DfOpsDialect"];
