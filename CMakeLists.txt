@@ -19,6 +19,7 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR
 set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/${libraries_from_tools})
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+find_package(Protobuf REQUIRED)
 find_package(Threads REQUIRED)
 find_path(DFOPS_DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 find_package(MLIR REQUIRED CONFIG)

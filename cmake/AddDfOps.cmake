@@ -40,6 +40,7 @@ add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-t
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(DfOpsPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(DfOpsPrecompiled PRIVATE DfOpsMLIR)
+target_include_directories(DfOpsPrecompiled SYSTEM PRIVATE ${Protobuf_INCLUDE_DIRS})
 add_dependencies(DfOpsPrecompiled DfOpsIncGen)
 target_precompile_headers(DfOpsPrecompiled PRIVATE
   ${CMAKE_CURRENT_LIST_DIR}/Precompiled.h)

@@ -15,6 +15,14 @@
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include <mutex>
 
+// Not in the headers, where every file would pay to compile them.
+namespace mlir::dfops {
+#define GEN_PASS_REGISTRATION
+#include "DfOps/Conversion/Passes.h.inc"
+#define GEN_PASS_REGISTRATION
+#include "DfOps/Transforms/Passes.h.inc"
+} // namespace mlir::dfops
+
 using namespace mlir;
 
 void dfops::registerDialects(DialectRegistry &registry) {

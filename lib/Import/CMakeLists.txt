@@ -1,5 +1,3 @@
-find_package(Protobuf REQUIRED)
-
 add_library(DfOpsGraphProto STATIC Formats/GraphDef.proto)
 protobuf_generate(TARGET DfOpsGraphProto)
 target_include_directories(DfOpsGraphProto SYSTEM PUBLIC

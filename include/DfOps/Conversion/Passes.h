@@ -9,7 +9,6 @@
 namespace mlir::dfops {
 
 #define GEN_PASS_DECL
-#define GEN_PASS_REGISTRATION
 #include "DfOps/Conversion/Passes.h.inc"
 
 struct LoweringOptions {

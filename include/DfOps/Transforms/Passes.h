@@ -9,7 +9,6 @@
 namespace mlir::dfops {
 
 #define GEN_PASS_DECL
-#define GEN_PASS_REGISTRATION
 #include "DfOps/Transforms/Passes.h.inc"
 
 /// `--dfops-check`: every rule that needs more than one op's verifier.
