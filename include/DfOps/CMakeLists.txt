@@ -16,6 +16,15 @@ dfops_tablegen(Dialect/DfOps/DfOpsTypes.td DfOpsTypes typedef)
 dfops_tablegen(Dialect/DfOps/DfOpsInterfaces.td DfOpsInterfaces op-interface)
 dfops_tablegen(Dialect/DfOps/DfOpsOps.td DfOpsOps op)
 
+# These stay out of the precompiled header, so a change to one compiles little.
+foreach(family Accumulators Lists Queues Random Staging Strings Tables)
+  dfops_tablegen(Dialect/DfOps/Families/${family}.td ${family} op)
+  set(types Dialect/DfOps/Families/${family}Types.td)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${types})
+    dfops_tablegen(${types} ${family}Types typedef)
+  endif()
+endforeach()
+
 dfops_tablegen(Dialect/Rt/RtOps.td RtDialect dialect -dialect=dfops_rt)
 dfops_tablegen(Dialect/Rt/RtOps.td RtTypes typedef -typedefs-dialect=dfops_rt)
 dfops_tablegen(Dialect/Rt/RtOps.td RtOps op)
@@ -30,7 +39,7 @@ add_public_tablegen_target(DfOpsIncGen)
 
 # docs/reference.md is a copy of this file, which a test keeps current.
 set(parts)
-foreach(part "Dialect/DfOps/DfOpsOps.td;dialect" "Transforms/Passes.td;pass" "Conversion/Passes.td;pass")
+foreach(part "Dialect/DfOps/Reference.td;dialect" "Transforms/Passes.td;pass" "Conversion/Passes.td;pass")
   list(POP_FRONT part LLVM_TARGET_DEFINITIONS kind)
   string(MAKE_C_IDENTIFIER ${LLVM_TARGET_DEFINITIONS} name)
   mlir_tablegen(${name}.md -gen-${kind}-doc)

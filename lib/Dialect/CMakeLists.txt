@@ -3,6 +3,13 @@ add_dfops_library(DfOpsDialect
   DfOps/Device.cpp
   DfOps/DfOpsDialect.cpp
   DfOps/DfOpsTypes.cpp
+  DfOps/Families/Accumulators.cpp
+  DfOps/Families/Lists.cpp
+  DfOps/Families/Queues.cpp
+  DfOps/Families/Random.cpp
+  DfOps/Families/Staging.cpp
+  DfOps/Families/Strings.cpp
+  DfOps/Families/Tables.cpp
   DfOps/ResourceOps.cpp
   DfOps/Syntax.cpp
   DfOps/Utils.cpp

@@ -20,6 +20,7 @@ add_library(DfOpsRuntime SHARED
   Gpu/Gpu.cpp
   Gpu/OnGpu.cpp
   Gpu/Storage.cpp
+  Resources/Accumulator/Accumulator.cpp
   Resources/Barrier/Barrier.cpp
   Resources/Family.cpp
   Resources/Launch.cpp
@@ -27,6 +28,9 @@ add_library(DfOpsRuntime SHARED
   Resources/Queue.cpp
   Resources/Registry.cpp
   Resources/Rows.cpp
+  Resources/Staging/Staging.cpp
+  Resources/State.cpp
+  Resources/Table/Table.cpp
   Resources/Variable/Scalars.cpp
   Resources/Variable/Variable.cpp
   Debug/Deadlock.cpp

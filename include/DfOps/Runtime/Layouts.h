@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define DFOPS_ABI_VERSION 2
+#define DFOPS_ABI_VERSION 3
 
 #ifdef __cplusplus
 extern "C" {
@@ -65,6 +65,7 @@ typedef enum DfOpsCombiner {
   DFOPS_COMBINE_MUL,
   DFOPS_COMBINE_MIN,
   DFOPS_COMBINE_MAX,
+  DFOPS_COMBINE_DIV,
 } DfOpsCombiner;
 
 typedef enum DfOpsTakeFlags {
@@ -80,8 +81,11 @@ typedef enum DfOpsResourceKind {
   DFOPS_MUTEX,
   DFOPS_BARRIER,
   DFOPS_QUEUE,
+  DFOPS_TABLE,
+  DFOPS_ACCUMULATOR,
+  DFOPS_STAGING,
 } DfOpsResourceKind;
-#define DFOPS_NUM_RESOURCE_KINDS (DFOPS_QUEUE + 1)
+#define DFOPS_NUM_RESOURCE_KINDS (DFOPS_STAGING + 1)
 
 /// How a slot of a task's captures or results is owned, one character each.
 typedef enum DfOpsOwnership {
@@ -198,6 +202,9 @@ typedef struct DfOpsResource {
   /// The position in the module of the mutex that guards a variable, or -1.
   int64_t guard;
   int64_t gpu;
+  /// Each kind has its own.
+  int64_t numSettings;
+  const int64_t *settings;
 } DfOpsResource;
 
 typedef struct DfOpsFunction {

@@ -13,7 +13,7 @@ std::string Resource::describe() const {
 }
 
 ResourceTable::ResourceTable(Operation *module) {
-  DenseMap<std::tuple<OperationName, StringRef, StringRef, unsigned>, unsigned>
+  DenseMap<std::tuple<TypeID, StringRef, StringRef, unsigned>, unsigned>
       byIdentity;
   module->walk<WalkOrder::PreOrder>([&](HandleOpInterface handle) {
     StringRef container = handle.getContainer().value_or("");
@@ -21,9 +21,10 @@ ResourceTable::ResourceTable(Operation *module) {
     if (container == "localhost")
       container = "";
     bool indexed = bool(handle.getIndex());
-    auto [entry, isNew] = byIdentity.try_emplace(
-        {handle->getName(), container, handle.getSharedName(), indexed},
-        resources.size());
+    auto [entry, isNew] =
+        byIdentity.try_emplace({handle->getResult(0).getType().getTypeID(),
+                                container, handle.getSharedName(), indexed},
+                               resources.size());
     if (isNew)
       resources.push_back(
           {entry->second, container, handle.getSharedName(), indexed});

@@ -2,7 +2,8 @@
 //
 // The conversion to runtime calls records these facts on the module, while the
 // types still tell them. Each entry is an array of the fields of its ABI
-// struct: an integer, a string, a function, or an array of encoded types.
+// struct: an integer, a string, a function, or an array of integers or of
+// encoded types.
 //
 //===----------------------------------------------------------------------===//
 

@@ -97,32 +97,37 @@ void ModuleBuilder::defineTable(
   LLVM::ReturnOp::create(builder, table);
 }
 
+Value ModuleBuilder::getTable(
+    ImplicitLocOpBuilder &builder, Attribute key,
+    function_ref<Fields(ImplicitLocOpBuilder &)> buildFields) {
+  auto [entry, isNew] = tableNames.try_emplace(
+      key, "dfops.table." + std::to_string(tableNames.size()));
+  std::string name = entry->second;
+  if (isNew)
+    defineTable(name, LLVM::Linkage::Private, buildFields);
+  return addressOf(builder, name);
+}
+
+Value ModuleBuilder::getWordTable(ImplicitLocOpBuilder &builder,
+                                  ArrayRef<int64_t> words) {
+  return getTable(builder, builder.getDenseI64ArrayAttr(words),
+                  [&](ImplicitLocOpBuilder &table) {
+                    return llvm::map_to_vector(words, [&](int64_t word) {
+                      return createWord(table, word);
+                    });
+                  });
+}
+
 Value ModuleBuilder::getTypeTable(ImplicitLocOpBuilder &builder,
                                   ArrayAttr types) {
-  auto define = [&](Attribute key,
-                    function_ref<Fields(ImplicitLocOpBuilder &)> buildFields) {
-    auto [entry, isNew] = tableNames.try_emplace(
-        key, "dfops.types." + std::to_string(tableNames.size()));
-    std::string name = entry->second;
-    if (isNew)
-      defineTable(name, LLVM::Linkage::Private, buildFields);
-    return name;
-  };
-  return addressOf(
-      builder, define(types, [&](ImplicitLocOpBuilder &table) {
-        Fields fields;
-        for (auto encoded : types.getAsRange<DenseI64ArrayAttr>()) {
-          std::string dims = define(encoded, [&](ImplicitLocOpBuilder &inner) {
-            return llvm::map_to_vector(
-                encoded.asArrayRef().drop_front(2),
-                [&](int64_t dim) { return createWord(inner, dim); });
-          });
-          fields.append({createWord(table, encoded[0]),
-                         createWord(table, encoded[1]),
-                         addressOf(table, dims)});
-        }
-        return fields;
-      }));
+  return getTable(builder, types, [&](ImplicitLocOpBuilder &table) {
+    Fields fields;
+    for (auto encoded : types.getAsRange<DenseI64ArrayAttr>())
+      fields.append({createWord(table, encoded[0]),
+                     createWord(table, encoded[1]),
+                     getWordTable(table, encoded.asArrayRef().drop_front(2))});
+    return fields;
+  });
 }
 
 void ModuleBuilder::appendField(ImplicitLocOpBuilder &builder, Attribute field,
@@ -133,6 +138,9 @@ void ModuleBuilder::appendField(ImplicitLocOpBuilder &builder, Attribute field,
     fields.push_back(getText(builder, text));
   else if (auto function = dyn_cast<FlatSymbolRefAttr>(field))
     fields.push_back(getBody(builder, function.getAttr()));
+  else if (auto words = dyn_cast<DenseI64ArrayAttr>(field))
+    fields.append(
+        {createWord(builder, words.size()), getWordTable(builder, words)});
   else
     fields.append({createWord(builder, int64_t(cast<ArrayAttr>(field).size())),
                    getTypeTable(builder, cast<ArrayAttr>(field))});

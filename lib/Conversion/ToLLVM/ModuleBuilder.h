@@ -35,6 +35,10 @@ private:
                    function_ref<Fields(ImplicitLocOpBuilder &)> buildFields);
   void appendField(ImplicitLocOpBuilder &builder, Attribute field,
                    Fields &fields);
+  /// Defines the table, unless one has that key.
+  Value getTable(ImplicitLocOpBuilder &builder, Attribute key,
+                 function_ref<Fields(ImplicitLocOpBuilder &)> buildFields);
+  Value getWordTable(ImplicitLocOpBuilder &builder, ArrayRef<int64_t> words);
   Value getTypeTable(ImplicitLocOpBuilder &builder, ArrayAttr types);
   void defineBody(LLVM::LLVMFuncOp function);
 

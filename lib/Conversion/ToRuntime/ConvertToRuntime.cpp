@@ -18,6 +18,11 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
+static constexpr std::array kFamilies = {
+    lowerVariableOp, lowerMutexOp, lowerContainerOp,
+    lowerControlOp,  lowerValueOp,
+};
+
 /// All CPU devices are this process, so placement leaves no trace.
 static void expandRegionOp(Operation *op) {
   if (op->hasTrait<PlacesRegion>())
@@ -81,8 +86,7 @@ struct ConvertToRuntimePass
         ops.push_back(op);
     });
     for (Operation *op : ops) {
-      if (!lowerVariableOp(op) && !lowerMutexOp(op) && !lowerContainerOp(op) &&
-          !lowerControlOp(op) && !lowerValueOp(op)) {
+      if (llvm::none_of(kFamilies, [&](auto lower) { return lower(op); })) {
         op->emitOpError("has no lowering");
         return signalPassFailure();
       }

@@ -4,6 +4,9 @@
 #include "Lowering.h"
 
 #include "DfOps/Analysis/Facts/Resources.h"
+#include "DfOps/Dialect/DfOps/Families/Accumulators.h"
+#include "DfOps/Dialect/DfOps/Families/Staging.h"
+#include "DfOps/Dialect/DfOps/Families/Tables.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -18,6 +21,9 @@ static Attribute describeResource(const Resource &resource,
           .Case([](VarType) { return DFOPS_VARIABLE; })
           .Case([](BarrierType) { return DFOPS_BARRIER; })
           .Case([](QueueType) { return DFOPS_QUEUE; })
+          .Case([](TableType) { return DFOPS_TABLE; })
+          .Case([](AccumulatorType) { return DFOPS_ACCUMULATOR; })
+          .Case([](StagingType) { return DFOPS_STAGING; })
           .Default(DFOPS_MUTEX);
   SmallVector<Attribute> types;
   resource.getType().walkImmediateSubElements(
@@ -33,7 +39,8 @@ static Attribute describeResource(const Resource &resource,
        builder.getI64IntegerAttr(resource.indexed), builder.getArrayAttr(types),
        builder.getI64IntegerAttr(resource.getCapacity()),
        builder.getI64IntegerAttr(guard ? int64_t(guard->number) : -1),
-       builder.getI64IntegerAttr(getHomeGpu(resource.handles.front()))});
+       builder.getI64IntegerAttr(getHomeGpu(resource.handles.front())),
+       builder.getDenseI64ArrayAttr(resource.getSettings())});
 }
 
 static void lowerHandle(HandleOpInterface op, unsigned number) {

@@ -79,6 +79,12 @@ bool lowerMutexOp(Operation *op);
 bool lowerContainerOp(Operation *op);
 bool lowerControlOp(Operation *op);
 bool lowerValueOp(Operation *op);
+bool lowerAccumulatorOp(Operation *op);
+bool lowerListOp(Operation *op);
+bool lowerRandomOp(Operation *op);
+bool lowerStagingOp(Operation *op);
+bool lowerStringOp(Operation *op);
+bool lowerTableOp(Operation *op);
 
 } // namespace mlir::dfops
 

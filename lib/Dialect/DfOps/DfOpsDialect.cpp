@@ -64,13 +64,37 @@ struct Inliner : DialectInlinerInterface {
 } // namespace
 
 void DfOpsDialect::initialize() {
-  addTypes<
+  addTypesWithSyntax<
 #define GET_TYPEDEF_LIST
 #include "DfOps/Dialect/DfOps/DfOpsTypes.cpp.inc"
-      >();
+      >({generatedTypeParser, generatedTypePrinter});
   addOperations<
 #define GET_OP_LIST
 #include "DfOps/Dialect/DfOps/DfOpsOps.cpp.inc"
       >();
+  registerAccumulators();
+  registerLists();
+  registerQueues();
+  registerRandom();
+  registerStaging();
+  registerStrings();
+  registerTables();
   addInterfaces<Bytecode, Inliner>();
+}
+
+Type DfOpsDialect::parseType(DialectAsmParser &parser) const {
+  StringRef mnemonic = parser.getFullSymbolSpec().ltrim().take_while(
+      [](char c) { return llvm::isAlnum(c) || c == '_'; });
+  SMLoc start = parser.getCurrentLocation();
+  auto syntax = typeSyntax.find((getNamespace() + "." + mnemonic).str());
+  Type type;
+  if (syntax == typeSyntax.end() ||
+      !syntax->second.parse(parser, &mnemonic, type).has_value())
+    parser.emitError(start)
+        << "unknown type `" << mnemonic << "` in dialect `dfops`";
+  return type;
+}
+
+void DfOpsDialect::printType(Type type, DialectAsmPrinter &printer) const {
+  (void)typeSyntax.at(type.getAbstractType().getName()).print(type, printer);
 }

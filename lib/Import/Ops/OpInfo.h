@@ -53,6 +53,18 @@ void addReductionOps(OpTable &table);
 void addVariableOps(OpTable &table);
 void addSyncOps(OpTable &table);
 void addControlOps(OpTable &table);
+void addTableOps(OpTable &table);
+void addStringOps(OpTable &table);
+void addQueueOps(OpTable &table);
+void addStagingOps(OpTable &table);
+void addAccumulatorOps(OpTable &table);
+void addListOps(OpTable &table);
+void addTensorArrayOps(OpTable &table);
+void addOptimizerOps(OpTable &table);
+void addScatterNdOps(OpTable &table);
+void addRandomOps(OpTable &table);
+void addNeuralOps(OpTable &table);
+void addArrayOps(OpTable &table);
 
 } // namespace mlir::dfops::graph
 

@@ -52,6 +52,9 @@ void Registry::checkAgreement(const Entry &existing, const DfOpsResource &spec,
                              std::span(spec.types, spec.numTypes), sameType),
           "type");
   require(old.capacity == spec.capacity, "capacity");
+  require(std::ranges::equal(std::span(old.settings, old.numSettings),
+                             std::span(spec.settings, spec.numSettings)),
+          "setting");
   require(old.gpu == spec.gpu, "device");
   // A module that omits the guard was not checked to hold it.
   require(guard && existing.guard

@@ -4,6 +4,7 @@
 #define DFOPS_LIB_RUNTIME_RESOURCES_RESOURCE_H
 
 #include "../Support/Object.h"
+#include "State.h"
 
 #include <optional>
 #include <string>
@@ -31,6 +32,18 @@ public:
   virtual void restore(Residue) {}
   /// If it is empty, frees the memory that it keeps for reuse.
   virtual void trim() {}
+
+  // For checkpoints. No task runs during `save` or a commit, but tasks may be
+  // parked in the resource, and the host may use its handle.
+
+  /// Shares tensors where it can, since the program is paused. A resource that
+  /// is as new may give no parts.
+  virtual State save() { return {}; }
+  /// Checks a state, which comes from a file, and changes nothing yet. A state
+  /// with no parts makes the resource as new.
+  virtual Commit prepareLoad(const State &) {
+    return [] {};
+  }
 
   /// The kind and name, for messages: `mutex "account"[3]`.
   std::string title;

@@ -53,6 +53,11 @@ struct CheckHandlesPass : dfops::impl::CheckHandlesPassBase<CheckHandlesPass> {
          << " here, which differs from its first handle")
                 .attachNote(first->getLoc())
             << "first declared here with capacity " << resource.getCapacity();
+      else if (handle.getSettings() != resource.getSettings())
+        (refuse(handle, resource)
+         << "has other settings here than at its first handle")
+                .attachNote(first->getLoc())
+            << "first declared here";
     }
   }
 

@@ -16,6 +16,9 @@ struct Resource {
   int64_t getCapacity() const {
     return HandleOpInterface(handles.front()).getCapacity();
   }
+  SmallVector<int64_t> getSettings() const {
+    return HandleOpInterface(handles.front()).getSettings();
+  }
 
   /// Its position in the table.
   unsigned number;

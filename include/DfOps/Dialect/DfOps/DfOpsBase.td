@@ -3,6 +3,7 @@
 #ifndef DFOPS_DIALECT_DFOPS_DFOPSBASE_TD
 #define DFOPS_DIALECT_DFOPS_DFOPSBASE_TD
 
+include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/EnumAttr.td"
 include "mlir/IR/OpAsmInterface.td"
 include "mlir/IR/OpBase.td"
@@ -19,11 +20,46 @@ def DfOps_Dialect : Dialect {
     errors and placement that they need. Arithmetic and control flow are
     upstream's.
   }];
-  let useDefaultTypePrinterParser = 1;
+  let extraClassDeclaration = [{
+    ::mlir::Type parseType(::mlir::DialectAsmParser &parser) const override;
+    void printType(::mlir::Type type,
+                   ::mlir::DialectAsmPrinter &printer) const override;
+
+  private:
+    /// The parser and printer that are generated for one file of types.
+    struct TypeSyntax {
+      ::mlir::OptionalParseResult (*parse)(::mlir::AsmParser &,
+                                           ::llvm::StringRef *, ::mlir::Type &);
+      ::llvm::LogicalResult (*print)(::mlir::Type, ::mlir::AsmPrinter &);
+    };
+    template <typename... Types>
+    void addTypesWithSyntax(TypeSyntax syntax) {
+      addTypes<Types...>();
+      (typeSyntax.try_emplace(Types::name, syntax), ...);
+    }
+
+    // Each family is generated and compiled apart, in `Families`.
+    void registerAccumulators();
+    void registerLists();
+    void registerQueues();
+    void registerRandom();
+    void registerStaging();
+    void registerStrings();
+    void registerTables();
+
+    ::llvm::StringMap<TypeSyntax> typeSyntax;
+
+  public:
+  }];
 }
 
 class DfOps_Op<string mnemonic, list<Trait> traits = []>
     : Op<DfOps_Dialect, mnemonic, traits>;
+
+class DfOps_Type<string name, string typeMnemonic, list<Trait> traits = []>
+    : TypeDef<DfOps_Dialect, name, traits> {
+  let mnemonic = typeMnemonic;
+}
 
 def DfOps_SharedState : Resource<"::mlir::dfops::SharedState">;
 
@@ -65,7 +101,8 @@ def DfOps_Combiner : I32EnumAttr<"Combiner", "how a scatter changes a row", [
     I32EnumAttrCase<"Sub", 2, "sub">,
     I32EnumAttrCase<"Mul", 3, "mul">,
     I32EnumAttrCase<"Min", 4, "min">,
-    I32EnumAttrCase<"Max", 5, "max">]> {
+    I32EnumAttrCase<"Max", 5, "max">,
+    I32EnumAttrCase<"Div", 6, "div">]> {
   let cppNamespace = "::mlir::dfops";
 }
 

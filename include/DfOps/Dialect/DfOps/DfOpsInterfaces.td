@@ -92,6 +92,10 @@ def DfOps_HandleOpInterface : OpInterface<"HandleOpInterface"> {
       "::mlir::TypedValue<::mlir::IndexType>", "getIndex">,
     InterfaceMethod<"How much it holds before a supplier waits; -1 for no bound.",
       "int64_t", "getCapacity", (ins), "", "return -1;">,
+    InterfaceMethod<[{
+        What else the runtime needs to make the resource, such as the seed of a
+        queue that shuffles. All its handles must agree.
+      }], "::llvm::SmallVector<int64_t>", "getSettings", (ins), "", "return {};">,
     InterfaceMethod<"The mutex that every use must hold, or null.",
       "::mlir::Value", "getGuard", (ins), "", "return nullptr;">,
     InterfaceMethod<"The devices that it is limited to, or null.",

@@ -5,12 +5,6 @@
 
 include "DfOps/Dialect/DfOps/DfOpsBase.td"
 include "DfOps/Dialect/DfOps/DfOpsTypeInterfaces.td"
-include "mlir/IR/AttrTypeBase.td"
-
-class DfOps_Type<string name, string typeMnemonic, list<Trait> traits = []>
-    : TypeDef<DfOps_Dialect, name, traits> {
-  let mnemonic = typeMnemonic;
-}
 
 class DfOps_StorageType<string name, string mnemonic, Trait kind>
     : DfOps_Type<name, mnemonic, [kind]> {
