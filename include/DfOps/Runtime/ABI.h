@@ -95,6 +95,9 @@ DFOPS_EXPORT DfOpsStatus dfopsDeadline(DfOpsTask *task, const DfOpsSite *site,
                                        int64_t milliseconds,
                                        DfOpsValue *results);
 
+/// Fails if the task is cancelled, and waits while a checkpoint is cut.
+DFOPS_EXPORT DfOpsStatus dfopsPoll(DfOpsTask *task);
+
 /// Code that is compiled to be observed calls this before the op `name`, and
 /// with no name where it polls.
 DFOPS_EXPORT DfOpsStatus dfopsStep(DfOpsTask *task, const DfOpsSite *site,

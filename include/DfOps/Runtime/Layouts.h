@@ -143,7 +143,8 @@ typedef union DfOpsValue {
 } DfOpsValue;
 
 typedef struct DfOpsTask {
-  /// `DFOPS_UNWINDING` once the task is cancelled, else 0. Loops poll it.
+  /// Loops call `dfopsPoll` when this is not 0. It is `DFOPS_UNWINDING` once
+  /// the task is cancelled.
   int32_t cancelled;
   /// The handles of `DfOpsModule::resources`, in order.
   void *const *resources;
@@ -205,6 +206,9 @@ typedef struct DfOpsResource {
   /// Each kind has its own.
   int64_t numSettings;
   const int64_t *settings;
+  /// Where a model's checkpoints have it, and which slice of that tensor it is,
+  /// in TensorFlow's spelling. Null or empty for none.
+  const char *checkpointKey, *checkpointSlice;
 } DfOpsResource;
 
 typedef struct DfOpsFunction {
