@@ -207,7 +207,7 @@ typedef struct DfOpsResource {
   int64_t numSettings;
   const int64_t *settings;
   /// Where a model's checkpoints have it, and which slice of that tensor it is,
-  /// in TensorFlow's spelling. Null or empty for none.
+  /// in TensorFlow's spelling. Empty for none.
   const char *checkpointKey, *checkpointSlice;
 } DfOpsResource;
 

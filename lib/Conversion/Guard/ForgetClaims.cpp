@@ -1,6 +1,7 @@
 //===- ForgetClaims.cpp - Trusting nothing that the input says of itself --===//
 
 #include "DfOps/Conversion/Passes.h"
+#include "DfOps/Dialect/DfOps/Attributes.h"
 #include "DfOps/Transforms/Optimize/Claims.h"
 
 namespace mlir::dfops {
@@ -41,7 +42,9 @@ struct ForgetClaimsPass : dfops::impl::ForgetClaimsPassBase<ForgetClaimsPass> {
         claimedExclusive.push_back(op);
       bool isFused = op->hasAttr(kFusedAttr) && canFuseUpdate(op);
       for (NamedAttribute attribute : op->getDiscardableAttrDictionary())
-        op->removeDiscardableAttr(attribute.getName());
+        if (attribute.getName() != kCheckpointKeyAttr &&
+            attribute.getName() != kCheckpointSliceAttr)
+          op->removeDiscardableAttr(attribute.getName());
       if (isFused)
         op->setAttr(kFusedAttr, unit);
     });

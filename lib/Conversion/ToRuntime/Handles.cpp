@@ -4,6 +4,7 @@
 #include "Lowering.h"
 
 #include "DfOps/Analysis/Facts/Resources.h"
+#include "DfOps/Dialect/DfOps/Attributes.h"
 #include "DfOps/Dialect/DfOps/Families/Accumulators.h"
 #include "DfOps/Dialect/DfOps/Families/Staging.h"
 #include "DfOps/Dialect/DfOps/Families/Tables.h"
@@ -31,6 +32,12 @@ static Attribute describeResource(const Resource &resource,
       [&](Type type) {
         types.push_back(builder.getDenseI64ArrayAttr(encodeType(type)));
       });
+  auto getText = [&](StringRef name) {
+    for (HandleOpInterface handle : resource.handles)
+      if (auto text = handle->getAttrOfType<StringAttr>(name))
+        return text;
+    return builder.getStringAttr("");
+  };
   const Resource *guard = table.getGuard(resource);
   return builder.getArrayAttr(
       {builder.getI64IntegerAttr(kind),
@@ -40,7 +47,8 @@ static Attribute describeResource(const Resource &resource,
        builder.getI64IntegerAttr(resource.getCapacity()),
        builder.getI64IntegerAttr(guard ? int64_t(guard->number) : -1),
        builder.getI64IntegerAttr(getHomeGpu(resource.handles.front())),
-       builder.getDenseI64ArrayAttr(resource.getSettings())});
+       builder.getDenseI64ArrayAttr(resource.getSettings()),
+       getText(kCheckpointKeyAttr), getText(kCheckpointSliceAttr)});
 }
 
 static void lowerHandle(HandleOpInterface op, unsigned number) {

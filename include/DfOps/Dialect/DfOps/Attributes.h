@@ -1,0 +1,21 @@
+//===- Attributes.h - The dialect's attributes on other ops ---------------===//
+
+#ifndef DFOPS_DIALECT_DFOPS_ATTRIBUTES_H
+#define DFOPS_DIALECT_DFOPS_ATTRIBUTES_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace mlir::dfops {
+
+/// On a handle: the key that a checkpoint must have for its resource, and the
+/// slice of that tensor, as in TensorFlow's `shape_and_slices`.
+inline constexpr llvm::StringLiteral kCheckpointKeyAttr =
+                                         "dfops.checkpoint_key",
+                                     kCheckpointSliceAttr =
+                                         "dfops.checkpoint_slice";
+/// On a module: the folder of the SavedModel that has its weights and assets.
+inline constexpr llvm::StringLiteral kSavedModelAttr = "dfops.saved_model";
+
+} // namespace mlir::dfops
+
+#endif // DFOPS_DIALECT_DFOPS_ATTRIBUTES_H
