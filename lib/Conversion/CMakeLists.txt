@@ -43,6 +43,7 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Devices.cpp
   ToRuntime/Functions.cpp
   ToRuntime/Handles.cpp
+  ToRuntime/Lists.cpp
   ToRuntime/Mutexes.cpp
   ToRuntime/Objects.cpp
   ToRuntime/Polls.cpp

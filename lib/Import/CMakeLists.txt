@@ -36,6 +36,9 @@ add_dfops_library(DfOpsImport
   Graph/Temporaries.cpp
   Ops/Control.cpp
   Ops/Elementwise.cpp
+  Ops/Lists/Arrays.cpp
+  Ops/Lists/Items.cpp
+  Ops/Lists/Lists.cpp
   Ops/NodeBuilder.cpp
   Ops/OpTable.cpp
   Ops/Reductions.cpp

@@ -24,6 +24,11 @@ add_library(DfOpsRuntime SHARED
   Resources/Barrier/Barrier.cpp
   Resources/Family.cpp
   Resources/Launch.cpp
+  Resources/List/Array.cpp
+  Resources/List/Items.cpp
+  Resources/List/List.cpp
+  Resources/List/SharedVector.cpp
+  Resources/List/Stack.cpp
   Resources/Mutex.cpp
   Resources/Queue.cpp
   Resources/Registry.cpp

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import list_examples
 from registry import Json, allowed_dtypes, supported_definitions
 
 DEFINITIONS = supported_definitions()
@@ -70,6 +71,7 @@ INPUTS: dict[str, list[Any]] = {
 for kind in "Update Add Sub Mul Min Max".split():
     INPUTS[f"Scatter{kind}"] = ["ref", ROW, FLAGS]
     INPUTS[f"ResourceScatter{kind}"] = ["variable", ROW, FLAGS]
+INPUTS |= list_examples.INPUTS
 INPUTS = {op: inputs for ops, inputs in INPUTS.items() for op in ops.split()}
 
 MATRIX = "shape { dim { size: 2 } dim { size: 2 } }"
@@ -104,6 +106,8 @@ CHANGED = {
     "shapes": "list { shape { dim { size: 5 } } }",
     "squeeze_dims": "list { i: 1 }",
 }
+REQUIRED |= list_examples.REQUIRED
+CHANGED |= list_examples.CHANGED
 FIELDS = {
     "DT_FLOAT": "float_val",
     "DT_DOUBLE": "double_val",
@@ -172,6 +176,7 @@ class Example:
         self.name = "-".join(filter(None, [self.op, self.attr, suffix]))
         self.dtypes = {a["name"]: self.choose_dtype(a) for a in self.all_attrs() if is_dtype(a)}
         of_data = ("T", "dtype", "component_types", "Tcomponents", "Tin")
+        of_data += ("element_dtype", "elem_type", "Toutput_types", "output_types")
         self.dtype = next((self.dtypes[key] for key in of_data if key in self.dtypes), "DT_FLOAT")
         self.attrs = self.choose_attrs()
         self.inputs: list[str] = []
@@ -205,6 +210,8 @@ class Example:
                 attrs[name] = tensor_text(A, self.dtype)
             elif name == "var_name" and "default_value" not in attr:
                 attrs[name] = f's: "{self.name}/in"'
+            elif name == "output_shapes" and "default_value" not in attr:
+                attrs[name] = CHANGED[name]
             elif name in REQUIRED:
                 attrs[name] = REQUIRED[name].replace("$", self.dtype)
                 if attr["type"] == "func":
@@ -233,6 +240,8 @@ class Example:
     def resource(self, kind: str) -> str:
         """Adds a resource that holds something, and a node that shows what it holds afterwards."""
         name, dtype, done = f"{self.name}/in", f"type: {self.dtype}", f"^{self.name}"
+        if kind in list_examples.KINDS:
+            return list_examples.resource(self, kind)
         if kind in ("mutex", "lock"):
             mutex = self.node(name, "MutexV2", [], shared_name=f's: "{name}"')
             return self.node(f"{name}/lock", "MutexLock", [mutex]) if kind == "lock" else mutex
@@ -270,6 +279,8 @@ class Example:
     def choose_step(self) -> str:
         """Fetches every output that can be fetched."""
         name, dtype = self.name, f"type: {self.dtype}"
+        if self.op in list_examples.OPS:
+            return list_examples.step(self)
         if self.op == "MutexLock":
             return self.node(f"{name}/end", "ConsumeMutexLock", [name])
         if self.op == "TemporaryVariable":

@@ -2,13 +2,16 @@
 
 #include "RuntimeBuilder.h"
 
+#include "DfOps/Dialect/DfOps/Families/Lists.h"
+
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 
 bool dfops::isObject(Type type) {
-  return isa<UnrankedTensorType, PromiseType, rt::ObjectType>(type) ||
+  return isa<UnrankedTensorType, PromiseType, ListType, ArrayType, StackType,
+             rt::ObjectType>(type) ||
          holdsStrings(type);
 }
 

@@ -20,7 +20,7 @@ using namespace mlir::dfops;
 
 static constexpr std::array kFamilies = {
     lowerVariableOp, lowerMutexOp, lowerContainerOp,
-    lowerControlOp,  lowerValueOp,
+    lowerControlOp,  lowerValueOp, lowerListOp,
 };
 
 /// All CPU devices are this process, so placement leaves no trace.

@@ -2,6 +2,8 @@
 
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
 
+#include "DfOps/Dialect/DfOps/Families/Lists.h"
+
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -40,6 +42,7 @@ StringRef dfops::getKindName(Type type) {
   return TypeSwitch<Type, StringRef>(type)
       .Case<HandleTypeInterface, LinearTypeInterface>(
           [](auto kind) { return kind.getKindName(); })
+      .Case([](ListType) { return ListType::getMnemonic(); })
       .Default(StringRef("value"));
 }
 
@@ -121,7 +124,7 @@ LogicalResult BarrierType::verify(function_ref<InFlightDiagnostic()> emitError,
 LogicalResult PromiseType::verify(function_ref<InFlightDiagnostic()> emitError,
                                   ArrayRef<Type> resultTypes) {
   for (Type type : resultTypes)
-    if (!isValueType(type) && !isHandleType(type))
+    if (!isValueType(type) && !isHandleType(type) && !isa<ListType>(type))
       return emitError() << "a promise carries values and handles, not "
                          << type;
   return success();

@@ -4,6 +4,8 @@
 
 #include "../Formats/Types.h"
 
+#include "DfOps/Dialect/DfOps/Families/Lists.h"
+
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
@@ -21,6 +23,8 @@ static std::string describeShape(Type valueType) {
 Value ShapeBuilder::convert(Value value, Type type) {
   if (value.getType() == type)
     return value;
+  if (isa<ListType>(type))
+    return ListCastOp::create(*this, type, value);
   TensorType from = asTensorType(value.getType()), to = asTensorType(type);
   if (failed(verifyCompatibleShape(from, to)))
     return fail("expected shape " + describeShape(to) +

@@ -5,6 +5,8 @@
 #include "../Graph/Temporaries.h"
 #include "Feeds.h"
 
+#include "DfOps/Dialect/DfOps/Families/Lists.h"
+
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
@@ -75,6 +77,13 @@ LogicalResult Importer::addStep(StringRef name, const Graph &graph,
   FailureOr<Values> results = build(builder, graph, body->getArguments());
   if (failed(results))
     return failure();
+  // As in TensorFlow, the step runs first, and its own error comes first.
+  for (Value &result : *results)
+    if (isa<ListType>(result.getType()))
+      result = RaiseOp::create(builder, result.getLoc(), builder.getI1Type(),
+                               ErrorCode::Internal,
+                               "cannot fetch a list; stack it first")
+                   .getResult(0);
   for (auto [result, output] : llvm::zip_equal(*results, graph.results))
     if (!isValueType(result.getType()))
       return emitError(getLocation(*output.node, context))

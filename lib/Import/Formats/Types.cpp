@@ -2,7 +2,7 @@
 
 #include "Types.h"
 
-#include "DfOps/Dialect/DfOps/DfOpsOps.h"
+#include "DfOps/Dialect/DfOps/Families/Lists.h"
 
 #include "mlir/IR/Builders.h"
 
@@ -75,9 +75,23 @@ Type graph::getValueType(const tf::TensorShapeProto &shape, Type element) {
   return getValueType(dims, element);
 }
 
+/// A list knows its own dtype, which each op on its items checks. So where two
+/// disagree either will do, if the choice is always the same.
+static Type joinItemTypes(Type lhs, Type rhs) {
+  if (isa<NoneType>(lhs) || isa<NoneType>(rhs))
+    return isa<NoneType>(lhs) ? rhs : lhs;
+  if (Type joined = joinTypes(lhs, rhs))
+    return joined;
+  return UnrankedTensorType::get(
+      std::max(getElementTypeOrSelf(lhs), getElementTypeOrSelf(rhs),
+               [](Type a, Type b) { return toDType(a) < toDType(b); }));
+}
+
 Type graph::joinTypes(Type lhs, Type rhs) {
   if (lhs == rhs)
     return lhs;
+  if (isa<ListType>(lhs) && isa<ListType>(rhs))
+    return ListType::get(joinItemTypes(getItemType(lhs), getItemType(rhs)));
   if (!isValueType(lhs) || !isValueType(rhs) ||
       getElementTypeOrSelf(lhs) != getElementTypeOrSelf(rhs))
     return nullptr;

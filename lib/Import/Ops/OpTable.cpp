@@ -3,6 +3,7 @@
 #include "OpTable.h"
 
 #include "../Formats/OpRegistry.h"
+#include "Lists/Lists.h"
 #include "Signature.h"
 
 using namespace mlir;
@@ -12,9 +13,9 @@ using namespace mlir::dfops::graph;
 static const OpTable &getOpTable() {
   static const OpTable table = [] {
     OpTable all;
-    for (auto add :
-         {addElementwiseOps, addShapeOps, addSliceOps, addReductionOps,
-          addVariableOps, addSyncOps, addControlOps})
+    for (auto add : {addElementwiseOps, addShapeOps, addSliceOps,
+                     addReductionOps, addVariableOps, addSyncOps, addControlOps,
+                     addListOps, addTensorArrayOps})
       add(all);
     return all;
   }();
@@ -33,8 +34,10 @@ LogicalResult graph::convertNode(NodeBuilder &builder) {
   const Node &node = builder.node;
   // A function's own signature is checked where it is built.
   bool isFunction = node.signature != findRegisteredOp(node.getOp());
+  const OpInfo *overload = isFunction ? nullptr : findListOverload(builder);
   const OpInfo &info =
-      getOpTable().at(isFunction ? "PartitionedCall" : node.getOp());
+      overload ? *overload
+               : getOpTable().at(isFunction ? "PartitionedCall" : node.getOp());
   builder.verifyDefinition();
   if (!builder.isRefused())
     prepareInputs(builder, info);

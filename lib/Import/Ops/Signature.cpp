@@ -2,6 +2,8 @@
 
 #include "Signature.h"
 
+#include "DfOps/Dialect/DfOps/Families/Lists.h"
+
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
@@ -91,12 +93,16 @@ void graph::prepareInputs(NodeBuilder &b, const OpInfo &info) {
     prepareInput(b, info.dtypes, position, letter, element);
 }
 
-static tf::DataType getDTypeOf(Value value, const ArgDef &arg) {
+static tf::DataType getDTypeOf(Value value, const ArgDef &arg,
+                               tf::DataType stated) {
   Type type = value.getType();
   if (isa<BarrierType>(type))
     return tf::DT_STRING;
-  if (isa<LockType>(type))
+  if (isa<LockType, ListType>(type))
     return tf::DT_VARIANT;
+  // The older ops on these pass their handles as strings.
+  if (isa<ArrayType, StackType>(type))
+    return stated == tf::DT_STRING ? stated : tf::DT_RESOURCE;
   return isValueType(type) || arg.is_ref()
              ? toDType(getElementTypeOrSelf(getStoredType(type)))
              : tf::DT_RESOURCE;
@@ -126,7 +132,7 @@ public:
       if (isList(arg))
         checkLength(arg, length);
       for (size_t i = 0; i < length && !b.isRefused(); ++i)
-        checkDType(arg, int(i), getDTypeOf(values[i], arg));
+        checkDType(arg, int(i), values[i]);
       values = values.drop_front(length);
     }
   }
@@ -141,15 +147,17 @@ private:
                  << "', unlike its attribute '" << name << "'";
   }
 
-  void checkDType(const ArgDef &arg, int i, tf::DataType actual) {
+  void checkDType(const ArgDef &arg, int i, Value value) {
     StringRef name =
         arg.type_attr().empty() ? arg.type_list_attr() : arg.type_attr();
     tf::DataType stated = arg.type();
+    const tf::AttrValue *given = name.empty() ? nullptr : b.node.findAttr(name);
+    if (given)
+      stated = given->has_list() ? given->list().type(i) : given->type();
+    tf::DataType actual = getDTypeOf(value, arg, stated);
     if (!name.empty()) {
       b.markRead(name);
-      if (const tf::AttrValue *given = b.node.findAttr(name))
-        stated = given->has_list() ? given->list().type(i) : given->type();
-      else
+      if (!given)
         stated = arg.type_attr().empty()
                      ? actual
                      : inferred.try_emplace(name, actual).first->second;

@@ -22,8 +22,10 @@ public:
         checkRelock(event);
       if (event.guard)
         checkGuard(event);
-      if (isHandleType(event.op->getOperand(0).getType()) &&
-          event.subject->mayBeUnknown())
+      // No check looks at an op that neither has a guard nor states an access.
+      Type type = event.op->getOperand(0).getType();
+      bool isChecked = isa<VarType>(type) || event.access != Access::None;
+      if (isHandleType(type) && isChecked && event.subject->mayBeUnknown())
         warnOfUnknown(event);
     }
     return failure(hasFailed);

@@ -3,6 +3,7 @@
 import tensorflow as tf
 from google.protobuf import text_format
 
+import list_examples
 import op_examples
 import tf_runner
 from registry import documented_groups
@@ -19,6 +20,9 @@ BROKEN = {("ArgMax", "Tidx", "DT_INT16"), ("LogSoftmax", "T", "DT_BFLOAT16")} | 
 
 def runs_in_tensorflow(example):
     if (example.op, example.attr, example.value) in BROKEN:
+        return False
+    # They only move bytes, so a dtype of each size will do.
+    if example.op in list_examples.OPS and example.value in list_examples.SIMILAR_DTYPES:
         return False
     graph = tf_runner.parse_graph(op_examples.graph_text([example]).encode(), ".pbtxt")
     try:

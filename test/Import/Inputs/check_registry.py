@@ -17,7 +17,8 @@ OPS = sorted(op_examples.DEFINITIONS)
 EXAMPLES = [example for op in OPS for example in op_examples.examples(op)]
 # Each of their values gives the same results.
 HINTS = """use_locking validate_indices executor_type parallel_iterations output_shapes grad_a
-    grad_b grad_x grad_y debug_name message summarize""".split()
+    grad_b grad_x grad_y debug_name message summarize
+    stack_name swap_memory tensor_array_name""".split()
 # The examples cannot show these; cases/functions and cases/attributes do.
 SHOWN_ELSEWHERE = """config config_proto incompatible_shape_error Truncate""".split()
 
