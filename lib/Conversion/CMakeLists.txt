@@ -47,6 +47,7 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Mutexes.cpp
   ToRuntime/Objects.cpp
   ToRuntime/Polls.cpp
+  ToRuntime/Random.cpp
   ToRuntime/Recursion.cpp
   ToRuntime/Scopes.cpp
   ToRuntime/Values.cpp

@@ -7,6 +7,7 @@ add_dfops_library(DfOpsDialect
   DfOps/Families/Lists.cpp
   DfOps/Families/Queues.cpp
   DfOps/Families/Random.cpp
+  DfOps/Families/Slices.cpp
   DfOps/Families/Staging.cpp
   DfOps/Families/Strings.cpp
   DfOps/Families/Tables.cpp

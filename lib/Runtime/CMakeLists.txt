@@ -13,6 +13,7 @@ add_library(DfOpsRuntime SHARED
   Tasks/ThreadPool.cpp
   Tensor/Combine.cpp
   Tensor/Print.cpp
+  Tensor/Random.cpp
   Tensor/Strings.cpp
   Tensor/Tensor.cpp
   Gpu/Cuda.cpp
@@ -36,7 +37,9 @@ add_library(DfOpsRuntime SHARED
   Resources/Staging/Staging.cpp
   Resources/State.cpp
   Resources/Table/Table.cpp
+  Resources/Variable/Indexing.cpp
   Resources/Variable/Scalars.cpp
+  Resources/Variable/Streams.cpp
   Resources/Variable/Variable.cpp
   Debug/Deadlock.cpp
   Debug/Events.cpp

@@ -26,6 +26,22 @@ static std::string combine(int64_t combiner, int64_t dtype) {
                                        : "cmpi slt",
                    combiner == DFOPS_COMBINE_MIN ? "%x, %old" : "%old, %x",
                    type);
+  if (combiner == DFOPS_COMBINE_DIV && dtype >= DFOPS_U8)
+    return formatv("%new = arith.{0} %old, %x : {1}",
+                   isFloat ? "divf" : "divui", type);
+  // The least integer divided by -1 wraps.
+  if (combiner == DFOPS_COMBINE_DIV)
+    return formatv(R"(
+%minus_one = arith.constant -1 : {0}
+%flips = arith.cmpi eq, %x, %minus_one : {0}
+%new = scf.if %flips -> {0} {{
+  %negative = arith.muli %old, %x : {0}
+  scf.yield %negative : {0}
+} else {{
+  %quotient = arith.divsi %old, %x : {0}
+  scf.yield %quotient : {0}
+})",
+                   type);
   return formatv("%new = arith.{0}{1} %old, %x : {2}",
                  combiner == DFOPS_COMBINE_ADD   ? "add"
                  : combiner == DFOPS_COMBINE_SUB ? "sub"

@@ -19,8 +19,8 @@ using namespace mlir;
 using namespace mlir::dfops;
 
 static constexpr std::array kFamilies = {
-    lowerVariableOp, lowerMutexOp, lowerContainerOp,
-    lowerControlOp,  lowerValueOp, lowerListOp,
+    lowerVariableOp, lowerMutexOp, lowerContainerOp, lowerControlOp,
+    lowerValueOp,    lowerListOp,  lowerRandomOp,
 };
 
 /// All CPU devices are this process, so placement leaves no trace.

@@ -5,6 +5,7 @@
 
 #include "DfOps/Analysis/Facts/Placement.h"
 #include "DfOps/Conversion/Support/ABITypes.h"
+#include "DfOps/Dialect/DfOps/Families/Slices.h"
 
 #include "mlir/IR/Matchers.h"
 
@@ -65,11 +66,15 @@ static void addStorageKeys(Operation *access, SetVector<int64_t> &keys) {
     add(DFOPS_KERNEL_CHECK);
   if (isa<GatherOp>(access))
     add(DFOPS_KERNEL_GATHER);
-  if (auto scatter = dyn_cast<ScatterOp>(access)) {
-    add(DFOPS_KERNEL_SCATTER, int64_t(scatter.getCombiner()));
-    if (scatter.getCombiner() == Combiner::Update)
+  auto addScatter = [&](Combiner combiner) {
+    add(DFOPS_KERNEL_SCATTER, int64_t(combiner));
+    if (combiner == Combiner::Update)
       add(DFOPS_KERNEL_CLAIM);
-  }
+  };
+  TypeSwitch<Operation *>(access)
+      .Case<ScatterOp, ScatterNdOp>(
+          [&](auto scatter) { addScatter(scatter.getCombiner()); })
+      .Case([&](AssignSliceOp) { addScatter(Combiner::Update); });
 }
 
 void dfops::markGpuAccesses(ModuleOp module) {

@@ -7,6 +7,8 @@
 
 #include "Lowering.h"
 
+#include "DfOps/Dialect/DfOps/Families/Slices.h"
+#include "DfOps/Runtime/Families/Slices.h"
 #include "DfOps/Transforms/Optimize/Claims.h"
 
 #include "../Support/GpuKernels.h"
@@ -17,7 +19,7 @@ using namespace mlir::dfops;
 using LLVM::AtomicOrdering;
 
 static_assert(int(Combiner::Update) == DFOPS_COMBINE_UPDATE &&
-              int(Combiner::Max) == DFOPS_COMBINE_MAX);
+              int(Combiner::Div) == DFOPS_COMBINE_DIV);
 
 /// A sum or a difference.
 static Value combine(ImplicitLocOpBuilder &builder, Combiner combiner,
@@ -365,6 +367,21 @@ static void lower(RuntimeBuilder &builder, ScatterOp op) {
   replace(op);
 }
 
+static void lower(RuntimeBuilder &builder, ScatterNdOp op) {
+  builder.call(DFOPS_RUNTIME(dfopsVariableScatterNd),
+               {op.getVariable(), builder.constant(int64_t(op.getCombiner())),
+                builder.lend(op.getIndices()), builder.lend(op.getUpdates()),
+                builder.constant(op.getIgnoreBadIndices())});
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, AssignSliceOp op) {
+  builder.call(DFOPS_RUNTIME(dfopsVariableAssignSlice),
+               {op.getVariable(), builder.lend(op.getStarts()),
+                builder.lend(op.getStrides()), builder.lend(op.getValue())});
+  replace(op);
+}
+
 static void lower(RuntimeBuilder &builder, TemporaryVariableOp op) {
   SmallVector<Value> type =
       builder.constants(encodeType(op.getType().getValueType()));
@@ -386,7 +403,7 @@ static void lower(RuntimeBuilder &builder, DestroyTemporaryVariableOp op) {
 bool dfops::lowerVariableOp(Operation *op) {
   return lowerIfOneOf<ReadOp, AssignOp, AssignAddOp, AssignSubOp, FetchAddOp,
                       CountUpToOp, IsInitializedOp, DestroyOp, GatherOp,
-                      ScatterOp, TemporaryVariableOp,
-                      DestroyTemporaryVariableOp>(
+                      ScatterOp, ScatterNdOp, AssignSliceOp,
+                      TemporaryVariableOp, DestroyTemporaryVariableOp>(
       op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
 }

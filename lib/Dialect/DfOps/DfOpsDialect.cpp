@@ -1,6 +1,7 @@
 //===- DfOpsDialect.cpp - Registration and generated code -----------------===//
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
+#include "DfOps/Dialect/DfOps/Families/Slices.h"
 #include "Syntax.h"
 
 #include "mlir/Bytecode/BytecodeImplementation.h"
@@ -76,6 +77,7 @@ void DfOpsDialect::initialize() {
   registerLists();
   registerQueues();
   registerRandom();
+  detail::registerSlices(*this);
   registerStaging();
   registerStrings();
   registerTables();

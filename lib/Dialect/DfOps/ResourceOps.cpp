@@ -106,7 +106,7 @@ LogicalResult CountUpToOp::verify() {
 static TensorType getRowsType(Type variableType, Type indicesType) {
   TensorType stored = asTensorType(getStoredType(variableType));
   TensorType indices = asTensorType(indicesType);
-  if (hasRankZero(stored) || isa<StringType>(stored.getElementType()))
+  if (hasRankZero(stored))
     return nullptr;
   if (!stored.hasRank() || !indices.hasRank())
     return UnrankedTensorType::get(stored.getElementType());
@@ -116,7 +116,7 @@ static TensorType getRowsType(Type variableType, Type indicesType) {
 }
 
 static constexpr StringLiteral kNeedsRows =
-    "needs a variable of numbers with at least one dimension";
+    "needs a variable with at least one dimension";
 
 LogicalResult GatherOp::inferReturnTypes(MLIRContext *,
                                          std::optional<Location> loc,

@@ -55,10 +55,9 @@ void StorageKernels::gather(DfOpsTensor &rows, const DfOpsTensor &table,
 }
 
 void StorageKernels::scatter(int64_t combiner, DfOpsTensor &table,
-                             const DfOpsTensor &indices,
+                             int64_t rowSize, const DfOpsTensor &indices,
                              const DfOpsTensor &updates) {
-  int64_t count = numElements(indices),
-          rowSize = numElements(shapeOf(table).subspan(1));
+  int64_t count = numElements(indices);
   if (count * rowSize == 0)
     return;
   OnGpu rows(gpu, indices, Access::Read);
@@ -66,7 +65,7 @@ void StorageKernels::scatter(int64_t combiner, DfOpsTensor &table,
   // The last duplicate wins: each row first learns which position that is.
   DeviceBuffer winners;
   if (combiner == DFOPS_COMBINE_UPDATE) {
-    winners = DeviceBuffer(gpu, table.dims[0] * sizeof(int64_t));
+    winners = DeviceBuffer(gpu, numElements(table) / rowSize * sizeof(int64_t));
     for (int64_t resets : {1, 0})
       launch(DFOPS_KERNEL_CLAIM, 0, count,
              {{.pointer = winners.get()}, rows.get(), indexSize, {resets}});

@@ -23,8 +23,9 @@ public:
   bool areKnownInside(const DfOpsTensor &indices, int64_t numRows);
   void gather(DfOpsTensor &rows, const DfOpsTensor &table,
               const DfOpsTensor &indices);
-  void scatter(int64_t combiner, DfOpsTensor &table, const DfOpsTensor &indices,
-               const DfOpsTensor &updates);
+  /// The table counts as rows of `rowSize` elements, whatever its shape.
+  void scatter(int64_t combiner, DfOpsTensor &table, int64_t rowSize,
+               const DfOpsTensor &indices, const DfOpsTensor &updates);
 
 private:
   /// Returns whether no thread failed.

@@ -19,6 +19,11 @@ template <DfOpsCombiner combiner, typename T>
     return std::min(old, operand);
   } else if constexpr (combiner == DFOPS_COMBINE_MAX) {
     return std::max(old, operand);
+  } else if constexpr (combiner == DFOPS_COMBINE_DIV) {
+    // The least integer divided by -1 wraps.
+    if (std::is_integral_v<T> && std::is_signed_v<T> && operand == T(-1))
+      return combine<DFOPS_COMBINE_MUL>(old, operand);
+    return T(old / operand);
   } else {
     // Unsigned, so that integers wrap.
     using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
@@ -65,7 +70,8 @@ CombineFunction dfops::runtime::getCombineFunction(int64_t dtype,
     static constexpr CombineFunction (*kChoosers[])(bool) = {
         choose<DFOPS_COMBINE_UPDATE, T>, choose<DFOPS_COMBINE_ADD, T>,
         choose<DFOPS_COMBINE_SUB, T>,    choose<DFOPS_COMBINE_MUL, T>,
-        choose<DFOPS_COMBINE_MIN, T>,    choose<DFOPS_COMBINE_MAX, T>};
+        choose<DFOPS_COMBINE_MIN, T>,    choose<DFOPS_COMBINE_MAX, T>,
+        choose<DFOPS_COMBINE_DIV, T>};
     function = kChoosers[combiner](broadcast);
   });
   return function;

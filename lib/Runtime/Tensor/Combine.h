@@ -11,7 +11,8 @@ namespace dfops::runtime {
 using CombineFunction = void (*)(void *target, const void *source,
                                  int64_t count);
 
-/// With `broadcast`, the source is one element. Not for strings.
+/// With `broadcast`, the source is one element. Not for strings, nor for an
+/// integer division by zero.
 CombineFunction getCombineFunction(int64_t dtype, int64_t combiner,
                                    bool broadcast);
 

@@ -2,16 +2,40 @@
 
 #include "DfOps/Dialect/DfOps/Families/Random.h"
 
-#include "../Syntax.h"
-
-#include "mlir/IR/DialectImplementation.h"
-#include "llvm/ADT/TypeSwitch.h"
-
 using namespace mlir;
 using namespace mlir::dfops;
 
 #define GET_OP_CLASSES
 #include "DfOps/Dialect/DfOps/Families/Random.cpp.inc"
+
+RankedTensorType dfops::getStreamType(MLIRContext *context) {
+  return RankedTensorType::get({3}, IntegerType::get(context, 64));
+}
+
+static LogicalResult verifySizes(Operation *op, ValueRange sizes) {
+  auto type = cast<RankedTensorType>(op->getResult(0).getType());
+  if (sizes.size() == type.getNumDynamicDims())
+    return success();
+  return op->emitOpError() << "needs a size for each unknown dimension of "
+                           << type << ", but has " << sizes.size();
+}
+
+LogicalResult RandomUniformOp::verify() {
+  return verifySizes(*this, getDynamicSizes());
+}
+LogicalResult RandomNormalOp::verify() {
+  return verifySizes(*this, getDynamicSizes());
+}
+
+LogicalResult RandomReserveOp::verify() {
+  TensorType stored = asTensorType(getStoredType(getVariable().getType()));
+  if (stored.getElementType().isSignlessInteger(64) &&
+      succeeded(verifyCompatibleShape(stored, getType())))
+    return success();
+  return emitOpError() << "needs a variable that can hold " << getType()
+                       << ", not one of "
+                       << getStoredType(getVariable().getType());
+}
 
 void DfOpsDialect::registerRandom() {
   addOperations<

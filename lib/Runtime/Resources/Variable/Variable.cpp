@@ -9,47 +9,6 @@
 
 using namespace dfops::runtime;
 
-namespace {
-/// Reads indices of either width.
-class Indices {
-public:
-  explicit Indices(const DfOpsTensor &tensor)
-      : tensor(tensor), count(numElements(tensor)) {}
-  int64_t size() const { return count; }
-  int64_t operator[](int64_t i) const {
-    if (tensor.elementSize == sizeof(int32_t))
-      return static_cast<const int32_t *>(tensor.data)[i];
-    return static_cast<const int64_t *>(tensor.data)[i];
-  }
-
-private:
-  const DfOpsTensor &tensor;
-  int64_t count;
-};
-
-/// Scattered rows miss the cache, and the hardware cannot guess the next.
-constexpr int64_t kPrefetchRows = 16;
-
-/// Into the second-level cache, which can await more lines than the first.
-void prefetchRow(const char *row, int64_t bytes) {
-  for (int64_t offset = 0; offset < std::min<int64_t>(bytes, 512); offset += 64)
-    __builtin_prefetch(row + offset, /*write=*/0, /*locality=*/2);
-}
-
-void scatterOnHost(CombineFunction combine, DfOpsTensor &table,
-                   const Indices &indices, const DfOpsTensor &updates) {
-  int64_t rowSize = numElements(shapeOf(table).subspan(1));
-  int64_t rowBytes = rowSize * table.elementSize;
-  for (int64_t i = 0; i < indices.size(); ++i) {
-    if (i + kPrefetchRows < indices.size())
-      prefetchRow(bytesOf(table) + indices[i + kPrefetchRows] * rowBytes,
-                  rowBytes);
-    combine(bytesOf(table) + indices[i] * rowBytes,
-            bytesOf(updates) + (updates.rank == 0 ? 0 : i * rowBytes), rowSize);
-  }
-}
-} // namespace
-
 Variable::Variable(int64_t dtype, int64_t gpu, std::string title)
     : ResourceOf(std::move(title)), dtype(dtype), gpu(gpu) {}
 
@@ -195,7 +154,8 @@ DfOpsStatus Variable::countUpTo(Call call, int64_t limit, DfOpsValue &result) {
     return call.fail(DFOPS_INVALID_ARGUMENT, title, " has shape ",
                      shapeOf(*value), ", but a counter is a scalar");
   toHost(*value);
-  int64_t old = Indices(*value)[0];
+  int64_t old = dtype == DFOPS_I32 ? elementsOf<int32_t>(*value)[0]
+                                   : elementsOf<int64_t>(*value)[0];
   if (old >= limit)
     return failAtLimit(call, limit);
   makeUnique(value);
@@ -203,53 +163,6 @@ DfOpsStatus Variable::countUpTo(Call call, int64_t limit, DfOpsValue &result) {
   int64_t next = old + 1;
   std::memcpy(value->data, &next, value->elementSize);
   result.bits = old;
-  return DFOPS_OK;
-}
-
-DfOpsStatus Variable::gather(Call call, const DfOpsTensor &indexTensor,
-                             DfOpsValue &result) {
-  std::lock_guard guard(lock);
-  if (DfOpsStatus status = requireRows(call, indexTensor))
-    return status;
-  Shape rowShape = shapeOf(*value).subspan(1);
-  TensorRef rows = allocateTensor(value->elementSize,
-                                  concatShapes(shapeOf(indexTensor), rowShape));
-  if (isOnGpu()) {
-    StorageKernels(call, gpu, dtype).gather(*rows, *value, indexTensor);
-  } else {
-    toHost(*value);
-    Indices indices(indexTensor);
-    int64_t rowBytes = numElements(rowShape) * value->elementSize;
-    for (int64_t i = 0; i < indices.size(); ++i)
-      std::copy_n(bytesOf(*value) + indices[i] * rowBytes, rowBytes,
-                  bytesOf(*rows) + i * rowBytes);
-  }
-  result.tensor = freeze(std::move(rows)).release();
-  return DFOPS_OK;
-}
-
-DfOpsStatus Variable::scatter(Call call, int64_t combiner,
-                              const DfOpsTensor &indices,
-                              const DfOpsTensor &updates) {
-  std::lock_guard guard(lock);
-  if (DfOpsStatus status = requireRows(call, indices))
-    return status;
-  std::vector<int64_t> wanted =
-      concatShapes(shapeOf(indices), shapeOf(*value).subspan(1));
-  bool broadcast = updates.rank == 0;
-  if (!broadcast && !sameShape(wanted, shapeOf(updates)))
-    return call.fail(DFOPS_INVALID_ARGUMENT, "updates for ", title,
-                     " must be a scalar or have shape ", wanted, ", not ",
-                     shapeOf(updates));
-  makeWritable();
-  if (isOnGpu()) {
-    StorageKernels(call, gpu, dtype)
-        .scatter(combiner, *value, indices, updates);
-    return DFOPS_OK;
-  }
-  toHost(updates);
-  scatterOnHost(getCombineFunction(dtype, combiner, broadcast), *value,
-                Indices(indices), updates);
   return DFOPS_OK;
 }
 
@@ -281,25 +194,6 @@ DfOpsStatus Variable::requireWritable(Call call, Shape shape) {
   if (!sameShape(shapeOf(*value), shape))
     return failShape(call, shapeOf(*value), shape);
   makeWritable();
-  return DFOPS_OK;
-}
-
-DfOpsStatus Variable::requireRows(Call call, const DfOpsTensor &indexTensor) {
-  if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
-    return status;
-  if (value->rank == 0)
-    return call.fail(DFOPS_INVALID_ARGUMENT, title,
-                     " holds a scalar, which has no rows");
-  if (isOnGpu() && StorageKernels(call, gpu, dtype)
-                       .areKnownInside(indexTensor, value->dims[0]))
-    return DFOPS_OK;
-  toHost(indexTensor);
-  Indices indices(indexTensor);
-  for (int64_t i = 0; i < indices.size(); ++i)
-    if (indices[i] < 0 || indices[i] >= value->dims[0])
-      return call.fail(DFOPS_INVALID_ARGUMENT, "index ", indices[i],
-                       " at position ", i, " is outside the ", value->dims[0],
-                       " rows of ", title);
   return DFOPS_OK;
 }
 
@@ -384,22 +278,6 @@ DfOpsStatus dfopsVariableCountUpTo(DfOpsTask *task, const DfOpsSite *site,
                                    DfOpsValue *results) {
   return guarded(task, site, [&](Call call) {
     return Variable::from(variable).countUpTo(call, limit, results[0]);
-  });
-}
-
-DfOpsStatus dfopsVariableGather(DfOpsTask *task, const DfOpsSite *site,
-                                DfOpsVariable *variable, DfOpsTensor *indices,
-                                DfOpsValue *results) {
-  return guarded(task, site, [&](Call call) {
-    return Variable::from(variable).gather(call, *indices, results[0]);
-  });
-}
-
-DfOpsStatus dfopsVariableScatter(DfOpsTask *task, const DfOpsSite *site,
-                                 DfOpsVariable *variable, int64_t combiner,
-                                 DfOpsTensor *indices, DfOpsTensor *updates) {
-  return guarded(task, site, [&](Call call) {
-    return Variable::from(variable).scatter(call, combiner, *indices, *updates);
   });
 }
 

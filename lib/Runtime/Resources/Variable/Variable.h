@@ -46,9 +46,18 @@ public:
   void abandonUpdate();
   DfOpsStatus update(Call call, int64_t combiner, const DfOpsTensor &operand);
   DfOpsStatus countUpTo(Call call, int64_t limit, DfOpsValue &result);
+  /// `seeds` may be null.
+  DfOpsStatus reserveRandom(Call call, uint64_t blocks, const DfOpsValue *seeds,
+                            DfOpsValue &result);
+
+  // Parts of tensors.
   DfOpsStatus gather(Call call, const DfOpsTensor &indices, DfOpsValue &result);
   DfOpsStatus scatter(Call call, int64_t combiner, const DfOpsTensor &indices,
                       const DfOpsTensor &updates);
+  DfOpsStatus scatterNd(Call call, int64_t combiner, const DfOpsTensor &indices,
+                        const DfOpsTensor &updates, bool ignoresBadIndices);
+  DfOpsStatus assignSlice(Call call, Shape starts, Shape strides,
+                          const DfOpsTensor &slice);
 
   /// The address of its cell on that GPU.
   void *lendToKernel(Call call, int64_t kernelGpu);
@@ -63,6 +72,12 @@ private:
   DfOpsStatus requireWritable(Call call, Shape shape);
   DfOpsStatus requireRows(Call call, const DfOpsTensor &indices);
   void makeWritable();
+  /// The first `numAxes` axes count as one, on which `rows` have been checked.
+  DfOpsStatus combineRows(Call call, int64_t combiner, size_t numAxes,
+                          const DfOpsTensor &rows, const DfOpsTensor &updates,
+                          bool skipsSome);
+  DfOpsStatus combineRows(Call call, int64_t combiner, size_t numAxes,
+                          std::span<int64_t> rows, const DfOpsTensor &updates);
 
   Cell &openCell(Call call);
   /// A kernel may have made the first assignment.

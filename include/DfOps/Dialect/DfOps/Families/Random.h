@@ -5,6 +5,11 @@
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
+namespace mlir::dfops {
+/// A position in a random stream: the halves of the counter, and the key.
+RankedTensorType getStreamType(MLIRContext *context);
+} // namespace mlir::dfops
+
 #define GET_OP_CLASSES
 #include "DfOps/Dialect/DfOps/Families/Random.h.inc"
 
