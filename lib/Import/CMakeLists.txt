@@ -40,8 +40,12 @@ add_dfops_library(DfOpsImport
   Ops/Lists/Items.cpp
   Ops/Lists/Lists.cpp
   Ops/NodeBuilder.cpp
+  Ops/Optimizers/Formulas.cpp
+  Ops/Optimizers/Step.cpp
   Ops/OpTable.cpp
+  Ops/Random.cpp
   Ops/Reductions.cpp
+  Ops/ScatterNd.cpp
   Ops/Shapes.cpp
   Ops/Signature.cpp
   Ops/Slices.cpp

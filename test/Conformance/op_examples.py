@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import list_examples
+import variable_examples
 from registry import Json, allowed_dtypes, supported_definitions
 
 DEFINITIONS = supported_definitions()
@@ -68,10 +69,8 @@ INPUTS: dict[str, list[Any]] = {
     "StridedSlice": [CUBE, [1, 0], [1, 2], [1, 1]],
     "Tile": [A, [2, 1]],
 }
-for kind in "Update Add Sub Mul Min Max".split():
-    INPUTS[f"Scatter{kind}"] = ["ref", ROW, FLAGS]
-    INPUTS[f"ResourceScatter{kind}"] = ["variable", ROW, FLAGS]
 INPUTS |= list_examples.INPUTS
+INPUTS |= variable_examples.INPUTS
 INPUTS = {op: inputs for ops, inputs in INPUTS.items() for op in ops.split()}
 
 MATRIX = "shape { dim { size: 2 } dim { size: 2 } }"
@@ -96,6 +95,7 @@ CHANGED = {
     "allowed_devices": 'list { s: "/device:CPU:0" }',
     "alpha": "f: 1.5",
     "axis": "i: 1",
+    "bad_indices_policy": 's: "IGNORE"',
     "config": r's: "\230\001\001"',
     "config_proto": r's: "R\005R\003\230\001\001"',
     "data_format": 's: "NCHW"',
@@ -260,9 +260,13 @@ class Example:
             self.read = self.node(f"{name}/read", size, [name, done])
             self.after.append(f"^{name}/fill")
             return name
+        name += "_slot" * len(self.inputs)
         is_scalar = kind.startswith("scalar")
         shape = "shape {}" if is_scalar else MATRIX
         inputs = [name, self.constant(1 if is_scalar else B, self.dtype)]
+        if kind == "stream variable":
+            dtype, shape = "type: DT_INT64", "shape { dim { size: 3 } }"
+            inputs = [name, self.constant([1, 2, 3], "DT_INT64")]
         if kind.endswith("variable"):
             # Sizes that are not known leave something for `validate_shape` to check.
             shape = shape.replace("2", "-1")
@@ -291,7 +295,14 @@ class Example:
                 f"{name}/end", "DestroyTemporaryVariable", [filled], T=dtype, var_name=own
             )
             return f"{end}:0"
-        if self.op in ("VarHandleOp", "VariableV2", "MutexV2", "Barrier", "FIFOQueueV2"):
+        if self.op in (
+            "VarHandleOp",
+            "Variable",
+            "VariableV2",
+            "MutexV2",
+            "Barrier",
+            "FIFOQueueV2",
+        ):
             return self.use_handle()
         count = sum(
             2 if "number_attr" in arg or self.op == "IdentityN" else 1
@@ -307,6 +318,7 @@ class Example:
             return self.node(f"{name}/end", "ConsumeMutexLock", [lock])
         op, attrs = {
             "VarHandleOp": ("VarIsInitializedOp", {}),
+            "Variable": ("IsVariableInitialized", {"dtype": f"type: {self.dtype}"}),
             "VariableV2": ("IsVariableInitialized", {"dtype": f"type: {self.dtype}"}),
             "Barrier": ("BarrierReadySize", {}),
             "FIFOQueueV2": ("QueueSizeV2", {}),
@@ -321,6 +333,8 @@ def examples(op: str) -> Iterator[Example]:
     for attr in plain.all_attrs():
         if is_dtype(attr):
             others = [d for d in allowed_dtypes(attr) if d != plain.dtypes[attr["name"]]]
+            if op in variable_examples.OPTIMIZERS and attr["name"] == "T" and op != "ApplyAdam":
+                others = [dtype for dtype in others if dtype in FLOATS]
             yield from (Example(op, attr["name"], dtype) for dtype in others)
         elif "default_value" in attr:
             yield Example(op, attr["name"], changed_text(attr))
@@ -350,12 +364,15 @@ def graph_text(chosen: list[Example]) -> str:
 # What docs/tensorflow.md lists as refused: an op, and then attributes or dtypes.
 FLOATS = "DT_FLOAT DT_DOUBLE DT_HALF DT_BFLOAT16"
 REFUSED = {
-    "Add Equal NotEqual Cast DynamicStitch ResourceGather": "DT_STRING",
-    "ScatterUpdate ResourceScatterUpdate": "DT_STRING",
+    "Add Equal NotEqual Cast DynamicStitch": "DT_STRING",
+    "ApplyAdam": " ".join(f"DT_{sign}INT{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)),
+    "ScatterNd TensorScatterAdd TensorScatterMin TensorScatterMax": "DT_STRING",
+    "ResourceScatterNdAdd ResourceScatterNdMin ResourceScatterNdMax": "DT_STRING",
+    "ResourceScatterNdSub TensorScatterSub": "DT_BOOL DT_STRING",
     "AsString": f"{FLOATS} precision scientific shortest width fill",
     "AssignAddVariableOp AssignSubVariableOp": "DT_BOOL DT_STRING",
     "Barrier": "capacity",
-    "GatherV2 ResourceGather": "batch_dims",
+    "GatherV2": "batch_dims",
     "Round": "DT_INT8 DT_INT16 DT_INT32 DT_INT64",
 }
 

@@ -15,17 +15,31 @@ using namespace mlir::dfops::graph;
 static constexpr StringLiteral kAnonymous =
     "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
 
+static bool isRefVariable(StringRef op) {
+  return op == "Variable" || op == "VariableV2";
+}
+
 static StringRef getSharedName(const tf::NodeDef &def) {
   StringRef name = getGivenAttr(def.attr(), "shared_name").s();
-  if (name.empty() && def.op() == "VariableV2")
+  if (name.empty() && isRefVariable(def.op()))
     return def.name();
   return name == kAnonymous ? "" : name;
 }
 
 static bool isHandle(const tf::NodeDef &def) {
-  return llvm::is_contained(
-      {"VarHandleOp", "VariableV2", "MutexV2", "Barrier", "FIFOQueueV2"},
-      StringRef(def.op()));
+  return llvm::is_contained({"VarHandleOp", "Variable", "VariableV2", "MutexV2",
+                             "Barrier", "FIFOQueueV2"},
+                            StringRef(def.op()));
+}
+
+static tf::TensorShapeProto getDeclaredShape(const tf::NodeDef &def) {
+  const tf::AttrValue &given = getGivenAttr(def.attr(), "shape");
+  tf::TensorShapeProto shape = given.shape();
+  // The first Variable op could not tell a scalar from an unknown shape.
+  if (def.op() == "Variable" ? shape.dim_size() == 0
+                             : def.op() == "Placeholder" && !given.has_shape())
+    shape.set_unknown_rank(true);
+  return shape;
 }
 
 /// A job or task alone chooses nothing within one process.
@@ -38,8 +52,8 @@ ResourceNames::Identity ResourceNames::getIdentity(const tf::NodeDef &def) {
             container = getGivenAttr(def.attr(), "container").s();
   if (name.empty())
     return {def.op(), "/unshared", def.name()};
-  return {def.op(), container.empty() ? "localhost" : container.str(),
-          name.str()};
+  return {isRefVariable(def.op()) ? "VariableV2" : def.op(),
+          container.empty() ? "localhost" : container.str(), name.str()};
 }
 
 ResourceNames::ResourceNames(const tf::GraphDef &file, MLIRContext *context)
@@ -60,6 +74,14 @@ void ResourceNames::survey(const Nodes &nodes) {
     return def.input_size()
                ? byName.lookup(StringRef(def.input(0)).split(':').first)
                : nullptr;
+  };
+  auto findOrigin = [&](StringRef edge) {
+    const tf::NodeDef *def = byName.lookup(edge.split(':').first);
+    for (int hops = 0; def && hops < nodes.size() &&
+                       (def->op() == "Identity" || def->op() == "Cast");
+         ++hops)
+      def = getFirstInput(*def);
+    return def;
   };
   auto widen = [&](const tf::NodeDef &handle,
                    const tf::TensorShapeProto &shape) {
@@ -83,9 +105,18 @@ void ResourceNames::survey(const Nodes &nodes) {
       sharedNames.emplace(getSharedName(def));
     if (def.op() == "VarHandleOp")
       resourceVariableNames.emplace(getSharedName(def));
-    if (def.op() == "VarHandleOp" || def.op() == "VariableV2" ||
+    if (def.op() == "VarHandleOp" || isRefVariable(def.op()) ||
         def.op() == "TemporaryVariable")
-      widen(def, getGivenAttr(def.attr(), "shape").shape());
+      widen(def, getDeclaredShape(def));
+    // A fed value may have any shape that its placeholder allows.
+    if (def.op() == "AssignVariableOp" && def.input_size() > 1 &&
+        !getGivenAttr(def.attr(), "validate_shape").b()) {
+      const tf::NodeDef *handle = findOrigin(def.input(0)),
+                        *source = findOrigin(def.input(1));
+      if (handle && handle->op() == "VarHandleOp" && source &&
+          source->op() == "Placeholder")
+        widen(*handle, getDeclaredShape(*source));
+    }
     if (const tf::AttrValue &validates =
             getGivenAttr(def.attr(), "validate_shape");
         def.op() != "Assign" || !validates.has_b() || validates.b())
@@ -107,7 +138,7 @@ void ResourceNames::survey(const Nodes &nodes) {
 std::string ResourceNames::getName(const Node &handle) const {
   StringRef shared = getSharedName(*handle.def);
   // A ref variable is another kind of resource than a resource variable.
-  if (handle.getOp() == "VariableV2" && resourceVariableNames.contains(shared))
+  if (isRefVariable(handle.getOp()) && resourceVariableNames.contains(shared))
     return (shared + " (ref)").str();
   if (!shared.empty())
     return shared.str();

@@ -13,9 +13,10 @@ using namespace mlir::dfops::graph;
 static const OpTable &getOpTable() {
   static const OpTable table = [] {
     OpTable all;
-    for (auto add : {addElementwiseOps, addShapeOps, addSliceOps,
-                     addReductionOps, addVariableOps, addSyncOps, addControlOps,
-                     addListOps, addTensorArrayOps})
+    for (auto add :
+         {addElementwiseOps, addShapeOps, addSliceOps, addReductionOps,
+          addVariableOps, addSyncOps, addControlOps, addListOps,
+          addTensorArrayOps, addOptimizerOps, addScatterNdOps, addRandomOps})
       add(all);
     return all;
   }();

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "NodeBuilder.h"
 #include "OpInfo.h"
+#include "Slicing.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -66,39 +66,6 @@ static void convertPack(NodeBuilder &b) {
       axis));
 }
 
-namespace {
-
-/// Where each axis of a source is read, and which axes the result has.
-struct Slicing {
-  void keep(Value start, Value stride, Value size) {
-    axes.push_back({start, stride, dims.size()});
-    dims.push_back(size);
-  }
-  void drop(Value position) { axes.push_back({position, nullptr, 0}); }
-
-  Value applyTo(NodeBuilder &b, Value source) const {
-    return b.generate(
-        dims, getElementType(source), source, [&](ValueRange indices) {
-          return b.extract(
-              source, llvm::map_to_vector(axes, [&](const Axis &axis) {
-                return axis.stride
-                           ? b.add(axis.start,
-                                   b.mul(indices[axis.resultAxis], axis.stride))
-                           : axis.start;
-              }));
-        });
-  }
-
-  struct Axis {
-    Value start, stride;
-    size_t resultAxis;
-  };
-  SmallVector<Axis> axes;
-  Dims dims;
-};
-
-} // namespace
-
 /// Keeps `begin:end:stride` of an axis, as Python does. A null bound is open.
 static void sliceAxis(NodeBuilder &b, Slicing &slicing, Value size, Value begin,
                       Value end, Value stride) {
@@ -124,14 +91,16 @@ static void sliceAxis(NodeBuilder &b, Slicing &slicing, Value size, Value begin,
                         zero));
 }
 
-static void convertStridedSlice(NodeBuilder &b) {
+std::optional<StridedSlice> graph::parseStridedSlice(NodeBuilder &b,
+                                                     Value source) {
   std::optional<Dims> begin = b.getIndices(b.input(1)),
                       end = b.getIndices(b.input(2)),
                       strides = b.getIndices(b.input(3));
   if (!begin || !end || !strides || begin->size() != end->size() ||
-      begin->size() != strides->size() || begin->size() > 32)
-    return void(
-        b.refuse() << "needs begin, end and strides of one known length");
+      begin->size() != strides->size() || begin->size() > 32) {
+    b.refuse() << "needs begin, end and strides of one known length";
+    return std::nullopt;
+  }
   size_t count = begin->size();
   auto getMask = [&](StringRef name) {
     return [mask = uint64_t(b.getInt(name))](size_t i) {
@@ -142,8 +111,10 @@ static void convertStridedSlice(NodeBuilder &b) {
        isEllipsis = getMask("ellipsis_mask"),
        isNewAxis = getMask("new_axis_mask"),
        isIndex = getMask("shrink_axis_mask");
-  if (llvm::count_if(llvm::seq(count), isEllipsis) > 1)
-    return void(b.refuse() << "has more than one ellipsis");
+  if (llvm::count_if(llvm::seq(count), isEllipsis) > 1) {
+    b.refuse() << "has more than one ellipsis";
+    return std::nullopt;
+  }
   // Without an ellipsis, one follows the last entry.
   size_t ellipsis = 0;
   while (ellipsis < count && !isEllipsis(ellipsis))
@@ -154,11 +125,13 @@ static void convertStridedSlice(NodeBuilder &b) {
   };
   int64_t leading = countAxes(0, ellipsis),
           trailing = countAxes(ellipsis + 1, count);
-  RankedView view(b, b.input(0), leading, trailing);
+  RankedView view(b, source, leading, trailing);
   Dims sizes = b.getDims(view.get());
-  if (int64_t(sizes.size()) < leading + trailing)
-    return b.failNode("there are more indices than dimensions",
-                      getElementType(b.input(0)));
+  if (int64_t(sizes.size()) < leading + trailing) {
+    b.failNode("there are more indices than dimensions",
+               getElementType(source));
+    return std::nullopt;
+  }
 
   Slicing slicing;
   int64_t resultLeading = 0;
@@ -181,7 +154,13 @@ static void convertStridedSlice(NodeBuilder &b) {
                 isOpenEnd(i) ? nullptr : (*end)[i], (*strides)[i]);
     }
   }
-  b.setResult(view.restore(slicing.applyTo(b, view.get()), resultLeading));
+  return StridedSlice{view, slicing, leading, resultLeading};
+}
+
+static void convertStridedSlice(NodeBuilder &b) {
+  if (std::optional<StridedSlice> slice = parseStridedSlice(b, b.input(0)))
+    b.setResult(slice->view.restore(
+        slice->slicing.applyTo(b, slice->view.get()), slice->resultLeading));
 }
 
 /// The elements of an input with one for each axis of input 0, whose rank it

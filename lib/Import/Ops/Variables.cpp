@@ -1,5 +1,7 @@
 //===- Variables.cpp - Resource variables, ref variables and temporaries --===//
 
+#include "Variables.h"
+
 #include "../Builders/Scalar.h"
 #include "../Graph/Temporaries.h"
 #include "Handles.h"
@@ -44,30 +46,36 @@ static void convertTemporary(NodeBuilder &b) {
                 stored));
 }
 
-static Type getStored(NodeBuilder &b) {
-  return getStoredType(b.input(0).getType());
-}
 static bool actsOnRef(NodeBuilder &b) { return isRef(b.node.inputs.front()); }
 
-/// Fails as TensorFlow does if the variable has no value: for a ref always,
-/// since the code differs from ours, and otherwise only if that must come
-/// before an error that the types show.
-static void requireValue(NodeBuilder &b, bool anotherErrorMayFollow) {
-  if (isa<TempType>(b.input(0).getType()) ||
+void graph::requireValue(NodeBuilder &b, bool anotherErrorMayFollow,
+                         size_t position) {
+  Value variable = b.input(position);
+  if (isa<TempType>(variable.getType()) ||
       !(actsOnRef(b) || anotherErrorMayFollow))
     return;
-  Value isMissing = (!Scalar{&b, IsInitializedOp::create(b, b.input(0))}).value;
+  Value isMissing = (!Scalar{&b, IsInitializedOp::create(b, variable)}).value;
   scf::IfOp::create(b, isMissing, [&](OpBuilder &, Location) {
     RaiseOp::create(
         b, TypeRange(),
         actsOnRef(b) ? ErrorCode::FailedPrecondition : ErrorCode::NotFound,
-        "variable \"" + skipIdentities(b.node.inputs.front()).node->name +
+        "variable \"" + skipIdentities(b.node.inputs[position]).node->name +
             "\" has no value; assign it first");
     scf::YieldOp::create(b);
   });
 }
 
-static void forwardRef(NodeBuilder &b) {
+Value graph::getShapedLike(NodeBuilder &b, Value variable) {
+  Type stored = getStoredType(variable.getType());
+  TensorType type = asTensorType(stored);
+  if (!type.hasStaticShape() || isa<StringType>(type.getElementType()))
+    return ReadOp::create(b, variable);
+  return type.getRank() == 0 ? b.number(0, type.getElementType())
+                             : tensor::EmptyOp::create(b, type, ValueRange());
+}
+
+void graph::forwardRef(NodeBuilder &b) {
+  b.results.clear();
   if (actsOnRef(b))
     b.setResult(b.input(0));
 }
@@ -118,8 +126,7 @@ static void convertCountUpTo(NodeBuilder &b) {
       b, b.input(0), arith::ConstantIntOp::create(b, element, limit)));
 }
 
-/// Checks what gather and scatter share. Returns whether there may be rows.
-static bool requireRows(NodeBuilder &b) {
+bool graph::requireRows(NodeBuilder &b) {
   bool holdsScalar = hasRankZero(getStored(b));
   requireValue(b, holdsScalar);
   if (holdsScalar)
@@ -128,30 +135,33 @@ static bool requireRows(NodeBuilder &b) {
   return !holdsScalar;
 }
 
-static void convertGather(NodeBuilder &b) {
-  if (!requireRows(b))
-    return;
-  Value rows = GatherOp::create(b, b.input(0), b.input(1));
-  b.setResult(hasRankZero(rows.getType())
-                  ? b.convert(rows, getElementType(rows))
-                  : rows);
+/// The runtime refuses only an integer zero, but this op refuses any.
+static void requireNoZero(NodeBuilder &b, Value divisors) {
+  Value flat = b.flatten(divisors);
+  b.loop(b.getLength(flat), {}, [&](Value i, ValueRange) {
+    Scalar divisor{&b, b.extract(flat, i)};
+    b.require((!equal(divisor, divisor.like(0))).value, "a divisor is zero");
+    return Values();
+  });
 }
 
 static OpInfo scatter(StringRef signature, Combiner combiner) {
   auto convert = [=](NodeBuilder &b) {
-    if (requireRows(b)) {
-      // The runtime compares the shapes, whatever the types say.
-      Value updates = b.input(2);
-      if (isa<TensorType>(updates.getType()))
-        updates = b.convert(updates,
-                            UnrankedTensorType::get(getElementType(updates)));
-      ScatterOp::create(b, combiner, b.input(0), b.input(1), updates);
+    Value updates = b.input(2);
+    if (combiner == Combiner::Div && !actsOnRef(b) &&
+        isa<FloatType>(getElementType(updates))) {
+      requireValue(b, /*anotherErrorMayFollow=*/true);
+      requireNoZero(b, updates);
     }
-    b.results.clear();
+    if (requireRows(b))
+      ScatterOp::create(b, combiner, b.input(0), b.input(1),
+                        isa<TensorType>(updates.getType())
+                            ? forgetShape(b, updates)
+                            : updates);
     forwardRef(b);
   };
   return {signature, convert,
-          combiner == Combiner::Update ? unsigned(kNumber | kBool) : kNumber,
+          combiner == Combiner::Update ? kAnyDType : kNumber,
           signature.front() == 'r' ? kForwardsRef : 0U};
 }
 
@@ -197,11 +207,14 @@ void graph::addVariableOps(OpTable &table) {
       }};
   table["ResourceCountUpTo"] = {"v", convertCountUpTo, kInteger,
                                 kObservesState};
-  table["ResourceGather"] = {"vi", convertGather, kNumber | kBool,
-                             kObservesState};
 
-  table["VariableV2"] = {"", convertVariable, kAnyDType,
-                         kMakesRef | kObservesState};
+  // A read never copies.
+  table["DisableCopyOnRead"] = {
+      "v",
+      [](NodeBuilder &b) { requireValue(b, /*anotherErrorMayFollow=*/true); }};
+
+  for (StringRef name : {"Variable", "VariableV2"})
+    table[name] = {"", convertVariable, kAnyDType, kMakesRef | kObservesState};
   table["TemporaryVariable"] = {"", convertTemporary, kAnyDType, kMakesRef};
   table["DestroyTemporaryVariable"] = {"r", convertDestroyTemporary};
   table["Assign"] = {"rT", convertAssign, kAnyDType, kForwardsRef};
@@ -219,6 +232,7 @@ void graph::addVariableOps(OpTable &table) {
                                 {"Add", Combiner::Add},
                                 {"Sub", Combiner::Sub},
                                 {"Mul", Combiner::Mul},
+                                {"Div", Combiner::Div},
                                 {"Min", Combiner::Min},
                                 {"Max", Combiner::Max}}) {
     table[std::string("ResourceScatter") + name] = scatter("viT", combiner);

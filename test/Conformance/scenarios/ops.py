@@ -46,6 +46,11 @@ def build(c, ops):
     c.edit = lambda graph_def: text_format.Merge(op_examples.graph_text(chosen), graph_def)
 
 
+# With every dtype these take too long to compile, so they have scenarios of their own.
+APART = ("Optimisers", "Sparse optimisers", "Coordinates", "Random")
+
 for group, ops in documented_groups().items():
+    if group in APART:
+        continue
     name, about = group.lower().replace(" ", "_"), f"{group}: every dtype and attribute."
     family("ops")(name=name, about=about, form="binary")(lambda c, ops=ops: build(c, ops))
