@@ -14,7 +14,7 @@ INPUTS: dict[str, list[Any]] = {
     "TensorListFromTensor": [ROWS, PAIR],
     "TensorListScatter": [ROWS, ORDER, PAIR],
     "TensorListScatterV2": [ROWS, ORDER, PAIR, 3],
-    "TensorListScatterIntoExistingList": ["list", ROWS, [3, 0]],
+    "TensorListScatterIntoExistingList": ["list", ROWS, [2, 0]],
     "TensorListSplit": [ROWS, [1, 2], LENGTHS],
     "TensorListLength TensorListElementShape TensorListConcat": ["list"],
     "TensorListConcatV2": ["list", PAIR, LENGTHS],
@@ -100,7 +100,8 @@ def step(example: Example) -> str:
         if role == "handle":
             return show(f"TensorArraySize{version}", [name, flow])
         if role == "grad_handle":
-            return show(f"TensorArrayConcat{version}", [name, flow], dtype=dtype)
+            first = example.constant(0, "DT_INT32")
+            return show(f"TensorArrayRead{version}", [name, first, flow], dtype=dtype)
         if role == "flow_out" and i == 0:
             return show(f"TensorArrayConcat{version}", [example.inputs[0], name], dtype=dtype)
         return f"{name}:{i}"
