@@ -12,8 +12,10 @@ file(READ Formats/OpRegistry.jsonl registry)
 file(CONFIGURE OUTPUT Formats/OpRegistry.inc CONTENT "R\"json(@registry@)json\"\n" @ONLY)
 
 add_dfops_library(DfOpsImport
+  Builders/Kernels.cpp
   Builders/RankedBuilder.cpp
   Builders/RankedView.cpp
+  Builders/Reducer.cpp
   Builders/ScalarBuilder.cpp
   Builders/ShapeBuilder.cpp
   Builders/TensorBuilder.cpp
@@ -39,6 +41,20 @@ add_dfops_library(DfOpsImport
   Ops/Lists/Arrays.cpp
   Ops/Lists/Items.cpp
   Ops/Lists/Lists.cpp
+  Ops/Maths/Complex.cpp
+  Ops/Maths/Einsum.cpp
+  Ops/Maths/Fourier.cpp
+  Ops/Maths/Functions.cpp
+  Ops/Maths/Matrices.cpp
+  Ops/Maths/Products.cpp
+  Ops/Neural/Activations.cpp
+  Ops/Neural/Blocks.cpp
+  Ops/Neural/Convolutions.cpp
+  Ops/Neural/Losses.cpp
+  Ops/Neural/Normalization.cpp
+  Ops/Neural/Pooling.cpp
+  Ops/Neural/Resize.cpp
+  Ops/Neural/Windows.cpp
   Ops/NodeBuilder.cpp
   Ops/Optimizers/Formulas.cpp
   Ops/Optimizers/Step.cpp

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import list_examples
+import maths_examples
 import variable_examples
 from registry import Json, allowed_dtypes, supported_definitions
 
@@ -69,6 +70,7 @@ INPUTS: dict[str, list[Any]] = {
     "StridedSlice": [CUBE, [1, 0], [1, 2], [1, 1]],
     "Tile": [A, [2, 1]],
 }
+INPUTS |= maths_examples.INPUTS
 INPUTS |= list_examples.INPUTS
 INPUTS |= variable_examples.INPUTS
 INPUTS = {op: inputs for ops, inputs in INPUTS.items() for op in ops.split()}
@@ -116,6 +118,7 @@ FIELDS = {
     "DT_INT64": "int64_val",
     "DT_UINT32": "uint32_val",
     "DT_UINT64": "uint64_val",
+    "DT_COMPLEX64": "scomplex_val",
     "DT_BOOL": "bool_val",
     "DT_STRING": "string_val",
 }
@@ -130,6 +133,8 @@ def tensor_text(value: Any, dtype: str) -> str:
         items = [struct.unpack("H", struct.pack("e", item))[0] for item in items]
     elif dtype == "DT_BFLOAT16":
         items = [struct.unpack("I", struct.pack("f", item))[0] >> 16 for item in items]
+    elif dtype == "DT_COMPLEX64":
+        items = [part for item in items for part in (item, item % 3)]
     elif dtype in ("DT_BOOL", "DT_STRING"):
         items = [item % 2 if dtype == "DT_BOOL" else str(item) for item in items]
     values = f"{FIELDS.get(dtype, 'int_val')}: {json.dumps(items)}"
@@ -143,6 +148,8 @@ def node_text(name: str, op: str, inputs: list[str], attrs: dict[str, str]) -> s
 
 def default_text(attr: Json) -> str:
     ((kind, value),) = attr["default_value"].items()
+    if kind == "list" and "i" in value:
+        return maths_examples.integers(*map(int, value["i"]))
     if kind in ("list", "shape"):
         return f"{kind} {{ {'unknown_rank: true' if value else ''} }}"
     if kind == "s":
@@ -216,6 +223,7 @@ class Example:
                 attrs[name] = REQUIRED[name].replace("$", self.dtype)
                 if attr["type"] == "func":
                     self.functions.add(self.dtype)
+        attrs |= maths_examples.required_attrs(self.op, {a["name"] for a in self.all_attrs()})
         return attrs | ({self.attr: self.value} if self.attr not in ("", *self.dtypes) else {})
 
     def node(self, name: str, op: str, inputs: list[str], **attrs: str) -> str:
@@ -304,10 +312,17 @@ class Example:
             "FIFOQueueV2",
         ):
             return self.use_handle()
+        outputs = self.definition.get("output_arg", [])
+        if outputs and self.dtypes.get(outputs[0].get("type_attr")) == "DT_COMPLEX64":
+            parts = (self.node(f"{name}/{op}", op, [name]) for op in ("Real", "Imag"))
+            return ",".join(f"{part}:0" for part in parts)
         count = sum(
             2 if "number_attr" in arg or self.op == "IdentityN" else 1
             for arg in self.definition.get("output_arg", [])
         )
+        if self.op.startswith("FusedBatchNorm"):
+            # TensorFlow may leave the others uninitialised.
+            count = 3
         fetches = [f"{name}:{i}" for i in range(count)] + [f"{self.read}:0"] * bool(self.read)
         return ",".join(fetches) or name
 
@@ -337,7 +352,8 @@ def examples(op: str) -> Iterator[Example]:
                 others = [dtype for dtype in others if dtype in FLOATS]
             yield from (Example(op, attr["name"], dtype) for dtype in others)
         elif "default_value" in attr:
-            yield Example(op, attr["name"], changed_text(attr))
+            own = maths_examples.changed_attrs(op).get(attr["name"])
+            yield Example(op, attr["name"], own or changed_text(attr))
 
 
 def library_text(dtype: str) -> str:
@@ -373,7 +389,10 @@ REFUSED = {
     "AssignAddVariableOp AssignSubVariableOp": "DT_BOOL DT_STRING",
     "Barrier": "capacity",
     "GatherV2": "batch_dims",
-    "Round": "DT_INT8 DT_INT16 DT_INT32 DT_INT64",
+    "Complex ComplexAbs Real Imag Angle RFFT RFFT2D RFFT3D IRFFT IRFFT2D IRFFT3D": "DT_DOUBLE",
+    "SpaceToBatch SpaceToBatchND BatchToSpace BatchToSpaceND": "DT_STRING",
+    "SpaceToDepth DepthToSpace": "DT_STRING",
+    "Einsum": "DT_BOOL DT_STRING",
 }
 
 

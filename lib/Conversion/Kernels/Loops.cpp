@@ -14,6 +14,26 @@ bool dfops::picksOutput(linalg::LinalgOp op, unsigned loop) {
   });
 }
 
+static bool isSumOfStrides(AffineExpr expr) {
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+  if (!binary)
+    return isa<AffineDimExpr>(expr);
+  if (expr.getKind() == AffineExprKind::Add)
+    return isSumOfStrides(binary.getLHS()) && isSumOfStrides(binary.getRHS());
+  auto stride = dyn_cast<AffineConstantExpr>(binary.getRHS());
+  return expr.getKind() == AffineExprKind::Mul && stride &&
+         stride.getValue() > 0 && isSumOfStrides(binary.getLHS());
+}
+
+bool dfops::readsWindowsAtMost(linalg::LinalgOp op) {
+  return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
+    AffineMap map = op.getMatchingIndexingMap(&operand);
+    return map.isProjectedPermutation() ||
+           (op.isDpsInput(&operand) &&
+            llvm::all_of(map.getResults(), isSumOfStrides));
+  });
+}
+
 unsigned dfops::findInnermostLoop(linalg::LinalgOp op) {
   SmallVector<unsigned> votes(op.getNumLoops());
   for (AffineMap map : op.getIndexingMapsArray())

@@ -13,6 +13,10 @@ namespace mlir::dfops {
 /// Whether the place of some output depends on the loop.
 bool picksOutput(linalg::LinalgOp op, unsigned loop);
 
+/// Whether each subscript is a loop of its own or, in an input, a sum of loops
+/// with positive strides, as in a convolution.
+bool readsWindowsAtMost(linalg::LinalgOp op);
+
 /// The loop that is best innermost: the one that most operands walk
 /// contiguously, if the order in which each result is reduced allows it.
 unsigned findInnermostLoop(linalg::LinalgOp op);

@@ -3,7 +3,8 @@
 // A panel of `B` is packed where the first-level cache holds it, and a tile of
 // `C` stays in registers while it crosses the panel. Each element is summed
 // by fused multiply-adds: in order, or, where the op allows regrouping, a panel
-// at a time, which loses less.
+// at a time, which loses less. Any other loops go around that product, so a
+// convolution is one too: of a row of the image and a tap of the filter.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,7 +23,7 @@ static constexpr int64_t kFewestColumns = 4, kFewestProducts = 16 << 10;
 
 std::optional<Product> Product::match(linalg::LinalgOp op) {
   if (op.getNumDpsInputs() != 2 || op.getNumDpsInits() != 1 ||
-      op.getNumReductionLoops() != 1 ||
+      op.getNumReductionLoops() == 0 ||
       op.getBlock()->getOperations().size() != 3 ||
       !linalg::detail::isContractionBody(
           *op.getBlock(), [](Operation *first, Operation *second) {
@@ -36,25 +37,28 @@ std::optional<Product> Product::match(linalg::LinalgOp op) {
   AffineMap result = op.getMatchingIndexingMap(c);
   if (!isa<Float32Type, Float64Type>(type.getElementType()) ||
       type.getRank() < 2 || type.getRank() != op.getNumParallelLoops() ||
-      (buffer && !buffer.isLastDimUnitStride()) ||
-      !op.hasOnlyProjectedPermutations())
+      (buffer && !buffer.isLastDimUnitStride()) || !readsWindowsAtMost(op))
     return std::nullopt;
 
   SmallVector<unsigned> reductions;
   op.getReductionDims(reductions);
-  unsigned i = result.getDimPosition(type.getRank() - 2),
-           j = result.getDimPosition(type.getRank() - 1);
+  unsigned j = result.getDimPosition(type.getRank() - 1), k = reductions.back();
   auto follows = [&](OpOperand *operand, unsigned loop) {
     return op.getMatchingIndexingMap(operand).isFunctionOfDim(loop);
   };
   if (follows(a, j))
     std::swap(a, b);
+  unsigned rowAxis = type.getRank() - 2;
+  while (rowAxis > 0 && follows(b, result.getDimPosition(rowAxis)))
+    --rowAxis;
+  unsigned i = result.getDimPosition(rowAxis);
   SmallVector<int64_t> sizes = op.getStaticLoopRanges();
-  if (follows(a, j) || follows(b, i) || follows(c, reductions.front()) ||
+  if (follows(a, j) || follows(b, i) || follows(c, k) ||
       (ShapedType::isStatic(sizes[j]) && sizes[j] < kFewestColumns) ||
+      (reductions.size() > 1 && sizes[k] == 1) ||
       (!op.hasDynamicShape() && llvm::product_of(sizes) < kFewestProducts))
     return std::nullopt;
-  return Product{op, a, b, i, j, reductions.front()};
+  return Product{op, a, b, i, j, k};
 }
 
 namespace {

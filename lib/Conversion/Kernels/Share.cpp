@@ -37,13 +37,17 @@ struct Cut {
   Operation *combiner = nullptr;
 };
 
-std::optional<Cut> chooseCut(linalg::GenericOp op, bool isProduct) {
+std::optional<Cut> chooseCut(linalg::GenericOp op,
+                             const std::optional<Product> &product) {
   Operation *combiner = findCombiner(op);
   std::optional<Cut> cut;
   // A dynamic size may well be 1, as a batch often is: prefer a known one.
   for (auto [loop, size] : llvm::enumerate(op.getStaticLoopRanges())) {
     bool isInnermost = loop + 1 == op.getNumLoops();
-    int64_t granule = isProduct     ? kProductGranule
+    // A convolution packs its filter for each row anyway.
+    bool isTiled = product && (op.getNumReductionLoops() == 1 ||
+                               loop == product->i || loop == product->j);
+    int64_t granule = isTiled       ? kProductGranule
                       : isInnermost ? kContiguousGranule
                                     : 1;
     if (!combiner &&
@@ -67,7 +71,9 @@ bool canShare(linalg::GenericOp op, ArrayRef<Value> used) {
     return buffer ? buffer.getLayout().isIdentity()
                   : value.getType().isIntOrIndexOrFloat();
   };
-  return cast<linalg::LinalgOp>(*op).hasOnlyProjectedPermutations() &&
+  // The slice of a window over nothing would have a negative size.
+  return readsWindowsAtMost(op) &&
+         !llvm::is_contained(op.getStaticLoopRanges(), 0) &&
          llvm::all_of(used, canLend) &&
          llvm::all_of(*op.getBlock(), [](Operation &inner) {
            return isMemoryEffectFree(&inner) || isa<memref::LoadOp>(inner);
@@ -164,14 +170,14 @@ struct ShareKernelsPass : dfops::impl::ShareKernelsPassBase<ShareKernelsPass> {
       auto op = dyn_cast<linalg::GenericOp>(*kernel);
       if (!op)
         continue;
-      bool isProduct = Product::match(op).has_value();
-      int64_t roundsPerUnit = isProduct ? kProductsPerUnit : 1;
+      std::optional<Product> product = Product::match(op);
+      int64_t roundsPerUnit = product ? kProductsPerUnit : 1;
       if (!op.hasDynamicShape() &&
           llvm::product_of(op.getStaticLoopRanges()) / roundsPerUnit <
               DFOPS_LEAST_SHARED_WORK)
         continue;
       SetVector<Value> used = getUsedValues(op);
-      if (std::optional<Cut> cut = chooseCut(op, isProduct);
+      if (std::optional<Cut> cut = chooseCut(op, product);
           cut && canShare(op, used.getArrayRef()))
         Sharer(op, *cut, llvm::to_vector(used))
             .run("slice." + std::to_string(number), roundsPerUnit);

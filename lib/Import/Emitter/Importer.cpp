@@ -30,6 +30,7 @@ verifyTensors(Location loc, const Graph &function, StringRef verb,
     return refuse() << args.size() << " tensors, not " << values.size();
   for (auto [arg, value] : llvm::zip_equal(args, values))
     if (arg.type() != tf::DT_INVALID && isValueType(value.getType()) &&
+        arg.type() != toDType(getElementType(value)) &&
         convertDType(arg.type(), loc.getContext()) != getElementType(value))
       return refuse() << getDTypeName(arg.type()) << " as '" << arg.name()
                       << "', not " << value.getType();
@@ -89,6 +90,10 @@ LogicalResult Importer::addStep(StringRef name, const Graph &graph,
       return emitError(getLocation(*output.node, context))
              << "cannot fetch a " << getKindName(result.getType())
              << "; name the node without ':0' to only run it";
+  for (auto [result, output] : llvm::zip_equal(*results, graph.results))
+    if (getElementType(result) == getComplexType(context))
+      return emitError(getLocation(*output.node, context))
+             << "cannot fetch DT_COMPLEX64; fetch its Real and its Imag";
   func::ReturnOp::create(builder, *results);
 
   function.setType(builder.getFunctionType(body->getArgumentTypes(),

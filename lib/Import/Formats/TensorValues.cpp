@@ -36,6 +36,9 @@ static std::string getListedBytes(const tf::TensorProto &tensor,
     return append(tensor.float_val());
   case tf::DT_DOUBLE:
     return append(tensor.double_val());
+  case tf::DT_COMPLEX64:
+    return {reinterpret_cast<const char *>(tensor.scomplex_val().data()),
+            tensor.scomplex_val_size() / 2 * elementSize};
   default:
     return append(tensor.int_val());
   }

@@ -55,7 +55,13 @@ Type graph::convertDType(tf::DataType dtype, MLIRContext *context) {
   }
 }
 
+Type graph::getComplexType(MLIRContext *context) {
+  return IntegerType::get(context, 64, IntegerType::Signed);
+}
+
 tf::DataType graph::toDType(Type element) {
+  if (element == getComplexType(element.getContext()))
+    return tf::DT_COMPLEX64;
   for (int dtype = tf::DT_FLOAT; dtype <= tf::DT_UINT64; ++dtype)
     if (convertDType(tf::DataType(dtype), element.getContext()) == element)
       return tf::DataType(dtype);

@@ -13,6 +13,9 @@ namespace mlir::dfops::graph {
 Type convertDType(tf::DataType dtype, MLIRContext *context);
 /// The inverse; DT_INVALID if TensorFlow has no such dtype.
 tf::DataType toDType(Type element);
+/// What stands for DT_COMPLEX64 inside a graph. `convertDType` never gives it,
+/// so it is neither fed nor stored.
+Type getComplexType(MLIRContext *context);
 bool isRefDType(int dtype);
 /// As a text graph spells it.
 std::string getDTypeName(int dtype);

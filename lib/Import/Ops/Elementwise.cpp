@@ -1,8 +1,6 @@
 //===- Elementwise.cpp - Maths on each element ----------------------------===//
 
-#include "../Builders/Scalar.h"
-#include "NodeBuilder.h"
-#include "OpInfo.h"
+#include "Pointwise.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -12,28 +10,6 @@ using namespace mlir::dfops::graph;
 using S = Scalar;
 
 namespace {
-
-enum class Gives : uint8_t { SameType, Bool };
-/// The type of a formula's arguments; see `getWorkingType`.
-enum class Takes : uint8_t { WorkingType, SameType };
-
-/// An op that applies `formula` to its broadcast inputs.
-template <typename... Scalars>
-OpInfo pointwise(unsigned dtypes, S (*formula)(Scalars...),
-                 Gives gives = Gives::SameType,
-                 Takes takes = Takes::WorkingType) {
-  auto convert = [=](NodeBuilder &b) {
-    Type element = getElementType(b.input(0)),
-         result = gives == Gives::Bool ? b.getI1Type() : element,
-         working = takes == Takes::SameType ? element : getWorkingType(element);
-    b.setResult(b.map(b.inputs, result, [&](ValueRange values) {
-      auto next = values.begin();
-      std::tuple arguments{Scalars{&b, *next++}.to(working)...};
-      return std::apply(formula, arguments).to(result).value;
-    }));
-  };
-  return {StringRef("TTT", sizeof...(Scalars)), convert, dtypes};
-}
 
 /// Without `incompatible_shape_error`, shapes that do not broadcast give a
 /// scalar.
@@ -60,11 +36,6 @@ OpInfo equality(S (*formula)(S, S), bool ifIncompatible) {
   return info;
 }
 
-template <typename Op>
-S apply(S x) {
-  return x.apply<Op>();
-}
-S exp(S x) { return x.apply<math::ExpOp>(); }
 S isZero(S x) { return equal(x, x.like(0)); }
 S isNegative(S x) { return x < x.like(0); }
 S isPositive(S x) { return x > x.like(0); }
@@ -105,20 +76,20 @@ S power(S x, S y) {
   return x.apply<math::IPowIOp>(y);
 }
 
-S elu(S x) { return where(isNegative(x), x.apply<math::ExpM1Op>(), x); }
-S selu(S x) {
-  return x.like(1.0507009873554805) *
-         where(isNegative(x),
-               x.like(1.6732632423543772) * x.apply<math::ExpM1Op>(), x);
+/// TensorFlow clamps the distance to what the type can shift by.
+S clampShift(S distance) {
+  return minimum(maximum(distance, distance.like(0)),
+                 distance.like(distance.getType().getIntOrFloatBitWidth() - 1));
 }
 
-void convertLeakyRelu(NodeBuilder &b) {
-  double alpha = b.getAttr("alpha").f();
-  b.setResult(
-      b.map(b.inputs, getElementType(b.input(0)), [&](ValueRange values) {
-        S x{&b, values[0]};
-        return where(isPositive(x), x, x * x.like(alpha)).value;
-      }));
+void convertApproximateEqual(NodeBuilder &b) {
+  double tolerance = b.getAttr("tolerance").f();
+  b.requireSameShape(b.getShape(b.input(0)), b.getShape(b.input(1)),
+                     "the inputs' shapes disagree");
+  b.setResult(b.map(b.inputs, b.getI1Type(), [&](ValueRange values) {
+    S gap = abs(S{&b, values[0]} - S{&b, values[1]});
+    return (gap <= gap.like(tolerance)).value;
+  }));
 }
 
 void convertCast(NodeBuilder &b) {
@@ -173,7 +144,9 @@ void convertSelect(NodeBuilder &b) {
 }
 
 void convertBiasAdd(NodeBuilder &b) {
-  int64_t axis = b.getString("data_format") == "NCHW" ? 1 : -1;
+  int64_t axis =
+      b.node.getOp() == "BiasAdd" && b.getString("data_format") == "NCHW" ? 1
+                                                                          : -1;
   b.require(b.less(b.index(1), b.getLength(b.getShape(b.input(0)))),
             "the input needs at least two dimensions");
   Value bias = b.withRank(b.input(1), 1);
@@ -214,6 +187,8 @@ void graph::addElementwiseOps(OpTable &table) {
       pointwise(kNumber, truncateDiv, Gives::SameType, Takes::SameType);
   table["DivNoNan"] = pointwise(
       kFloat, +[](S x, S y) { return where(isZero(y), y.like(0), x / y); });
+  table["MulNoNan"] = pointwise(
+      kFloat, +[](S x, S y) { return where(isZero(y), y.like(0), x * y); });
   table["Mod"] = table["TruncateMod"] =
       pointwise(kNumber, +[](S x, S y) { return x % y; });
   table["FloorDiv"] =
@@ -230,6 +205,15 @@ void graph::addElementwiseOps(OpTable &table) {
   table["BitwiseAnd"] = pointwise(kInteger, +[](S x, S y) { return x & y; });
   table["BitwiseOr"] = pointwise(kInteger, +[](S x, S y) { return x | y; });
   table["BitwiseXor"] = pointwise(kInteger, +[](S x, S y) { return x ^ y; });
+  table["Invert"] = pointwise(kInteger, +[](S x) { return x ^ x.like(-1); });
+  table["LeftShift"] = pointwise(
+      kInteger,
+      +[](S x, S y) { return x.apply<arith::ShLIOp>(clampShift(y)); });
+  table["RightShift"] = pointwise(
+      kInteger, +[](S x, S y) {
+        return x.isUnsigned() ? x.apply<arith::ShRUIOp>(clampShift(y))
+                              : x.apply<arith::ShRSIOp>(clampShift(y));
+      });
 
   table["Neg"] = pointwise(kNumber, +[](S x) { return -x; });
   table["Abs"] = pointwise(kNumber, +[](S x) { return abs(x); });
@@ -239,50 +223,8 @@ void graph::addElementwiseOps(OpTable &table) {
         return where(isPositive(x), x.like(1),
                      where(isNegative(x), x.like(-1), abs(x)));
       });
-  table["Reciprocal"] = pointwise(kNumber, +[](S x) { return x.like(1) / x; });
-  table["Sqrt"] = pointwise(kFloat, apply<math::SqrtOp>);
-  table["Rsqrt"] = pointwise(kFloat, apply<math::RsqrtOp>);
-  table["Exp"] = pointwise(kFloat, apply<math::ExpOp>);
-  table["Expm1"] = pointwise(kFloat, apply<math::ExpM1Op>);
-  table["Log"] = pointwise(kFloat, apply<math::LogOp>);
-  table["Log1p"] = pointwise(kFloat, apply<math::Log1pOp>);
-  table["Sin"] = pointwise(kFloat, apply<math::SinOp>);
-  table["Cos"] = pointwise(kFloat, apply<math::CosOp>);
-  table["Tan"] = pointwise(kFloat, apply<math::TanOp>);
-  table["Erf"] = pointwise(kFloat, apply<math::ErfOp>);
-  table["Erfc"] = pointwise(kFloat, apply<math::ErfcOp>);
-  table["Floor"] = pointwise(kFloat, apply<math::FloorOp>);
-  table["Ceil"] = pointwise(kFloat, apply<math::CeilOp>);
-  table["Round"] = table["Rint"] = pointwise(kFloat, apply<math::RoundEvenOp>);
-
-  table["Tanh"] = pointwise(kFloat, apply<math::TanhOp>);
-  table["Sigmoid"] =
-      pointwise(kFloat, +[](S x) { return x.like(1) / (x.like(1) + exp(-x)); });
-  table["Relu"] =
-      pointwise(kNumber, +[](S x) { return maximum(x, x.like(0)); });
-  table["Relu6"] = pointwise(
-      kNumber, +[](S x) { return minimum(maximum(x, x.like(0)), x.like(6)); });
-  table["LeakyRelu"] = {"T", convertLeakyRelu, kFloat};
-  table["Elu"] = pointwise(kFloat, elu);
-  table["Selu"] = pointwise(kFloat, selu);
-  table["Softplus"] = pointwise(
-      kFloat, +[](S x) {
-        return maximum(x, x.like(0)) + exp(-abs(x)).apply<math::Log1pOp>();
-      });
-  table["Softsign"] =
-      pointwise(kFloat, +[](S x) { return x / (abs(x) + x.like(1)); });
-  table["ReluGrad"] = pointwise(
-      kNumber, +[](S gradient, S x) {
-        return gradient * isPositive(x).to(x.getType());
-      });
-  table["SigmoidGrad"] = pointwise(
-      kFloat, +[](S y, S gradient) { return gradient * y * (y.like(1) - y); });
-  table["TanhGrad"] = pointwise(
-      kFloat, +[](S y, S gradient) { return gradient * (y.like(1) - y * y); });
-  table["SqrtGrad"] = pointwise(
-      kFloat, +[](S y, S gradient) {
-        return where(isZero(gradient), y.like(0), gradient * y.like(0.5) / y);
-      });
+  table["Reciprocal"] = table["Inv"] =
+      pointwise(kNumber, +[](S x) { return x.like(1) / x; });
 
   table["Less"] =
       pointwise(kNumber, +[](S x, S y) { return x < y; }, Gives::Bool);
@@ -296,6 +238,7 @@ void graph::addElementwiseOps(OpTable &table) {
       equality(+[](S x, S y) { return equal(x, y); }, /*ifIncompatible=*/false);
   table["NotEqual"] =
       equality(+[](S x, S y) { return !equal(x, y); }, /*ifIncompatible=*/true);
+  table["ApproximateEqual"] = {"TT", convertApproximateEqual, kNumber};
   table["IsNan"] =
       pointwise(kFloat, +[](S x) { return !equal(x, x); }, Gives::Bool);
   table["IsInf"] = pointwise(
@@ -309,8 +252,17 @@ void graph::addElementwiseOps(OpTable &table) {
 
   table["Cast"] = {"T", convertCast};
   table["AddN"] = {"TT*", convertAddN, kNumber};
+  table["AccumulateNV2"] = {
+      "TT*",
+      [](NodeBuilder &b) {
+        convertAddN(b);
+        Value sum = b.results.front();
+        b.setResult(b.convert(sum, getValueType(b.getAttr("shape").shape(),
+                                                getElementType(sum))));
+      },
+      kNumber};
   table["Select"] = {"bTT", convertSelect};
   table["SelectV2"] = {"bTT", convertSelectV2};
-  table["BiasAdd"] = {"TT", convertBiasAdd, kNumber};
+  table["BiasAdd"] = table["BiasAddV1"] = {"TT", convertBiasAdd, kNumber};
   table["AsString"] = {"T", convertAsString, kInteger | kBool | kString};
 }

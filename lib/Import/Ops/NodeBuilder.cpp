@@ -52,7 +52,7 @@ static bool isHint(StringRef name) {
       // Every update is atomic, and every index is checked.
       "use_locking", "validate_indices",
       // How to run it.
-      "executor_type", "parallel_iterations",
+      "executor_type", "parallel_iterations", "use_cudnn_on_gpu",
       // For shape inference and for gradients.
       "output_shapes", "grad_a", "grad_b", "grad_x", "grad_y",
       // For the text of TensorFlow's errors.

@@ -4,6 +4,8 @@
 
 #include "../Formats/OpRegistry.h"
 #include "Lists/Lists.h"
+#include "Maths/Maths.h"
+#include "Neural/Neural.h"
 #include "Signature.h"
 
 using namespace mlir;
@@ -18,6 +20,8 @@ static const OpTable &getOpTable() {
           addVariableOps, addSyncOps, addControlOps, addListOps,
           addTensorArrayOps, addOptimizerOps, addScatterNdOps, addRandomOps})
       add(all);
+    addMathsOps(all);
+    addNeuralOps(all);
     return all;
   }();
   return table;
@@ -31,14 +35,26 @@ std::optional<unsigned> graph::findOpFlags(StringRef op) {
   return entry->second.flags;
 }
 
+/// Null if the op cannot have the node's complex numbers.
+static const OpInfo *findOpInfo(const NodeBuilder &builder, StringRef op) {
+  if (!needsComplexForm(builder))
+    return &getOpTable().at(op);
+  static const OpTable forms = getComplexForms(getOpTable());
+  return forms.contains(op) ? &forms.at(op) : nullptr;
+}
+
 LogicalResult graph::convertNode(NodeBuilder &builder) {
   const Node &node = builder.node;
   // A function's own signature is checked where it is built.
   bool isFunction = node.signature != findRegisteredOp(node.getOp());
   const OpInfo *overload = isFunction ? nullptr : findListOverload(builder);
-  const OpInfo &info =
-      overload ? *overload
-               : getOpTable().at(isFunction ? "PartitionedCall" : node.getOp());
+  const OpInfo *found =
+      overload
+          ? overload
+          : findOpInfo(builder, isFunction ? "PartitionedCall" : node.getOp());
+  if (!found)
+    return builder.refuse() << "does not support DT_COMPLEX64";
+  const OpInfo &info = *found;
   builder.verifyDefinition();
   if (!builder.isRefused())
     prepareInputs(builder, info);

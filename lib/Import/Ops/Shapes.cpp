@@ -71,7 +71,9 @@ static void convertConst(NodeBuilder &b) {
   // TensorFlow reads the dimensions alone, so an unknown rank is a scalar.
   tf::TensorShapeProto shape = tensor.tensor_shape();
   shape.clear_unknown_rank();
-  Type element = b.convertDType(tensor.dtype(), "value"),
+  Type element = tensor.dtype() == tf::DT_COMPLEX64
+                     ? getComplexType(b.getContext())
+                     : b.convertDType(tensor.dtype(), "value"),
        type = getValueType(shape, element);
   if (!asTensorType(type).hasStaticShape())
     return void(b.refuse() << "needs a shape that is fully known");

@@ -17,6 +17,9 @@ BROKEN = {("ArgMax", "Tidx", "DT_INT16"), ("LogSoftmax", "T", "DT_BFLOAT16")} | 
     for dtype in "HALF BFLOAT16 UINT16 UINT32 UINT64".split()
 }
 
+# scenarios/layers.py has these too, with fewer dtypes.
+LONG = {"Convolutions", "Pooling", "Normalisation", "Images", "Matrices", "Complex numbers"}
+
 
 def runs_in_tensorflow(example):
     if (example.op, example.attr, example.value) in BROKEN:
@@ -53,4 +56,6 @@ for group, ops in documented_groups().items():
     if group in APART:
         continue
     name, about = group.lower().replace(" ", "_"), f"{group}: every dtype and attribute."
-    family("ops")(name=name, about=about, form="binary")(lambda c, ops=ops: build(c, ops))
+    family("long" if group in LONG else "ops")(name=name, about=about, form="binary")(
+        lambda c, ops=ops: build(c, ops)
+    )

@@ -17,7 +17,7 @@ OPS = sorted(op_examples.DEFINITIONS)
 EXAMPLES = [example for op in OPS for example in op_examples.examples(op)]
 # Each of their values gives the same results.
 HINTS = """use_locking validate_indices executor_type parallel_iterations output_shapes grad_a
-    grad_b grad_x grad_y debug_name message summarize
+    grad_b grad_x grad_y debug_name message summarize use_cudnn_on_gpu
     stack_name swap_memory tensor_array_name""".split()
 # The examples cannot show these; cases/functions and cases/attributes do.
 SHOWN_ELSEWHERE = """config config_proto incompatible_shape_error Truncate""".split()
@@ -103,7 +103,7 @@ class Registry(unittest.TestCase):
     def test_a_dtype_that_disagrees_or_is_not_allowed(self):
         for op in OPS:
             for attr in filter(is_dtype, Example(op).all_attrs()):
-                dtype = "type: DT_COMPLEX64"
+                dtype = "type: DT_COMPLEX128"
                 value = dtype if attr["type"] == "type" else f"list {{ {dtype} }}"
                 example = with_attrs(Example(op), {attr["name"]: value})
                 self.assertIn(f"'{attr['name']}'", self.refusal(example))
