@@ -31,7 +31,7 @@ add_library(DfOpsRuntime SHARED
   Resources/List/SharedVector.cpp
   Resources/List/Stack.cpp
   Resources/Mutex.cpp
-  Resources/Queue.cpp
+  Resources/Queue/Queue.cpp
   Resources/Registry.cpp
   Resources/Rows.cpp
   Resources/Staging/Staging.cpp

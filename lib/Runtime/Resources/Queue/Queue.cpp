@@ -11,9 +11,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Tasks/WaitList.h"
-#include "Resource.h"
-#include "Rows.h"
+#include "../../Tasks/WaitList.h"
+#include "../Resource.h"
+#include "../Rows.h"
 
 using namespace dfops::runtime;
 
