@@ -18,6 +18,7 @@ endforeach()
 # Compiled once: the sanitizers are there to watch the runtime.
 add_library(RuntimeTestCases OBJECT
   Runtime/BarrierTest.cpp
+  Runtime/ContainerStateTest.cpp
   Runtime/FamilyTest.cpp
   Runtime/GpuTest.cpp
   Runtime/MutexTest.cpp

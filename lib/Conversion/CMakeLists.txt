@@ -36,6 +36,7 @@ add_dfops_library(DfOpsConversion
   Support/UpstreamToLLVM.cpp
   ToLLVM/ConvertToLLVM.cpp
   ToLLVM/ModuleBuilder.cpp
+  ToRuntime/Accumulators.cpp
   ToRuntime/ColdCode.cpp
   ToRuntime/Containers.cpp
   ToRuntime/Control.cpp
@@ -50,6 +51,7 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Random.cpp
   ToRuntime/Recursion.cpp
   ToRuntime/Scopes.cpp
+  ToRuntime/Staging.cpp
   ToRuntime/Values.cpp
   ToRuntime/Variables.cpp
   LINK DfOpsRtDialect DfOpsTransforms)

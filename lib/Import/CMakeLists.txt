@@ -36,8 +36,11 @@ add_dfops_library(DfOpsImport
   Graph/ResourceNames.cpp
   Graph/Schedule.cpp
   Graph/Temporaries.cpp
+  Ops/Accumulators.cpp
+  Ops/Containers.cpp
   Ops/Control.cpp
   Ops/Elementwise.cpp
+  Ops/HandleChoice.cpp
   Ops/Lists/Arrays.cpp
   Ops/Lists/Items.cpp
   Ops/Lists/Lists.cpp
@@ -59,12 +62,14 @@ add_dfops_library(DfOpsImport
   Ops/Optimizers/Formulas.cpp
   Ops/Optimizers/Step.cpp
   Ops/OpTable.cpp
+  Ops/Queues.cpp
   Ops/Random.cpp
   Ops/Reductions.cpp
   Ops/ScatterNd.cpp
   Ops/Shapes.cpp
   Ops/Signature.cpp
   Ops/Slices.cpp
+  Ops/Staging.cpp
   Ops/Sync.cpp
   Ops/Variables.cpp
   LINK DfOpsDialect DfOpsGraphProto)

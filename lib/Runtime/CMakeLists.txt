@@ -22,7 +22,9 @@ add_library(DfOpsRuntime SHARED
   Gpu/OnGpu.cpp
   Gpu/Storage.cpp
   Resources/Accumulator/Accumulator.cpp
+  Resources/Accumulator/Total.cpp
   Resources/Barrier/Barrier.cpp
+  Resources/Barrier/Saved.cpp
   Resources/Family.cpp
   Resources/Launch.cpp
   Resources/List/Array.cpp
@@ -31,9 +33,12 @@ add_library(DfOpsRuntime SHARED
   Resources/List/SharedVector.cpp
   Resources/List/Stack.cpp
   Resources/Mutex.cpp
+  Resources/Packing.cpp
+  Resources/Queue/Pool.cpp
   Resources/Queue/Queue.cpp
   Resources/Registry.cpp
   Resources/Rows.cpp
+  Resources/Staging/Elements.cpp
   Resources/Staging/Staging.cpp
   Resources/State.cpp
   Resources/Table/Table.cpp

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import container_examples as containers
 import list_examples
 import maths_examples
 import variable_examples
@@ -73,6 +74,7 @@ INPUTS: dict[str, list[Any]] = {
 INPUTS |= maths_examples.INPUTS
 INPUTS |= list_examples.INPUTS
 INPUTS |= variable_examples.INPUTS
+INPUTS |= containers.INPUTS
 INPUTS = {op: inputs for ops, inputs in INPUTS.items() for op in ops.split()}
 
 MATRIX = "shape { dim { size: 2 } dim { size: 2 } }"
@@ -84,6 +86,7 @@ REQUIRED = {
     "num_split": "i: 2",
     "limit": "i: 3",
     "component_index": "i: 0",
+    "has_known_shape": "b: true",
     "shape": MATRIX,
     "shapes": SCALARS,
     "f": 'func { name: "same_$" }',
@@ -103,6 +106,8 @@ CHANGED = {
     "data_format": 's: "NCHW"',
     "executor_type": 's: "SINGLE_THREADED_EXECUTOR"',
     "fill": 's: "0"',
+    "memory_limit": "i: 4096",
+    "reduction_type": 's: "SUM"',
     "output_shapes": f"list {{ {MATRIX} }}",
     "shape": "shape { dim { size: 5 } }",
     "shapes": "list { shape { dim { size: 5 } } }",
@@ -182,13 +187,15 @@ class Example:
         suffix = self.value if self.value.startswith("DT_") else ""
         self.name = "-".join(filter(None, [self.op, self.attr, suffix]))
         self.dtypes = {a["name"]: self.choose_dtype(a) for a in self.all_attrs() if is_dtype(a)}
-        of_data = ("T", "dtype", "component_types", "Tcomponents", "Tin")
+        of_data = ("T", "dtype", "component_types", "Tcomponents", "Tin", "dtypes")
         of_data += ("element_dtype", "elem_type", "Toutput_types", "output_types")
         self.dtype = next((self.dtypes[key] for key in of_data if key in self.dtypes), "DT_FLOAT")
         self.attrs = self.choose_attrs()
         self.inputs: list[str] = []
         self.after: list[str] = []
         self.read = ""
+        if self.op in containers.OPS:
+            containers.prepare(self)
         self.add_inputs()
         self.node(self.name, self.op, self.inputs + self.after, **self.attrs)
         self.step = self.choose_step()
@@ -198,7 +205,7 @@ class Example:
 
     def choose_dtype(self, attr: Json) -> str:
         name = attr["name"]
-        if self.attr == name or {self.attr, name} == {"Tin", "Tout"}:
+        if self.attr == name or {self.attr, name} in ({"Tin", "Tout"}, {"dtypes", "fake_dtypes"}):
             return self.value
         if self.op == "AsString" or name == "DstT":
             return "DT_INT32"
@@ -253,18 +260,22 @@ class Example:
         if kind in ("mutex", "lock"):
             mutex = self.node(name, "MutexV2", [], shared_name=f's: "{name}"')
             return self.node(f"{name}/lock", "MutexLock", [mutex]) if kind == "lock" else mutex
-        if kind in ("queue", "barrier"):
+        if kind == "accumulator":
+            return containers.add_accumulator(self)
+        if kind in ("queue", "ref queue", "barrier"):
             types, row = f"list {{ {dtype} }}", self.constant(ROW, self.dtype)
-            op = "FIFOQueueV2" if kind == "queue" else "Barrier"
+            version = "V2" if kind == "queue" else ""
+            op = "Barrier" if kind == "barrier" else f"FIFOQueue{version}"
             self.node(name, op, [], component_types=types, shapes=SCALARS)
-            if kind == "queue":
-                self.node(f"{name}/fill", "QueueEnqueueManyV2", [name, row], Tcomponents=types)
+            if kind != "barrier":
+                fill = f"QueueEnqueueMany{version}"
+                self.node(f"{name}/fill", fill, [name, row], Tcomponents=types)
             else:
                 inputs = [name, self.constant([1], "DT_STRING"), self.constant([1], self.dtype)]
                 self.node(
                     f"{name}/fill", "BarrierInsertMany", inputs, T=dtype, component_index="i: 0"
                 )
-            size = "QueueSizeV2" if kind == "queue" else "BarrierReadySize"
+            size = "BarrierReadySize" if kind == "barrier" else f"QueueSize{version}"
             self.read = self.node(f"{name}/read", size, [name, done])
             self.after.append(f"^{name}/fill")
             return name
@@ -312,6 +323,8 @@ class Example:
             "FIFOQueueV2",
         ):
             return self.use_handle()
+        if containers.gives_handle(self.op):
+            return self.node(f"{name}/use", containers.size_op(self.op), [name]) + ":0"
         outputs = self.definition.get("output_arg", [])
         if outputs and self.dtypes.get(outputs[0].get("type_attr")) == "DT_COMPLEX64":
             parts = (self.node(f"{name}/{op}", op, [name]) for op in ("Real", "Imag"))
@@ -345,6 +358,8 @@ def examples(op: str) -> Iterator[Example]:
     """The plain example first."""
     plain = Example(op)
     yield plain
+    if op in containers.OPS and op not in containers.VARIED:
+        return
     for attr in plain.all_attrs():
         if is_dtype(attr):
             others = [d for d in allowed_dtypes(attr) if d != plain.dtypes[attr["name"]]]
@@ -397,6 +412,8 @@ REFUSED = {
 
 
 def is_refused(example: Example) -> bool:
+    if containers.is_refused(example):
+        return True
     if (example.attr, example.value) == ("Tcond", "DT_STRING"):
         return True
     return any(

@@ -1,20 +1,14 @@
 //===- Containers.cpp - Lowering the ops on barriers and queues -----------===//
 
-#include "Lowering.h"
+#include "Queries.h"
+
+#include "DfOps/Dialect/DfOps/Families/Queues.h"
+#include "DfOps/Runtime/Families/Queues.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 
-/// Replaces an op whose result is what the function returns for its operand.
-static void lowerQuery(RuntimeBuilder &builder, Operation *op,
-                       const RuntimeFunction &function) {
-  Value answer = builder.call(function, op->getOperand(0)).getReturned();
-  Type type = op->getResult(0).getType();
-  replace(op,
-          type.isIndex()
-              ? arith::IndexCastOp::create(builder, type, answer).getResult()
-              : arith::TruncIOp::create(builder, type, answer).getResult());
-}
+static_assert(kByPriority == DFOPS_BY_PRIORITY && kShuffled == DFOPS_SHUFFLED);
 
 static void lower(RuntimeBuilder &builder, BarrierInsertManyOp op) {
   builder.call(DFOPS_RUNTIME(dfopsBarrierInsertMany),
@@ -81,10 +75,17 @@ static void lower(RuntimeBuilder &builder, DequeueOp op) {
                                     op.getResultTypes()));
 }
 
+static bool allowsSmallBatch(DequeueManyOp) { return false; }
+static bool allowsSmallBatch(DequeueUpToOp) { return true; }
+static bool allowsSmallBatch(DequeuePaddedOp op) {
+  return op.getAllowSmallBatch();
+}
+
 template <typename Op>
-  requires llvm::is_one_of<Op, DequeueManyOp, DequeueUpToOp>::value
+  requires llvm::is_one_of<Op, DequeueManyOp, DequeueUpToOp,
+                           DequeuePaddedOp>::value
 static void lower(RuntimeBuilder &builder, Op op) {
-  Value allowSmallBatch = builder.constant(std::is_same_v<Op, DequeueUpToOp>);
+  Value allowSmallBatch = builder.constant(allowsSmallBatch(op));
   replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsQueueDequeueMany),
                                     {op.getQueue(), op.getCount(),
                                      allowSmallBatch, builder.deadline(op)},
@@ -102,6 +103,7 @@ bool dfops::lowerContainerOp(Operation *op) {
   return lowerIfOneOf<BarrierInsertManyOp, BarrierTakeManyOp, BarrierCloseOp,
                       BarrierReadySizeOp, BarrierIncompleteSizeOp, EnqueueOp,
                       EnqueueManyOp, DequeueOp, DequeueManyOp, DequeueUpToOp,
-                      QueueCloseOp, QueueSizeOp, QueueIsClosedOp>(
+                      DequeuePaddedOp, QueueCloseOp, QueueSizeOp,
+                      QueueIsClosedOp>(
       op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
 }

@@ -19,8 +19,9 @@ using namespace mlir;
 using namespace mlir::dfops;
 
 static constexpr std::array kFamilies = {
-    lowerVariableOp, lowerMutexOp, lowerContainerOp, lowerControlOp,
-    lowerValueOp,    lowerListOp,  lowerRandomOp,
+    lowerVariableOp, lowerMutexOp,       lowerContainerOp,
+    lowerControlOp,  lowerValueOp,       lowerListOp,
+    lowerRandomOp,   lowerAccumulatorOp, lowerStagingOp,
 };
 
 /// All CPU devices are this process, so placement leaves no trace.

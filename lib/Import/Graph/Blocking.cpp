@@ -2,6 +2,8 @@
 
 #include "Blocking.h"
 
+#include "ResourceNames.h"
+
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -46,7 +48,7 @@ bool BlockingAnalysis::mayPoll(const Graph &condition, const Graph &body) {
 /// unbounded.
 static bool hasRoom(const Node &node) {
   if (!node.getOp().starts_with("QueueEnqueue") &&
-      node.getOp() != "QueueCloseV2")
+      !node.getOp().starts_with("QueueClose"))
     return false;
   if (const tf::AttrValue *cancels = node.findAttr("cancel_pending_enqueues");
       cancels && cancels->b())
@@ -55,7 +57,7 @@ static bool hasRoom(const Node &node) {
     return false;
   const Node &queue = *skipIdentities(node.inputs.front()).node;
   const tf::AttrValue *capacity = queue.findAttr("capacity");
-  return queue.getOp() == "FIFOQueueV2" && (!capacity || capacity->i() < 0);
+  return isQueueHandle(queue.getOp()) && (!capacity || capacity->i() < 0);
 }
 
 bool BlockingAnalysis::mayBlock(const Node &node) {

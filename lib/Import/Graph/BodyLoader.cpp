@@ -3,6 +3,7 @@
 #include "BodyLoader.h"
 
 #include "../Formats/Attributes.h"
+#include "HandleLists.h"
 
 #include "DfOps/Import/GraphDef.h"
 
@@ -160,6 +161,9 @@ LogicalResult BodyLoader::finish(const tf::NodeDef &def, Complain complain) {
     if (inputs->empty() || findSource(inputs->front()).node != from)
       node.controlInputs.push_back(from);
   }
+  if (failed(unpackHandles(node)))
+    return complain() << "uses a tensor of resources, which is supported only "
+                         "from a Pack to a Gather";
   return success();
 }
 

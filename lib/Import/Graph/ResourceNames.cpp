@@ -26,10 +26,19 @@ static StringRef getSharedName(const tf::NodeDef &def) {
   return name == kAnonymous ? "" : name;
 }
 
+bool graph::isQueueHandle(StringRef op) {
+  op.consume_back("V2");
+  return llvm::is_contained(
+      {"FIFOQueue", "PaddingFIFOQueue", "PriorityQueue", "RandomShuffleQueue"},
+      op);
+}
+
 static bool isHandle(const tf::NodeDef &def) {
-  return llvm::is_contained({"VarHandleOp", "Variable", "VariableV2", "MutexV2",
-                             "Barrier", "FIFOQueueV2"},
-                            StringRef(def.op()));
+  return isQueueHandle(def.op()) ||
+         StringRef(def.op()).ends_with("ConditionalAccumulator") ||
+         llvm::is_contained(
+             {"VarHandleOp", "Variable", "VariableV2", "MutexV2", "Barrier"},
+             StringRef(def.op()));
 }
 
 static tf::TensorShapeProto getDeclaredShape(const tf::NodeDef &def) {
@@ -54,6 +63,12 @@ ResourceNames::Identity ResourceNames::getIdentity(const tf::NodeDef &def) {
     return {def.op(), "/unshared", def.name()};
   return {isRefVariable(def.op()) ? "VariableV2" : def.op(),
           container.empty() ? "localhost" : container.str(), name.str()};
+}
+
+ResourceNames::Identity ResourceNames::getPlace(const tf::NodeDef &def) {
+  Identity identity = getIdentity(def);
+  std::get<0>(identity).clear();
+  return identity;
 }
 
 ResourceNames::ResourceNames(const tf::GraphDef &file, MLIRContext *context)
@@ -101,8 +116,10 @@ void ResourceNames::survey(const Nodes &nodes) {
         handle && isHandle(*handle) && devices.contains(&def))
       devices.try_emplace(handle, devices.lookup(&def));
 
-    if (isHandle(def))
+    if (!getSharedName(def).empty()) {
       sharedNames.emplace(getSharedName(def));
+      namesakes[getPlace(def)].push_back(&def);
+    }
     if (def.op() == "VarHandleOp")
       resourceVariableNames.emplace(getSharedName(def));
     if (def.op() == "VarHandleOp" || isRefVariable(def.op()) ||
@@ -144,6 +161,14 @@ std::string ResourceNames::getName(const Node &handle) const {
     return shared.str();
   return sharedNames.contains(handle.name) ? handle.name + " (unshared)"
                                            : handle.name;
+}
+
+ArrayRef<const tf::NodeDef *>
+ResourceNames::getNamesakes(const Node &node) const {
+  auto found = namesakes.find(getPlace(*node.def));
+  if (found == namesakes.end())
+    return {};
+  return found->second;
 }
 
 Type ResourceNames::getStoredType(const Node &handle, Type declared) const {

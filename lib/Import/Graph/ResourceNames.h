@@ -12,6 +12,9 @@
 
 namespace mlir::dfops::graph {
 
+/// Whether the op names a queue, of any kind.
+bool isQueueHandle(StringRef op);
+
 /// What the whole file says about each resource, so that all of its handles can
 /// be given one name, type and device.
 class ResourceNames {
@@ -20,6 +23,8 @@ public:
 
   /// The `shared_name`, or else the node's name, made unique.
   std::string getName(const Node &handle) const;
+  /// The nodes that have its container and `shared_name`, of any op.
+  ArrayRef<const tf::NodeDef *> getNamesakes(const Node &node) const;
   /// For a variable or temporary: a type that every value of it has, given what
   /// this handle declares.
   Type getStoredType(const Node &handle, Type declared) const;
@@ -33,10 +38,13 @@ private:
 
   void survey(const Nodes &nodes);
   static Identity getIdentity(const tf::NodeDef &def);
+  /// Without the op.
+  static Identity getPlace(const tf::NodeDef &def);
 
   MLIRContext *context;
   std::set<std::string, std::less<>> sharedNames, resourceVariableNames;
   std::map<Identity, Type> storedTypes;
+  std::map<Identity, SmallVector<const tf::NodeDef *, 1>> namesakes;
   DenseMap<const tf::NodeDef *, StringRef> devices;
 };
 

@@ -3,6 +3,8 @@
 #include "OpTable.h"
 
 #include "../Formats/OpRegistry.h"
+#include "../Graph/HandleLists.h"
+#include "HandleChoice.h"
 #include "Lists/Lists.h"
 #include "Maths/Maths.h"
 #include "Neural/Neural.h"
@@ -17,8 +19,9 @@ static const OpTable &getOpTable() {
     OpTable all;
     for (auto add :
          {addElementwiseOps, addShapeOps, addSliceOps, addReductionOps,
-          addVariableOps, addSyncOps, addControlOps, addListOps,
-          addTensorArrayOps, addOptimizerOps, addScatterNdOps, addRandomOps})
+          addVariableOps, addSyncOps, addQueueOps, addStagingOps,
+          addAccumulatorOps, addControlOps, addListOps, addTensorArrayOps,
+          addOptimizerOps, addScatterNdOps, addRandomOps})
       add(all);
     addMathsOps(all);
     addNeuralOps(all);
@@ -56,6 +59,11 @@ LogicalResult graph::convertNode(NodeBuilder &builder) {
     return builder.refuse() << "does not support DT_COMPLEX64";
   const OpInfo &info = *found;
   builder.verifyDefinition();
+  if (packsHandles(node) || choosesHandle(node)) {
+    if (choosesHandle(node) && !builder.isRefused())
+      convertHandleChoice(builder);
+    return failure(builder.isRefused());
+  }
   if (!builder.isRefused())
     prepareInputs(builder, info);
   if (!builder.isRefused() && !isFunction)

@@ -101,7 +101,8 @@ static tf::DataType getDTypeOf(Value value, const ArgDef &arg,
   if (isa<LockType, ListType>(type))
     return tf::DT_VARIANT;
   // The older ops on these pass their handles as strings.
-  if (isa<ArrayType, StackType>(type))
+  if (isa<ArrayType, StackType>(type) ||
+      (isHandleType(type) && !isa<VarType, MutexType>(type)))
     return stated == tf::DT_STRING ? stated : tf::DT_RESOURCE;
   return isValueType(type) || arg.is_ref()
              ? toDType(getElementTypeOrSelf(getStoredType(type)))

@@ -3,7 +3,7 @@
 #ifndef DFOPS_LIB_RUNTIME_RESOURCES_ROWS_H
 #define DFOPS_LIB_RUNTIME_RESOURCES_ROWS_H
 
-#include "../Tensor/Tensor.h"
+#include "State.h"
 
 #include <algorithm>
 #include <cstring>
@@ -42,14 +42,15 @@ public:
   /// Gives an owned copy of the component.
   DfOpsValue load(const char *row) const;
   void discard(DfOpsValue loaded) const;
-  /// Stacks the components of `count` rows. The type's shape must be static.
+  /// Stacks the components of `count` rows. The type's rank must be known.
+  /// Those that are smaller than others are padded with zeros or empty strings.
   template <typename RowAt>
   TensorRef loadBatch(int64_t count, RowAt rowAt) const {
     if (isReference) {
       std::vector<DfOpsTensor *> elements(count);
       for (int64_t i = 0; i < count; ++i)
         elements[i] = referenceIn(rowAt(i));
-      return stackStrings(elements);
+      return stack(elements);
     }
     // The rows are in memory, so their size cannot overflow.
     int64_t dims[] = {count, type.rank ? type.dims[0] : 0};
@@ -65,6 +66,10 @@ public:
       self.copy(target + i * self.bytes, rowAt(i) + self.offset);
     return freeze(std::move(batch));
   }
+
+  /// Adds the components of the rows to a checkpoint.
+  void save(State &state, const std::string &name,
+            std::span<char *const> rows) const;
 
   /// Drops the reference that the row holds, if any.
   void clear(char *row) const {
@@ -93,12 +98,27 @@ private:
   }
   void storeSlice(char *row, const DfOpsTensor &batch, int64_t position) const;
   TensorRef allocateBatchOfHighRank(int64_t count) const;
-  TensorRef stackStrings(std::span<DfOpsTensor *const> elements) const;
+  TensorRef stack(std::span<DfOpsTensor *const> elements) const;
 
   const DfOpsType &type;
   size_t offset, bytes;
   int64_t elementSize;
   bool isReference;
+};
+
+/// What `Column::save` saved of `count` rows, checked against the column.
+class SavedColumn {
+public:
+  SavedColumn(const Column &column, const State &state, const std::string &name,
+              int64_t count);
+
+  /// Does not throw.
+  void store(char *row, int64_t position) const;
+
+private:
+  const Column &column;
+  TensorRef batch;
+  std::vector<TensorRef> elements;
 };
 
 /// Lays the columns out one after another, from `offset`.

@@ -76,7 +76,7 @@ class Registry(unittest.TestCase):
         def left_out(op):
             plain = Example(op)
             for attr in plain.all_attrs():
-                if is_dtype(attr) and "default_value" in attr:
+                if is_dtype(attr) and "type" in attr.get("default_value", {}):
                     del plain.attrs[attr["name"]]
             return with_attrs(plain, {})
 

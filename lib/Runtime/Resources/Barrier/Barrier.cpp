@@ -2,9 +2,9 @@
 
 #include "../../Tasks/WaitList.h"
 #include "../../Tensor/Strings.h"
+#include "../Packing.h"
 #include "../Resource.h"
-#include "../Rows.h"
-#include "ReadyList.h"
+#include "Saved.h"
 
 using namespace dfops::runtime;
 
@@ -35,7 +35,7 @@ struct TakeRequest {
 class Barrier final : public ResourceOf<Barrier, DfOpsBarrier> {
 public:
   Barrier(const DfOpsResource &spec, std::string title)
-      : ResourceOf(std::move(title)),
+      : ResourceOf(std::move(title)), spec(spec),
         hasStringKeys(spec.types[0].dtype == DFOPS_STRING),
         columns(layOutColumns({spec.types + 1, size_t(spec.numTypes - 1)},
                               sizeof(Tuple) + spec.numTypes - 1)),
@@ -73,6 +73,40 @@ public:
     slab.freeAll();
     batchRows = std::vector<RowId>();
     batchTuples = std::vector<Tuple *>();
+  }
+
+  State save() override {
+    std::lock_guard guard(lock);
+    State state;
+    if (isEmpty() && !closed && nextIndex == INT64_MIN)
+      return state;
+    std::vector<Tuple *> tuples;
+    auto add = [&](RowId row) { tuples.push_back(&tuple(row)); };
+    incomplete.forEach(add);
+    ready.forEach(add);
+    saveTuples(state, spec.types[0], columns, std::move(tuples));
+    state.addNumber("next_index", nextIndex);
+    state.addNumber("closed", closed);
+    state.addNumber("cancelled", cancelled);
+    return state;
+  }
+
+  Commit prepareLoad(const State &state) override {
+    auto loaded = std::make_shared<Barrier>(spec, title);
+    if (!state.empty())
+      loaded->fill(state);
+    return [this, loaded] {
+      std::lock_guard guard(lock);
+      std::swap(slab, loaded->slab);
+      std::swap(incomplete, loaded->incomplete);
+      ready.swap(loaded->ready);
+      rowsOwnMemory = loaded->rowsOwnMemory;
+      closed = loaded->closed;
+      cancelled = loaded->cancelled;
+      nextIndex = loaded->nextIndex;
+      nextAge = loaded->nextAge;
+      wakeTakers();
+    };
   }
 
   DfOpsStatus insertMany(Call call, size_t component,
@@ -148,6 +182,29 @@ private:
   static constexpr Residue kClosed = UINT64_MAX, kCancelled = kClosed - 1;
 
   bool isEmpty() const { return numReady() + incomplete.size() == 0; }
+
+  /// Gives a new barrier what was saved.
+  [[gnu::cold]] void fill(const State &state) {
+    SavedTuples saved(state, spec.types[0], columns);
+    for (int64_t i = 0; i < saved.size(); ++i) {
+      incomplete.reserve(1);
+      Key key = saved.getKey(i);
+      KeyTable::Slot &slot = incomplete.find(
+          key.hash(), [&](RowId row) { return tuple(row).key == key; });
+      requireAgreement(slot.row == kNoRow, "keys");
+      Tuple &created = *createRow(slot, key, key.hash());
+      saved.fill(created, i);
+      if (created.numMissing > 0)
+        continue;
+      ready.push(slot.row, created);
+      incomplete.erase(slot);
+    }
+    nextIndex = state.getNumber("next_index");
+    requireAgreement(nextIndex < INT64_MAX / 2, "next_index");
+    cancelled = state.getNumber("cancelled");
+    closed = cancelled || state.getNumber("closed");
+    requireAgreement(!cancelled || incomplete.size() == 0, "cancelled");
+  }
 
   /// Changes nothing unless it succeeds.
   template <typename Keys>
@@ -367,6 +424,7 @@ private:
     return tensor;
   }
 
+  const DfOpsResource &spec;
   const bool hasStringKeys;
   const std::vector<Column> columns;
   const size_t numColumns;

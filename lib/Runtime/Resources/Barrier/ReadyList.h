@@ -74,6 +74,23 @@ public:
               oldest.back()->row());
   }
 
+  /// In no particular order.
+  template <typename Function>
+  void forEach(Function function) {
+    for (RowId row = first; row != kNoRow; row = tuple(row).nextReady)
+      function(row);
+    for (Late entry : late)
+      function(entry.row);
+  }
+
+  /// The lists' slabs must be swapped too.
+  void swap(ReadyList &other) {
+    std::swap(first, other.first);
+    std::swap(last, other.last);
+    std::swap(count, other.count);
+    late.swap(other.late);
+  }
+
   /// Empties the list, and passes each row to `function`.
   template <typename Function>
   void drain(Function function) {

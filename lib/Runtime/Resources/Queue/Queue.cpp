@@ -1,19 +1,20 @@
-//===- Queue.cpp - The FIFO queue -----------------------------------------===//
+//===- Queue.cpp - Queues -------------------------------------------------===//
 //
-// Elements stay in the ring until a dequeue takes all that it wants at once, so
-// one that fails consumes nothing. What the first waiting dequeue has
-// "gathered" counts neither towards the size nor against the capacity, which
-// lets a batch be larger than the queue.
+// Elements stay in the queue until a dequeue takes all that it wants at once,
+// so one that fails consumes nothing. What the first waiting dequeue has
+// claimed counts neither towards the size nor against the capacity, which lets
+// a batch be larger than the queue.
 //
-// Producers, and likewise consumers, are served in order of arrival. Whoever
-// changes the queue does the work of the tasks that wait, so that the line does
-// not stand still until a sleeping task gets a core.
+// Producers, and likewise consumers, are served in order of arrival.
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../Tasks/WaitList.h"
+#include "../Line.h"
+#include "../Packing.h"
 #include "../Resource.h"
 #include "../Rows.h"
+#include "Pool.h"
+#include "Ring.h"
 
 using namespace dfops::runtime;
 
@@ -22,67 +23,67 @@ namespace {
 /// Memory bounds any other batch, and with it the time that the lock is held.
 constexpr int64_t kMostEmptyElements = 1 << 20;
 
-/// A growing ring of rows.
-class Ring {
+class AnyQueue : public ResourceOf<AnyQueue, DfOpsQueue> {
 public:
-  explicit Ring(size_t rowBytes) : rowBytes(rowBytes) {}
+  AnyQueue(const DfOpsResource &spec, std::string title)
+      : ResourceOf(std::move(title)), isFifo(spec.numSettings == 0) {}
 
-  int64_t size() const { return count; }
-  char *operator[](int64_t i) const {
-    return rows.get() + ((head + i) & (slots - 1)) * rowBytes;
-  }
-
-  /// The row that `commitBack` will add.
-  char *prepareBack() {
-    if (count == slots)
-      resize(std::max<int64_t>(2 * slots, 1));
-    return (*this)[count];
-  }
-  void commitBack() { ++count; }
-  void popFront(int64_t n) {
-    head += n;
-    count -= n;
-  }
-  void freeIfEmpty() {
-    if (count > 0)
-      return;
-    rows.reset();
-    slots = 0;
-  }
-
-private:
-  void resize(int64_t newSlots) {
-    auto grown = std::make_unique_for_overwrite<char[]>(newSlots * rowBytes);
-    for (int64_t i = 0; i < count; ++i)
-      std::memcpy(grown.get() + i * rowBytes, (*this)[i], rowBytes);
-    rows = std::move(grown);
-    slots = newSlots;
-    head = 0;
-  }
-
-  const size_t rowBytes;
-  std::unique_ptr<char[]> rows;
-  int64_t slots = 0, count = 0;
-  uint64_t head = 0;
+  const bool isFifo;
 };
 
-class Queue final : public ResourceOf<Queue, DfOpsQueue> {
+/// `Elements` is a `Ring` or a `Pool`.
+template <typename Elements>
+class Queue final : public AnyQueue {
 public:
   Queue(const DfOpsResource &spec, std::string title)
-      : ResourceOf(std::move(title)),
+      : AnyQueue(spec, std::move(title)), spec(spec),
         columns(layOutColumns({spec.types, size_t(spec.numTypes)}, 0)),
         capacity(spec.capacity < 0 ? INT64_MAX : spec.capacity),
-        ring(columns.back().getEnd()) {}
-  ~Queue() override { removeFront(ring.size()); }
+        elements(spec, columns.back().getEnd()) {}
+  ~Queue() override { clearFront(elements.size()); }
 
   std::optional<Residue> getResidue() override {
     std::lock_guard guard(lock);
-    return ring.size() == 0 ? std::optional<Residue>(closed) : std::nullopt;
+    if (elements.size() > 0)
+      return std::nullopt;
+    return elements.getResidue() << 1 | closed;
   }
-  void restore(Residue residue) override { closed = residue; }
+  void restore(Residue residue) override {
+    closed = residue & 1;
+    elements.restore(residue >> 1);
+  }
   void trim() override {
     std::lock_guard guard(lock);
-    ring.freeIfEmpty();
+    elements.freeIfEmpty();
+  }
+
+  State save() override {
+    std::lock_guard guard(lock);
+    State state;
+    if (elements.size() == 0 && !closed && elements.getResidue() == 0)
+      return state;
+    std::vector<char *> rows(elements.size());
+    for (int64_t i = 0; i < elements.size(); ++i)
+      rows[i] = elements[i];
+    for (size_t c = 0; c < columns.size(); ++c)
+      columns[c].save(state, nameComponent(c), rows);
+    state.addNumber("size", elements.size());
+    state.addNumber("closed", closed);
+    state.addNumber("order", getOrder());
+    elements.save(state);
+    return state;
+  }
+
+  Commit prepareLoad(const State &state) override {
+    auto loaded = std::make_shared<Queue>(spec, title);
+    if (!state.empty())
+      loaded->fill(state);
+    return [this, loaded] {
+      std::lock_guard guard(lock);
+      elements.swap(loaded->elements);
+      closed = loaded->closed;
+      serveAll();
+    };
   }
 
   DfOpsStatus enqueue(Call call, int64_t deadline, const DfOpsValue *values) {
@@ -125,8 +126,9 @@ public:
 
   DfOpsStatus dequeue(Call call, int64_t deadline, DfOpsValue *results) {
     return consume(call, deadline, 1, false, [&](int64_t) {
-      forEachColumn([&](size_t c) { results[c] = columns[c].load(ring[0]); },
-                    [&](size_t c) { columns[c].discard(results[c]); });
+      forEachColumn(
+          [&](size_t c) { results[c] = columns[c].load(elements[0]); },
+          [&](size_t c) { columns[c].discard(results[c]); });
     });
   }
 
@@ -136,7 +138,7 @@ public:
       return call.fail(DFOPS_INVALID_ARGUMENT, "cannot dequeue ", wanted,
                        " elements from ", title);
     return consume(call, deadline, wanted, allowSmallBatch, [&](int64_t count) {
-      auto rowAt = [&](int64_t i) { return ring[i]; };
+      auto rowAt = [&](int64_t i) { return elements[i]; };
       forEachColumn(
           [&](size_t c) {
             results[c].tensor = columns[c].loadBatch(count, rowAt).release();
@@ -181,45 +183,58 @@ private:
     std::string_view action;
     int64_t deadline;
   };
-  enum class Outcome : uint8_t { Pending, Done, OutOfMemory };
-  struct Request {
-    int64_t count;
-    /// Does what it can of the operation, and says whether that was all.
-    bool (*attempt)(void *);
-    void *operation;
-    Outcome outcome = Outcome::Pending;
-  };
-  using Line = WaitList<Request>;
+
+  int64_t getOrder() const { return isFifo ? 0 : spec.settings[0]; }
+
+  /// Gives a new queue what was saved.
+  [[gnu::cold]] void fill(const State &state) {
+    if (state.getNumber("order") != getOrder())
+      raise(DFOPS_INVALID_ARGUMENT, "it was saved as another kind of queue");
+    requireComponents(state, columns.size());
+    int64_t count = state.getNumber("size");
+    std::vector<SavedColumn> saved;
+    saved.reserve(columns.size());
+    for (size_t c = 0; c < columns.size(); ++c)
+      saved.emplace_back(columns[c], state, nameComponent(c), count);
+    if (count > kMostEmptyElements && columns.back().getEnd() == 0)
+      raise(DFOPS_RESOURCE_EXHAUSTED, "it has ", count,
+            " empty elements; the limit is ", kMostEmptyElements);
+    for (int64_t i = 0; i < count; ++i) {
+      char *row = elements.prepareBack();
+      for (const SavedColumn &column : saved)
+        column.store(row, i);
+      elements.commitBack();
+    }
+    elements.load(state);
+    closed = state.getNumber("closed");
+  }
 
   int64_t visibleSize() const {
     return consumers.empty()
-               ? ring.size()
-               : std::max<int64_t>(ring.size() - consumers.front()->count, 0);
+               ? elements.size()
+               : elements.size() -
+                     elements.countClaimed(consumers.front()->count);
+  }
+
+  bool hasRoom() const {
+    return visibleSize() < capacity ||
+           (!consumers.empty() &&
+            elements.size() < elements.countNeeded(consumers.front()->count));
   }
 
   /// Returns whether the queue or the line has changed.
-  bool serve(Line &line) {
-    int64_t oldSize = ring.size();
-    Line::Entry *oldFront = line.front();
-    while (Line::Entry *next = line.front()) {
-      // What an interrupted task took would be lost.
-      if (!next->task.isInterrupted()) {
-        try {
-          if (!next->attempt(next->operation))
-            break;
-          next->outcome = Outcome::Done;
-        } catch (const std::bad_alloc &) {
-          next->outcome = Outcome::OutOfMemory;
-        }
-      }
-      next->leaveAndWake();
-    }
-    return ring.size() != oldSize || line.front() != oldFront;
+  bool advance(Line &line) {
+    auto look = [&] {
+      return std::tuple(elements.size(), visibleSize(), line.front());
+    };
+    auto before = look();
+    serveInOrder(line);
+    return look() != before;
   }
 
   [[gnu::noinline]] void serveAll() {
-    serve(consumers);
-    while (serve(producers) && serve(consumers)) {
+    advance(consumers);
+    while (advance(producers) && advance(consumers)) {
     }
   }
 
@@ -233,33 +248,23 @@ private:
           queue.serveAll();
         call.task.scheduler.notify(DFOPS_EVENT_DEPTH, call.task.number,
                                    call.site, "", queue.title,
-                                   queue.ring.size());
+                                   queue.elements.size());
       }
       Queue &queue;
       Call call;
     } serveOnExit{*this, call};
     if ((line.empty() || demand.overtakes) && attempt())
       return DFOPS_OK;
-    auto erased = [](void *operation) {
-      return (*static_cast<Attempt *>(operation))();
-    };
-    return waitInLine(call, line, {demand.count, erased, &attempt}, patience,
-                      guard);
+    return wait(call, line, Operation::of(attempt, demand.count), patience,
+                guard);
   }
 
-  DfOpsStatus waitInLine(Call call, Line &line, Request request,
-                         Patience patience, std::unique_lock<SpinLock> &guard) {
-    call.task.forgetAbort();
-    Line::Entry entry(call.task, request);
-    line.pushBack(entry);
-    serveAll();
-    DfOpsStatus status = DFOPS_OK;
-    while (entry.outcome == Outcome::Pending && status == DFOPS_OK)
-      status = call.task.scheduler.wait(
-          call, {patience.action, title, patience.deadline}, guard);
-    if (entry.outcome == Outcome::OutOfMemory)
-      throw std::bad_alloc();
-    return entry.outcome == Outcome::Done ? DFOPS_OK : status;
+  [[gnu::noinline]] DfOpsStatus wait(Call call, Line &line, Operation operation,
+                                     Patience patience,
+                                     std::unique_lock<SpinLock> &guard) {
+    return waitInLine(call, line, std::move(operation),
+                      {patience.action, title, patience.deadline}, guard,
+                      [&] { serveAll(); });
   }
 
   template <typename Fill>
@@ -271,9 +276,9 @@ private:
     std::unique_lock guard(lock);
     int64_t added = 0;
     auto attempt = [&] {
-      for (; !closed && added < count && visibleSize() < capacity; ++added) {
-        fill(ring.prepareBack(), added);
-        ring.commitBack();
+      for (; !closed && added < count && hasRoom(); ++added) {
+        fill(elements.prepareBack(), added);
+        elements.commitBack();
       }
       return closed || added == count;
     };
@@ -295,12 +300,14 @@ private:
       return count == wanted || (allowSmallBatch && count > 0);
     };
     auto attempt = [&] {
-      count = std::min(wanted, ring.size());
+      count = elements.offer(wanted, closed, call.task.scheduler);
       if (count < wanted && !closed)
         return false;
       if (isEnough()) {
+        elements.choose(count);
         load(count);
-        removeFront(count);
+        clearFront(count);
+        elements.popFront(count);
       }
       return true;
     };
@@ -328,34 +335,56 @@ private:
     }
   }
 
-  void removeFront(int64_t count) {
+  void clearFront(int64_t count) {
     for (const Column &column : columns)
       if (column.holdsReference())
         for (int64_t i = 0; i < count; ++i)
-          column.clear(ring[i]);
-    ring.popFront(count);
+          column.clear(elements[i]);
   }
 
+  const DfOpsResource &spec;
   const std::vector<Column> columns;
   const int64_t capacity;
   alignas(64) SpinLock lock;
   bool closed = false;
-  Ring ring;
+  Elements elements;
   Line producers, consumers;
 };
+
+/// Apart, so that it costs a first-in, first-out queue nothing.
+template <typename Action>
+[[gnu::noinline]] auto withPool(AnyQueue &queue, Action action) {
+  return action(static_cast<Queue<Pool> &>(queue));
+}
+
+template <typename Action>
+auto withQueue(DfOpsQueue *handle, Action action) {
+  AnyQueue &queue = AnyQueue::from(handle);
+  if (queue.isFifo) [[likely]]
+    return action(static_cast<Queue<Ring> &>(queue));
+  return withPool(queue, action);
+}
 
 } // namespace
 
 template <>
 ResourceKind dfops::runtime::getResourceKind<DFOPS_QUEUE>() {
-  return ResourceKind::of<Queue>("queue");
+  return {"queue",
+          [](const DfOpsResource &spec,
+             std::string title) -> std::unique_ptr<Resource> {
+            if (spec.numSettings == 0)
+              return std::make_unique<Queue<Ring>>(spec, std::move(title));
+            return std::make_unique<Queue<Pool>>(spec, std::move(title));
+          }};
 }
 
 DfOpsStatus dfopsQueueEnqueue(DfOpsTask *task, const DfOpsSite *site,
                               DfOpsQueue *queue, int64_t deadline,
                               const DfOpsValue *values) {
   return guarded(task, site, [&](Call call) {
-    return Queue::from(queue).enqueue(call, deadline, values);
+    return withQueue(queue, [=](auto &typed) {
+      return typed.enqueue(call, deadline, values);
+    });
   });
 }
 
@@ -363,7 +392,9 @@ DfOpsStatus dfopsQueueEnqueueMany(DfOpsTask *task, const DfOpsSite *site,
                                   DfOpsQueue *queue, int64_t deadline,
                                   const DfOpsValue *values) {
   return guarded(task, site, [&](Call call) {
-    return Queue::from(queue).enqueueMany(call, deadline, values);
+    return withQueue(queue, [=](auto &typed) {
+      return typed.enqueueMany(call, deadline, values);
+    });
   });
 }
 
@@ -371,7 +402,9 @@ DfOpsStatus dfopsQueueDequeue(DfOpsTask *task, const DfOpsSite *site,
                               DfOpsQueue *queue, int64_t deadline,
                               DfOpsValue *results) {
   return guarded(task, site, [&](Call call) {
-    return Queue::from(queue).dequeue(call, deadline, results);
+    return withQueue(queue, [=](auto &typed) {
+      return typed.dequeue(call, deadline, results);
+    });
   });
 }
 
@@ -380,8 +413,9 @@ DfOpsStatus dfopsQueueDequeueMany(DfOpsTask *task, const DfOpsSite *site,
                                   int64_t allowSmallBatch, int64_t deadline,
                                   DfOpsValue *results) {
   return guarded(task, site, [&](Call call) {
-    return Queue::from(queue).dequeueMany(call, count, allowSmallBatch,
-                                          deadline, results);
+    return withQueue(queue, [=](auto &typed) {
+      return typed.dequeueMany(call, count, allowSmallBatch, deadline, results);
+    });
   });
 }
 
@@ -389,11 +423,15 @@ DfOpsStatus dfopsQueueClose(DfOpsTask *task, const DfOpsSite *site,
                             DfOpsQueue *queue, int64_t cancelPending,
                             int64_t deadline) {
   return guarded(task, site, [&](Call call) {
-    return Queue::from(queue).close(call, cancelPending, deadline);
+    return withQueue(queue, [=](auto &typed) {
+      return typed.close(call, cancelPending, deadline);
+    });
   });
 }
 
-int64_t dfopsQueueSize(DfOpsQueue *queue) { return Queue::from(queue).size(); }
+int64_t dfopsQueueSize(DfOpsQueue *queue) {
+  return withQueue(queue, [=](auto &typed) { return typed.size(); });
+}
 int32_t dfopsQueueIsClosed(DfOpsQueue *queue) {
-  return Queue::from(queue).isClosed();
+  return withQueue(queue, [=](auto &typed) { return typed.isClosed(); });
 }
