@@ -10,8 +10,10 @@ foreach(sanitizer ASan TSan)
   set(library DfOpsRuntime${sanitizer})
   add_library(${library} STATIC ${runtime_sources})
   target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${library} PUBLIC $<TARGET_PROPERTY:DfOpsRuntime,LINK_LIBRARIES>)
   target_compile_options(${library} PUBLIC ${${sanitizer}} -gline-tables-only)
-  target_link_options(${library} PUBLIC ${${sanitizer}})
+  target_link_options(${library} PUBLIC ${${sanitizer}}
+    LINKER:--wrap=fsync,--wrap=link,--wrap=rename,--wrap=unlink)
   set_target_properties(${library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endforeach()
 
@@ -19,6 +21,7 @@ endforeach()
 add_library(RuntimeTestCases OBJECT
   Runtime/BarrierTest.cpp
   Runtime/ContainerStateTest.cpp
+  Runtime/CheckpointTest.cpp
   Runtime/FamilyTest.cpp
   Runtime/GpuTest.cpp
   Runtime/MutexTest.cpp

@@ -4,6 +4,7 @@ add_library(DfOpsRuntime SHARED
   Support/Format.cpp
   Support/Object.cpp
   Tasks/Parallel.cpp
+  Tasks/Pause.cpp
   Tasks/Promise.cpp
   Tasks/Scheduler.cpp
   Tasks/Scope.cpp
@@ -16,6 +17,11 @@ add_library(DfOpsRuntime SHARED
   Tensor/Random.cpp
   Tensor/Strings.cpp
   Tensor/Tensor.cpp
+  Bundle/File.cpp
+  Bundle/Index.cpp
+  Bundle/Reader.cpp
+  Bundle/Slices.cpp
+  Bundle/Writer.cpp
   Gpu/Cuda.cpp
   Gpu/Emulator.cpp
   Gpu/Gpu.cpp
@@ -43,12 +49,18 @@ add_library(DfOpsRuntime SHARED
   Resources/State.cpp
   Resources/Table/Table.cpp
   Resources/Variable/Indexing.cpp
+  Resources/Variable/Saving.cpp
   Resources/Variable/Scalars.cpp
   Resources/Variable/Streams.cpp
   Resources/Variable/Variable.cpp
+  Checkpoint/Cut.cpp
+  Checkpoint/Keys.cpp
+  Checkpoint/Restore.cpp
+  Checkpoint/Save.cpp
   Debug/Deadlock.cpp
   Debug/Events.cpp
   Debug/Explorer.cpp
+  Host/Checkpoints.cpp
   Host/DLPack.cpp
   Host/Errors.cpp
   Host/Handles.cpp
@@ -57,6 +69,12 @@ target_include_directories(DfOpsRuntime PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${DFOPS_DLPACK_INCLUDE_DIR}>"
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(DfOpsRuntime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# Statically, so that a program needs only this library.
+find_library(DFOPS_LEVELDB libleveldb.a REQUIRED)
+find_library(DFOPS_SNAPPY libsnappy.a REQUIRED)
+find_path(DFOPS_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
+target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_PROTOZERO_INCLUDE_DIR})
+target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_LEVELDB} ${DFOPS_SNAPPY})
 target_compile_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 # Link-time optimisation takes its level from the link.
 target_link_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>

@@ -105,6 +105,27 @@ dfopsInstanceCall(DfOpsInstance *instance, const char *function,
                   int64_t numResults, DLManagedTensor **results);
 
 //===----------------------------------------------------------------------===//
+// Checkpoints and models. Other calls may run meanwhile: they pause at an
+// instant when no mutex is held, and `timeout` bounds the wait for that.
+//===----------------------------------------------------------------------===//
+
+/// Writes the state of every resource to `PREFIX.index` and `PREFIX.data-*`.
+/// An earlier checkpoint of that name stays whole until this one is.
+DFOPS_EXPORT DfOpsError *dfopsSessionSave(DfOpsSession *session,
+                                          const char *prefix, int64_t timeout);
+/// Changes every resource that the checkpoint has, or none.
+DFOPS_EXPORT DfOpsError *
+dfopsSessionRestore(DfOpsSession *session, const char *prefix, int64_t timeout);
+
+/// For a module that was compiled from a SavedModel: reads the weights in its
+/// folder, and runs its initialisers.
+DFOPS_EXPORT DfOpsError *dfopsInstanceStartModel(DfOpsInstance *instance,
+                                                 const char *folder);
+/// The function that it calls, and the variable to which it assigns the folder.
+#define DFOPS_MODEL_INIT "__saved_model_init_op"
+#define DFOPS_MODEL_FOLDER "__saved_model_folder"
+
+//===----------------------------------------------------------------------===//
 // Resources. Each function does what the op of its name does.
 //===----------------------------------------------------------------------===//
 

@@ -30,7 +30,9 @@ void dfops::insertPoll(Block *block, bool observe, Value isDeferred) {
   if (isDeferred)
     status = arith::SelectOp::create(builder, isDeferred,
                                      builder.constant(DFOPS_OK, 32), status);
-  rt::CheckOp::create(builder, status);
+  builder.ifRarely(arith::CmpIOp::create(builder, arith::CmpIPredicate::ne,
+                                         status, builder.constant(0, 32)),
+                   [&] { builder.call(DFOPS_RUNTIME(dfopsPoll), {}); });
 }
 
 static void checkStack(func::FuncOp function) {

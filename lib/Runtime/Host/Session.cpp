@@ -87,7 +87,7 @@ DfOpsError *dfopsSessionLoad(DfOpsSession *session, const DfOpsModule *module,
     std::list<DfOpsInstance> loaded = {
         {require(session, "the session"), *module, {}}};
     session->gpus.prepare(*module);
-    loaded.front().handles = session->registry.resolve(*module);
+    loaded.front().handles = session->checkpoints.resolve(*module);
     result = &loaded.front();
     std::lock_guard guard(session->lock);
     session->instances.splice(session->instances.end(), loaded);

@@ -3,6 +3,7 @@
 #ifndef DFOPS_LIB_RUNTIME_HOST_SESSION_H
 #define DFOPS_LIB_RUNTIME_HOST_SESSION_H
 
+#include "../Checkpoint/Checkpoints.h"
 #include "../Debug/Deadlock.h"
 #include "../Debug/Events.h"
 #include "../Debug/Explorer.h"
@@ -44,6 +45,7 @@ struct DfOpsSession {
   /// Before the resources, which hold its memory.
   dfops::runtime::Gpus gpus;
   dfops::runtime::Registry registry;
+  dfops::runtime::Checkpoints checkpoints{scheduler, registry};
   std::mutex lock;
   std::list<DfOpsInstance> instances;
   dfops::runtime::Printer printer;

@@ -40,10 +40,11 @@ bool Family::isFleeting(std::string_view memberTitle) {
 DfOpsObject *Family::addPermanent(int64_t index) {
   // A program that moves on to new indices leaves no large buffers behind.
   if (permanent.size() >= kLeastSweep)
-    permanent[permanent.size() - kLeastSweep]->trim();
+    permanent[permanent.size() - kLeastSweep].second->trim();
   std::unique_ptr<Resource> member = create(spec, title);
   prepare(*member, index);
-  DfOpsObject *handle = permanent.emplace_back(std::move(member))->getHandle();
+  DfOpsObject *handle =
+      permanent.emplace_back(index, std::move(member)).second->getHandle();
   handle->references = kPermanent;
   bySmallIndex[index].store(handle, std::memory_order_release);
   return handle;
@@ -81,6 +82,55 @@ void Family::sweep() {
   sweepAt = std::max(2 * counted.size(), kLeastSweep);
   if (counted.bucket_count() > 8 * sweepAt)
     counted.rehash(sweepAt);
+}
+
+std::map<int64_t, Resource *> Family::getMembers() {
+  std::lock_guard guard(lock);
+  std::map<int64_t, Resource *> members;
+  for (auto &[index, member] : permanent)
+    members.emplace(index, member.get());
+  for (auto &[index, member] : counted)
+    members.emplace(index, member.get());
+  return members;
+}
+
+State Family::save() {
+  State state;
+  std::vector<int64_t> indices;
+  for (auto [index, member] : getMembers()) {
+    indices.push_back(index);
+    state.addGroup(std::to_string(index), member->save());
+  }
+  state.addNumbers("members", indices);
+  state.addNumbers("residues", residues.flatten());
+  return state;
+}
+
+Commit Family::prepareLoad(const State &state) {
+  Residues savedResidues;
+  // They also keep the members from being swept.
+  std::map<int64_t, Ref<DfOpsObject>> saved;
+  if (!state.empty()) {
+    savedResidues = Residues(state.getNumbers("residues"));
+    for (int64_t index : state.getNumbers("members"))
+      saved.emplace(index, findOrCreate(index));
+  }
+  std::vector<Commit> commits;
+  for (auto [index, member] : getMembers()) {
+    std::unique_ptr<Resource> swept;
+    if (!saved.contains(index)) {
+      swept = create(spec, title);
+      swept->restore(savedResidues.get(index));
+    }
+    commits.push_back(member->prepareLoad(
+        swept ? swept->save() : state.getGroup(std::to_string(index))));
+  }
+  return makeCommit([this, commits = std::move(commits),
+                     savedResidues = std::move(savedResidues)]() mutable {
+    for (const Commit &commit : commits)
+      commit();
+    residues = std::move(savedResidues);
+  });
 }
 
 /// Apart, so that the fast path needs no frame.

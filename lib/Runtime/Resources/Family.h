@@ -31,6 +31,13 @@ public:
   }
   Ref<DfOpsObject> findOrCreate(int64_t index);
 
+  /// In order of their indices. Only a task can make a sweep free them.
+  std::map<int64_t, Resource *> getMembers();
+
+  /// As for a `Resource`. The parts of a member start with its index.
+  State save();
+  Commit prepareLoad(const State &state);
+
   /// Whether the title is that of a counted member, which a sweep may free.
   static bool isFleeting(std::string_view memberTitle);
 
@@ -60,7 +67,7 @@ private:
 
   std::mutex lock;
   /// In order of creation.
-  std::vector<std::unique_ptr<Resource>> permanent;
+  std::vector<std::pair<int64_t, std::unique_ptr<Resource>>> permanent;
   /// Holds one reference to each. Only it gives out a second, under the lock.
   Members counted;
   /// A few of the swept ones. Renaming is several times quicker than creating.

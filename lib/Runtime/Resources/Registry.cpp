@@ -63,7 +63,9 @@ void Registry::checkAgreement(const Entry &existing, const DfOpsResource &spec,
           "guard; each module must name the same one, or none");
 }
 
-std::vector<void *> Registry::resolve(const DfOpsModule &module) {
+std::vector<void *>
+Registry::resolve(const DfOpsModule &module,
+                  const std::function<void(const Entry &)> &prepare) {
   std::lock_guard locked(lock);
   std::map<Identity, Entry> added;
   std::vector<void *> handles;
@@ -86,6 +88,7 @@ std::vector<void *> Registry::resolve(const DfOpsModule &module) {
       entry.resource = create(spec, describe(spec));
       entry.resource->getHandle()->references = kPermanent;
     }
+    prepare(entry);
     handles.push_back(entry.getHandle());
   }
   entries.merge(added);
@@ -95,6 +98,15 @@ std::vector<void *> Registry::resolve(const DfOpsModule &module) {
         spec.guard >= 0 && !entry.guard)
       entry.guard = &entries.at(identify(module.resources[spec.guard]));
   return handles;
+}
+
+std::vector<const Registry::Entry *> Registry::getEntries() {
+  std::lock_guard locked(lock);
+  std::vector<const Entry *> all;
+  all.reserve(entries.size());
+  for (const auto &[identity, entry] : entries)
+    all.push_back(&entry);
+  return all;
 }
 
 const Registry::Entry &Registry::find(const DfOpsResource &wanted) {

@@ -29,6 +29,11 @@ public:
       return family ? static_cast<void *>(family.get()) : resource->getHandle();
     }
 
+    State save() const { return family ? family->save() : resource->save(); }
+    Commit prepareLoad(const State &state) const {
+      return family ? family->prepareLoad(state) : resource->prepareLoad(state);
+    }
+
     const DfOpsResource *spec = nullptr;
     const Entry *guard = nullptr;
     std::unique_ptr<Resource> resource;
@@ -36,8 +41,12 @@ public:
   };
 
   /// The handles of the module's resources and families. Throws, and adds none,
-  /// if one exists and differs.
-  std::vector<void *> resolve(const DfOpsModule &module);
+  /// if one exists and differs. `prepare` sees each new one before any task
+  /// does.
+  std::vector<void *>
+  resolve(const DfOpsModule &module,
+          const std::function<void(const Entry &)> &prepare);
+  std::vector<const Entry *> getEntries();
   /// What has the identity of `wanted`. It never moves or changes.
   const Entry &find(const DfOpsResource &wanted);
 

@@ -6,6 +6,7 @@
 #include "Resource.h"
 
 #include <map>
+#include <vector>
 
 namespace dfops::runtime {
 
@@ -13,6 +14,21 @@ namespace dfops::runtime {
 /// same residue share one entry.
 class Residues {
 public:
+  Residues() = default;
+  /// From what `flatten` gave.
+  explicit Residues(std::span<const int64_t> pairs) {
+    for (size_t i = 1; i < pairs.size(); i += 2)
+      changes.emplace(pairs[i - 1], pairs[i]);
+  }
+
+  /// Each index at which the residue changes, and what it changes to.
+  std::vector<int64_t> flatten() const {
+    std::vector<int64_t> pairs;
+    for (auto [index, residue] : changes)
+      pairs.insert(pairs.end(), {index, int64_t(residue)});
+    return pairs;
+  }
+
   Residue get(int64_t index) const {
     auto next = changes.upper_bound(index);
     return next == changes.begin() ? 0 : std::prev(next)->second;

@@ -29,11 +29,11 @@ TensorRef State::get(std::string_view name, const DfOpsType &type) const {
     raise(DFOPS_INVALID_ARGUMENT, "its part ", quoted(name), " is missing");
   const auto &[dtype, tensor] = found->second;
   if (dtype != type.dtype)
-    raise(DFOPS_INVALID_ARGUMENT, "its part ", quoted(name),
+    raise(DFOPS_INVALID_ARGUMENT, "its ", name,
           " was saved with another element type");
   if (!fits(shapeOf(*tensor), type))
-    raise(DFOPS_INVALID_ARGUMENT, "its part ", quoted(name),
-          " was saved with shape ", shapeOf(*tensor), ", not ", shapeOf(type));
+    raise(DFOPS_INVALID_ARGUMENT, "its ", name, " was saved with shape ",
+          shapeOf(*tensor), ", not ", shapeOf(type));
   return retainTensor(tensor.get());
 }
 
@@ -44,4 +44,20 @@ int64_t State::getNumber(std::string_view name) const {
 std::span<const int64_t> State::getNumbers(std::string_view name) const {
   const int64_t anySize = DFOPS_UNKNOWN_SIZE;
   return elementsOf<int64_t>(*get(name, {DFOPS_I64, 1, &anySize}));
+}
+
+void State::addGroup(const std::string &name, State group) {
+  std::string start = name + "/";
+  for (auto &[member, part] : group.parts)
+    parts.emplace(start + member, std::move(part));
+}
+
+State State::getGroup(const std::string &name) const {
+  State group;
+  std::string start = name + "/";
+  for (auto next = parts.lower_bound(start);
+       next != parts.end() && next->first.starts_with(start); ++next)
+    group.add(next->first.substr(start.size()), next->second.dtype,
+              retainTensor(next->second.tensor.get()));
+  return group;
 }

@@ -24,6 +24,10 @@ public:
   void addNumber(std::string name, int64_t number);
   void addNumbers(std::string name, std::span<const int64_t> numbers);
 
+  /// Adds the parts as `name/part`.
+  void addGroup(const std::string &name, State group);
+  State getGroup(const std::string &name) const;
+
   // These throw `invalid_argument` if the part is missing or of another type.
 
   /// Its rank and dimensions may be unknown.

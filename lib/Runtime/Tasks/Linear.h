@@ -15,6 +15,7 @@ public:
     return static_cast<Lock &>(*static_cast<DfOpsMutex *>(value));
   }
 
+  bool isHeld() { return word().load() > kMustWake; }
   /// Null if it is free or on its way between two tasks.
   Task *getHolder() {
     uintptr_t holder = word().load() & ~(kMustWake | kInTransit);

@@ -40,7 +40,8 @@ public:
 
 private:
   DfOpsStatus run() override {
-    while (!isCancelled()) {
+    while (!std::atomic_ref(cancelled).load(std::memory_order_relaxed) ||
+           dfopsPoll(this) == DFOPS_OK) {
       uint64_t index = loop.next.fetch_add(1, std::memory_order_relaxed);
       if (index >= loop.count)
         return DFOPS_OK;

@@ -126,6 +126,8 @@ DfOpsStatus Scheduler::park(Call call, const Wait &wait) {
       task.unparked.wait_until(guard, deadline, isUnparked);
       unpark(task);
     }
+    if (phase == Phase::Paused)
+      awaitResume(task, guard);
   }
   task.permit = Task::Permit::None;
   if (!task.aborted)
@@ -141,12 +143,14 @@ void Scheduler::markParked(Task &task, const Wait &wait) {
   if (task.nextParked)
     task.nextParked->previousParked = &task;
   numActive -= wait.deadline == DFOPS_NO_DEADLINE;
+  noteStopped();
 }
 
 void Scheduler::unpark(Task &task) {
   if (!task.wait)
     return;
   numActive += task.wait->deadline == DFOPS_NO_DEADLINE;
+  ++numRunning;
   task.wait = nullptr;
   (task.previousParked ? task.previousParked->nextParked : firstParked) =
       task.nextParked;

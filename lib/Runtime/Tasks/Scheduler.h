@@ -92,6 +92,23 @@ public:
   DfOpsStatus leaveScope(Task &task);
   DfOpsStatus unwindScope(Task &task, DfOpsStatus status);
 
+  using Clock = std::chrono::steady_clock;
+
+  // Pausing, by one thread at a time. A task pauses when it starts or polls,
+  // and a parked one stays so.
+
+  /// Returns whether all have paused by that time. The request lasts until
+  /// `resume`.
+  bool pause(Clock::time_point until);
+  /// Lets the paused holders of these locks go on until they have let go of
+  /// them. The locks must live until `resume`. Returns whether there were any.
+  bool continueHolders(std::span<Lock *const> locks);
+  void resume();
+  /// Pauses the task if that is asked for.
+  void poll(Task &task);
+  /// How often `cancelAll` was called.
+  int64_t getNumCancellations() const { return numCancellations; }
+
   /// How many of these tasks are parked.
   size_t countParked(std::span<Task *const> tasks);
 
@@ -126,6 +143,11 @@ private:
   void markParked(Task &task, const Wait &wait);
   void cancel(Scope &scope);
   void popScope(Task &task);
+  /// Sets the word that the task polls.
+  void signal(Task &task, bool isCancelled) const;
+  void signalAll();
+  void noteStopped();
+  void awaitResume(Task &task, std::unique_lock<std::mutex> &guard);
 
   /// `pacer` is the one that wants turns, and a listener one that wants events.
   Observer *firstObserver = nullptr, *pacer = nullptr;
@@ -136,6 +158,12 @@ private:
   /// Tasks that run or that a deadline will wake, and attached hosts.
   int64_t numActive = 0;
   int64_t numHosts = 0, numStarted = 0, numHostCalls = 0;
+  std::atomic<int64_t> numCancellations = 0;
+  enum class Phase : uint8_t { Running, Pausing, Paused };
+  Phase phase = Phase::Running;
+  /// Tasks that are neither parked nor paused.
+  int64_t numRunning = 0;
+  std::condition_variable phaseChanged;
   /// Its children are the tasks that the host started.
   Scope host;
   /// Last, so that its threads end before the lock that they use is destroyed.

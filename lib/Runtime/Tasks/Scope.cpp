@@ -28,17 +28,12 @@ static void detach(Scope &scope) {
   }
 }
 
-static void setCancelled(Task &task, bool cancelled) {
-  std::atomic_ref(task.cancelled)
-      .store(cancelled ? DFOPS_UNWINDING : DFOPS_OK, std::memory_order_relaxed);
-}
-
 void Scheduler::cancel(Scope &root) {
   // A walk without recursion: tasks may nest thousands deep.
   Scope *scope = &root;
   while (true) {
     if (!std::exchange(scope->cancelled, true)) {
-      setCancelled(*scope->task, true);
+      signal(*scope->task, true);
       unpark(*scope->task);
       if (scope->firstChild) {
         scope = scope->firstChild;
@@ -60,18 +55,24 @@ void Scheduler::cancel(Task &task) {
 
 void Scheduler::cancelAll() {
   std::lock_guard guard(lock);
+  ++numCancellations;
   for (Scope *call = host.firstChild; call; call = call->next)
     cancel(*call);
   tellObservers(&Observer::tasksChanged);
 }
 
 void Scheduler::enter(Task &task, Task *spawner) {
-  std::lock_guard guard(lock);
+  std::unique_lock guard(lock);
   tellObservers(&Observer::taskEntered, task);
   ++numActive;
+  ++numRunning;
+  signal(task, /*isCancelled=*/false);
   if (!spawner) {
     task.number = -numHostCalls++;
-    return attach(task.body, host);
+    attach(task.body, host);
+    if (phase != Phase::Running)
+      awaitResume(task, guard);
+    return;
   }
   task.number = ++numStarted;
   attach(task.body, *spawner->innermost);
@@ -110,6 +111,7 @@ void Scheduler::finish(Task &task, DfOpsStatus status, bool hasBegun) {
     unpark(*joiner);
   }
   --numActive;
+  noteStopped();
   tellObservers(&Observer::tasksChanged);
 }
 
@@ -134,7 +136,7 @@ void Scheduler::popScope(Task &task) {
   std::unique_ptr<Scope> scope(task.innermost);
   task.innermost = scope->parent;
   detach(*scope);
-  setCancelled(task, task.innermost->cancelled);
+  signal(task, task.innermost->cancelled);
 }
 
 DfOpsStatus Scheduler::leaveScope(Task &task) {

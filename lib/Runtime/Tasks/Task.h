@@ -18,6 +18,7 @@
 
 namespace dfops::runtime {
 
+class Lock;
 class Scheduler;
 class Task;
 struct Wait;
@@ -69,7 +70,8 @@ public:
   static Task &from(DfOpsTask *task) { return *static_cast<Task *>(task); }
 
   bool isCancelled() {
-    return std::atomic_ref(cancelled).load(std::memory_order_relaxed);
+    return std::atomic_ref(cancelled).load(std::memory_order_relaxed) ==
+           DFOPS_UNWINDING;
   }
   /// Whether its current wait is bound to fail.
   bool isInterrupted() { return isCancelled() || aborted; }
@@ -118,6 +120,9 @@ private:
   Task *previousParked = nullptr, *nextParked = nullptr;
   std::condition_variable unparked;
   Task *joiner = nullptr;
+  bool isPaused = false;
+  /// It does not pause while it holds this.
+  Lock *pausesAfter = nullptr;
   std::shared_ptr<const std::string> abortReason;
 };
 

@@ -21,11 +21,16 @@ class Variable final : public ResourceOf<Variable, DfOpsVariable, Temporary> {
 public:
   Variable(int64_t dtype, int64_t gpu, std::string title);
   Variable(const DfOpsResource &spec, std::string title)
-      : Variable(spec.types[0].dtype, spec.gpu, std::move(title)) {}
+      : Variable(spec.types[0].dtype, spec.gpu, std::move(title)) {
+    declared = spec.types;
+  }
 
   std::optional<Residue> getResidue() override {
     return isInitialized() ? std::nullopt : std::optional<Residue>(0);
   }
+
+  State save() override;
+  Commit prepareLoad(const State &state) override;
 
   /// Makes it hold zeros, which are allocated only if they are used.
   void assignZeros(const DfOpsType &type);
@@ -84,6 +89,8 @@ private:
   void pullCellIfUnassigned();
 
   const int64_t dtype, gpu;
+  /// Null for a temporary.
+  const DfOpsType *declared = nullptr;
   std::mutex lock;
   TensorRef value;
   bool holdsLazyZeros = false;
