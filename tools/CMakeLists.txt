@@ -1,6 +1,7 @@
 # The code is in libraries, since an executable cannot reuse their precompiled
 # header.
 add_dfops_library(DfOpsToolCommon INTERNAL
+  Common/Progress.cpp
   Common/Tool.cpp
   LINK DfOpsDriver)
 

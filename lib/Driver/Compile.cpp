@@ -2,6 +2,7 @@
 
 #include "DfOps/Driver/Compile.h"
 
+#include "DfOps/Runtime/Session.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -40,7 +41,8 @@ LogicalResult dfops::selectEntryPoints(ModuleOp module,
     return success();
   llvm::StringSet<> missing(llvm::from_range, options.entryPoints);
   for (auto function : module.getOps<func::FuncOp>())
-    !function.isExternal() && missing.erase(function.getName())
+    !function.isExternal() && (missing.erase(function.getName()) ||
+                               function.getName() == DFOPS_MODEL_INIT)
         ? function.setPublic()
         : function.setPrivate();
   if (missing.empty())

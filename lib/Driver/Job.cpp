@@ -69,7 +69,11 @@ llvm::Error Job::run(function_ref<void(const StepResult &)> report,
   std::unique_ptr<DfOpsSession, decltype(&dfopsSessionDestroy)> owner(
       session, dfopsSessionDestroy);
   if (refusal || (refusal = configure(session, options)) ||
-      (refusal = dfopsSessionLoad(session, &module, &instance)))
+      (refusal = dfopsSessionLoad(session, &module, &instance)) ||
+      (!model.empty() &&
+       (refusal = dfopsInstanceStartModel(instance, model.c_str()))) ||
+      (!restore.empty() &&
+       (refusal = dfopsSessionRestore(session, restore.c_str(), -1))))
     return llvm::make_error<RunError>(refusal);
   for (const Step &step : steps) {
     bool hasFailed = true;
@@ -85,7 +89,10 @@ llvm::Error Job::run(function_ref<void(const StepResult &)> report,
                                      "the results are too large to print"))});
     }
     if (hasFailed && !keepGoing)
-      break;
+      return llvm::Error::success();
   }
+  if (DfOpsError *error =
+          save.empty() ? nullptr : dfopsSessionSave(session, save.c_str(), -1))
+    report({Step(), {}, RunError(error)});
   return llvm::Error::success();
 }

@@ -2,9 +2,13 @@
 
 #include "DfOps/Driver/Load.h"
 
+#include "DfOps/Dialect/DfOps/Attributes.h"
+#include "DfOps/Dialect/DfOps/DfOpsOps.h"
+
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 
 using namespace mlir;
@@ -77,11 +81,16 @@ llvm::Expected<Source> dfops::prepareSource(Source source) {
 }
 
 llvm::Expected<Source> dfops::readSource(StringRef path) {
-  if (fs::exists(path + "/saved_model.pb") ||
-      fs::exists(path + "/saved_model.pbtxt"))
-    return createStringError(path +
-                             " is a SavedModel, which is not supported; save "
-                             "the GraphDef of one of its functions instead");
+  if (fs::is_directory(path)) {
+    for (const char *name : {"saved_model.pb", "saved_model.pbtxt"}) {
+      SmallString<0> file(path);
+      llvm::sys::path::append(file, name);
+      if (fs::is_regular_file(file))
+        return readSource(file);
+    }
+    return createStringError("cannot read " + path +
+                             ": it is a directory with no saved_model.pb");
+  }
   if (uint64_t size = 0; !fs::file_size(path, size) && size > kMaxSourceBytes)
     return refuseSize(path);
   llvm::ErrorOr<Source> file = llvm::MemoryBuffer::getFileOrSTDIN(path);
@@ -101,6 +110,18 @@ OwningOpRef<ModuleOp> dfops::parseProgram(Source source,
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, context);
   return module && succeeded(checkRegionNesting(*module)) ? std::move(module)
                                                           : nullptr;
+}
+
+std::string dfops::getModelFolder(ModuleOp module) {
+  auto folder = module->getAttrOfType<StringAttr>(kSavedModelAttr);
+  return folder ? folder.str() : "";
+}
+
+void dfops::expectRestore(ModuleOp module) {
+  module.walk([](HandleOpInterface handle) {
+    if (!handle->hasAttr(kCheckpointKeyAttr))
+      handle->setAttr(kCheckpointKeyAttr, StringAttr::get(handle.getContext()));
+  });
 }
 
 void dfops::runOnLargeStack(function_ref<void()> work) {

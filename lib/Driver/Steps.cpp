@@ -115,7 +115,7 @@ findFunction(ModuleOp module, SymbolTable &symbols, StringRef name) {
   if (!function || function.isExternal()) {
     SmallVector<std::string> known;
     for (auto other : module.getOps<func::FuncOp>())
-      if (other.isPublic())
+      if (other.isPublic() && other.getName() != DFOPS_MODEL_INIT)
         known.push_back(("'" + other.getName() + "'").str());
     return createStringError(
         "there is no function '" + name + "'" +
@@ -145,7 +145,8 @@ static Expected<Step> bind(func::FuncOp function, ArrayRef<std::string> &inputs,
   Step step{function.getName().str(), {}, {}};
   for (auto [i, type] : llvm::enumerate(function.getArgumentTypes())) {
     auto feedName = function.getArgAttrOfType<StringAttr>(i, kFeedAttr);
-    auto feed = feedName ? feeds.find(feedName.str()) : feeds.end();
+    auto feed =
+        feedName ? feeds.find(getCanonicalTensorName(feedName)) : feeds.end();
     StringRef shortName = feedName ? feedName.getValue() : "";
     shortName.consume_back(":0");
     if (feedName && feed == feeds.end())
@@ -203,4 +204,28 @@ Expected<std::vector<Step>> dfops::planSteps(ModuleOp module,
     steps.push_back(std::move(*step));
   }
   return steps;
+}
+
+void dfops::listSteps(ModuleOp module, raw_ostream &stream) {
+  auto print = [&](ArrayRef<Type> types, ArrayAttr attributes, StringRef key) {
+    stream << "(";
+    llvm::interleaveComma(llvm::seq(types.size()), stream, [&](size_t i) {
+      if (auto name =
+              attributes
+                  ? cast<DictionaryAttr>(attributes[i]).getAs<StringAttr>(key)
+                  : nullptr)
+        stream << name.getValue() << ": ";
+      stream << types[i];
+    });
+    stream << ")";
+  };
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (!isEntryPoint(function) || function.getName() == DFOPS_MODEL_INIT)
+      continue;
+    stream << function.getName();
+    print(function.getArgumentTypes(), function.getArgAttrsAttr(), kFeedAttr);
+    stream << " -> ";
+    print(function.getResultTypes(), function.getResAttrsAttr(), kFetchAttr);
+    stream << "\n";
+  }
 }

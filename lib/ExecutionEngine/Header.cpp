@@ -1,7 +1,9 @@
 //===- Header.cpp - C headers for object files ----------------------------===//
 
 #include "DfOps/Conversion/Support/ABITypes.h"
+#include "DfOps/Dialect/DfOps/Attributes.h"
 #include "DfOps/ExecutionEngine/Object.h"
+#include "DfOps/Runtime/Session.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringExtras.h"
@@ -86,9 +88,12 @@ extern const DfOpsModule {0}_module;
 #endif
 )",
                     prefix);
+  if (program->hasAttr(kSavedModelAttr))
+    stream << "\n// Call dfopsInstanceStartModel with the SavedModel's folder "
+              "before any of these.\n";
   llvm::StringSet<> taken = {(prefix + "_module").str()};
   for (auto function : program.getOps<func::FuncOp>()) {
-    if (!isEntryPoint(function))
+    if (!isEntryPoint(function) || function.getName() == DFOPS_MODEL_INIT)
       continue;
     std::string name = toIdentifier((prefix + "_" + function.getName()).str());
     while (!taken.insert(name).second)

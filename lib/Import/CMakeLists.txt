@@ -1,4 +1,4 @@
-add_library(DfOpsGraphProto STATIC Formats/GraphDef.proto)
+add_library(DfOpsGraphProto STATIC Formats/GraphDef.proto Formats/SavedModel.proto)
 protobuf_generate(TARGET DfOpsGraphProto)
 target_include_directories(DfOpsGraphProto SYSTEM PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>
@@ -38,6 +38,9 @@ add_dfops_library(DfOpsImport
   Graph/Temporaries.cpp
   Ops/Accumulators.cpp
   Ops/Containers.cpp
+  Model/CheckpointKeys.cpp
+  Model/SavedModel.cpp
+  Model/Signatures.cpp
   Ops/Control.cpp
   Ops/Elementwise.cpp
   Ops/HandleChoice.cpp

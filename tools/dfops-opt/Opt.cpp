@@ -1,5 +1,6 @@
 //===- Opt.cpp - The optimiser driver -------------------------------------===//
 
+#include "../Common/Progress.h"
 #include "../Common/Tool.h"
 
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
@@ -58,13 +59,18 @@ importGraph(const llvm::MemoryBuffer &file, const GraphImportOptions &options,
 }
 
 int dfops::optMain(int argc, char **argv) {
-  cl::list<std::string> steps("step", cl::value_desc("a:0,b"),
-                              cl::desc("For a .pb or .pbtxt graph: fetches and "
-                                       "targets that become one function"));
+  cl::list<std::string> steps(
+      "step", cl::value_desc("a:0,b"),
+      cl::desc(
+          "For a .pb or .pbtxt graph: fetches and "
+          "targets that become one function. For a SavedModel: a signature"));
   cl::list<std::string> feeds(
       "feed", cl::value_desc("tensor"),
       cl::desc("For a graph: a tensor, other than a placeholder, that becomes "
                "an argument"));
+  cl::list<std::string> tags(
+      "tags", cl::CommaSeparated, cl::value_desc("serve,gpu"),
+      cl::desc("The graph of a SavedModel that has several"));
   cl::opt<bool> werror("werror",
                        cl::desc("Report the warnings of passes as errors"));
 
@@ -88,8 +94,9 @@ int dfops::optMain(int argc, char **argv) {
   if (!source)
     return refuse(source.takeError());
   Source input = std::move(*source);
-  if (isGraphFile(inputPath)) {
-    GraphImportOptions options{steps, {}};
+  if (isGraphFile(input->getBufferIdentifier())) {
+    Progress progress("loading");
+    GraphImportOptions options{steps, {}, tags};
     for (const std::string &feed : feeds)
       options.feeds[feed];
     input = importGraph(*input, options, registry);

@@ -15,9 +15,9 @@ static constexpr size_t kMostOutcomesShown = 20, kMostInterleavings = 3;
 
 namespace {
 /// In place on a terminal, and otherwise a line now and then.
-class Progress {
+class ScheduleCounter {
 public:
-  ~Progress() {
+  ~ScheduleCounter() {
     if (isTerminal)
       llvm::errs() << "\r\033[K";
   }
@@ -75,7 +75,7 @@ void print(const Job &job, const Reporter &reporter,
 ExitStatus dfops::printOutcomes(const Job &job, uint32_t numSchedules,
                                 const Reporter &reporter) {
   llvm::Expected<std::vector<ScheduleOutcome>> outcomes = [&] {
-    Progress progress;
+    ScheduleCounter progress;
     return explore(job, numSchedules, [&](uint32_t done, size_t numOutcomes) {
       progress.update(done, numSchedules, numOutcomes);
     });

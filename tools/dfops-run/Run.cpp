@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Common/Progress.h"
 #include "Outcomes.h"
 
 #include "DfOps/Driver/Compile.h"
@@ -23,8 +24,8 @@ using llvm::createStringError;
 namespace cl = llvm::cl;
 
 static constexpr StringLiteral kOverview =
-    R"(Checks a DfOps program (.mlir, .mlirbc) or a TensorFlow graph (.pb, .pbtxt),
-compiles it for this machine and runs it.
+    R"(Checks a DfOps program (.mlir, .mlirbc), a TensorFlow graph (.pb, .pbtxt) or the
+folder of a SavedModel, compiles it for this machine and runs it.
 
 Steps run in order, and resources persist from one to the next. Results go to
 standard output, and all else to standard error.
@@ -32,6 +33,7 @@ standard output, and all else to standard error.
   dfops-run examples/tickets.mlir
   dfops-run train.mlir --step=init --step=train --input=100 --input=@batch.npy
   dfops-run graph.pbtxt --step=init --step=loss:0,update --feed=x=batch.npy
+  dfops-run export/1 --step=train --feed=x=batch.npy --save=run/step-1
 
 Exit status: 0 success; 1 a run-time error; 2 refused before anything ran.
 )";
@@ -48,15 +50,28 @@ struct Options {
   cl::list<std::string> steps{
       "step", cl::value_desc("S"), cl::cat(category),
       cl::desc(
-          "A function to run (default: main). For a graph: tensors to fetch "
+          "A function or signature to run (default: main, or serving_default). "
+          "For a graph: tensors to fetch "
           "(node:0) and nodes to run, with commas between. May be repeated")};
   cl::list<std::string> inputs{
       "input", cl::value_desc("42|@x.npy"), cl::cat(category),
       cl::desc("The next argument of the steps: a scalar, or a NumPy file")};
   cl::list<std::string> feeds{
       "feed", cl::value_desc("NAME=x.npy"), cl::cat(category),
-      cl::desc(
-          "The value of a graph's placeholder, for every step that needs it")};
+      cl::desc("The value of a graph's placeholder or a signature's input, for "
+               "every step that needs it")};
+  cl::list<std::string> tags{
+      "tags", cl::CommaSeparated, cl::value_desc("serve,gpu"),
+      cl::cat(category),
+      cl::desc("The graph of a SavedModel that has several")};
+  cl::opt<bool> list{
+      "list", cl::cat(category),
+      cl::desc("Run nothing, but list the steps, with their names and types")};
+  cl::opt<std::string> restore{"restore", cl::value_desc("PREFIX"),
+                               cl::cat(category),
+                               cl::desc("Read a checkpoint before the steps")};
+  cl::opt<std::string> save{"save", cl::value_desc("PREFIX"), cl::cat(category),
+                            cl::desc("Write a checkpoint after the steps")};
   cl::opt<bool> json{"json", cl::cat(category),
                      cl::desc("Print one line of JSON for each step")};
   cl::opt<bool> keepGoing{"keep-going", cl::cat(category),
@@ -103,7 +118,9 @@ struct Options {
         {explore, schedule}, {explore, trace}, {object, explore},
         {object, schedule},  {object, trace},  {object, inputs},
         {ptx, explore},      {ptx, schedule},  {ptx, trace},
-        {ptx, inputs}};
+        {ptx, inputs},       {explore, save},  {object, save},
+        {object, restore},   {ptx, save},      {ptx, restore},
+        {list, save},        {list, object},   {list, ptx}};
     for (auto [first, second] : conflicts)
       if (given(first) && given(second))
         return createStringError("--" + first.ArgStr +
@@ -122,10 +139,11 @@ struct Options {
       return createStringError(
           "--emit-object needs a name other than that of its "
           "header, such as out.o");
-    if (isGraphFile(file) && steps.empty())
-      return createStringError(
-          "a graph needs a --step that lists tensors to fetch "
-          "(node:0) and nodes to run");
+    for (const auto *prefix : {&restore, &save})
+      if (given(*prefix) && (prefix->empty() || prefix->back() == '/'))
+        return createStringError(
+            "--" + prefix->ArgStr +
+            " needs the name of a checkpoint, such as run/step-100");
     return llvm::Error::success();
   }
 };
@@ -140,8 +158,6 @@ public:
     compilation.warningsAreErrors = options.werror;
     compilation.optimize = !options.noOptimize;
     compilation.entryPoints.assign(options.steps.begin(), options.steps.end());
-    if (options.steps.empty() && !options.onlyCompiles())
-      compilation.entryPoints = {"main"};
     compilation.lowering.defaultDevice = options.defaultDevice;
     compilation.lowering.gpu = {options.gpu == kEmulated,
                                 /*cubins=*/!options.object.empty(),
@@ -153,14 +169,25 @@ public:
   ExitStatus run() {
     {
       ExitIfOutOfMemory whileCompiling;
-      if (load() != kSucceeded || failed(checkProgram(*module, compilation)))
+      Progress progress("loading");
+      if (load() != kSucceeded)
         return kRefused;
+      if (options.list) {
+        progress.end();
+        listSteps(*module, llvm::outs());
+        return kSucceeded;
+      }
+      progress.begin("checking");
+      if (failed(checkProgram(*module, compilation)))
+        return kRefused;
+      progress.begin("compiling");
       if (options.onlyCompiles())
         return emit();
       if (compile() != kSucceeded)
         return kRefused;
     }
-    Job job{jit->getModule(), steps, options.keepGoing};
+    Job job{jit->getModule(), steps,       options.keepGoing, model,
+            options.restore,  options.save};
     return options.explore ? printOutcomes(job, options.explore, reporter)
                            : runOnce(job);
   }
@@ -180,11 +207,24 @@ private:
     if (!read)
       return refuse(read.takeError());
     feeds = std::move(*read);
-    GraphImportOptions import{{options.steps.begin(), options.steps.end()}, {}};
+    GraphImportOptions import{{options.steps.begin(), options.steps.end()},
+                              {},
+                              {options.tags.begin(), options.tags.end()}};
+    if (options.steps.empty() && isGraphDef(**source) && !options.list)
+      return refuse(
+          createStringError("a graph needs a --step that lists tensors to "
+                            "fetch (node:0) and nodes to run"));
     for (const auto &[name, value] : feeds)
       import.feeds[name] = value.getShape().vec();
     module = parseProgram(std::move(*source), import, sources, &context);
-    return module ? kSucceeded : kRefused;
+    if (!module)
+      return kRefused;
+    model = getModelFolder(*module);
+    if (!options.restore.empty())
+      expectRestore(*module);
+    if (options.steps.empty() && !options.onlyCompiles())
+      compilation.entryPoints = {model.empty() ? "main" : "serving_default"};
+    return kSucceeded;
   }
 
   ExitStatus emit() {
@@ -252,6 +292,7 @@ private:
   DiagnosticPrinter diagnostics{sources, &context};
   Reporter reporter{sources, options.json};
   Feeds feeds;
+  std::string model;
   OwningOpRef<ModuleOp> module;
   std::vector<Step> steps;
   std::unique_ptr<Jit> jit;

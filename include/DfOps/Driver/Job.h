@@ -44,7 +44,8 @@ struct RunOptions {
 struct Job {
   /// Gives `report` the result of each step as it ends, and then an error if it
   /// throws `std::bad_alloc`. Fails, with a `RunError`, only if no step can
-  /// start: when there is no GPU, for example.
+  /// start: when there is no GPU, for example. A save that fails is reported as
+  /// a last step. After a step that fails, only `keepGoing` saves.
   llvm::Error run(function_ref<void(const StepResult &)> report,
                   RunOptions options = {}) const;
 
@@ -52,6 +53,9 @@ struct Job {
   ArrayRef<Step> steps;
   /// Whether the steps after one that fails still run.
   bool keepGoing = false;
+  /// The folder of a SavedModel, and the prefixes of the checkpoints before and
+  /// after the steps. Empty for none.
+  std::string model = {}, restore = {}, save = {};
 };
 
 } // namespace mlir::dfops

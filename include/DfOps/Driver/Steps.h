@@ -34,6 +34,9 @@ llvm::Expected<std::vector<Step>> planSteps(ModuleOp module,
                                             ArrayRef<std::string> inputs = {},
                                             const Feeds &feeds = {});
 
+/// A line for each function that can be a step, with names and types.
+void listSteps(ModuleOp module, raw_ostream &stream);
+
 } // namespace mlir::dfops
 
 #endif // DFOPS_DRIVER_STEPS_H

@@ -34,7 +34,8 @@ static Attribute describeResource(const Resource &resource,
       });
   auto getText = [&](StringRef name) {
     for (HandleOpInterface handle : resource.handles)
-      if (auto text = handle->getAttrOfType<StringAttr>(name))
+      if (auto text = handle->getAttrOfType<StringAttr>(name);
+          text && !text.empty())
         return text;
     return builder.getStringAttr("");
   };

@@ -5,6 +5,7 @@
 #include "../Graph/Library.h"
 #include "../Ops/OpTable.h"
 #include "Importer.h"
+#include "Steps.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -22,16 +23,13 @@ bool dfops::isGraphFile(StringRef path) {
          path.ends_with_insensitive(".pbtxt");
 }
 
-OwningOpRef<ModuleOp> dfops::importGraphDef(llvm::MemoryBufferRef file,
-                                            const GraphImportOptions &options,
-                                            MLIRContext *context) {
+OwningOpRef<ModuleOp> graph::importSteps(const tf::GraphDef &graphDef,
+                                         const GraphImportOptions &options,
+                                         MLIRContext *context) {
   context
       ->loadDialect<DfOpsDialect, arith::ArithDialect, cf::ControlFlowDialect,
                     func::FuncDialect, linalg::LinalgDialect, math::MathDialect,
                     scf::SCFDialect, tensor::TensorDialect>();
-  tf::GraphDef graphDef;
-  if (failed(parseGraphDef(file, graphDef, context)))
-    return nullptr;
   std::vector<std::string> fed;
   for (const auto &feed : options.feeds)
     fed.push_back(getCanonicalTensorName(feed.first));

@@ -2,6 +2,8 @@
 
 #include "Proto.h"
 
+#include "SavedModelProto.h"
+
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/text_format.h>
@@ -20,10 +22,32 @@ struct FirstError : protobuf::io::ErrorCollector {
       std::tie(line, column, message) = std::tie(atLine, atColumn, text);
   }
 
+  /// Where unknown fields are allowed, they are warnings.
+  void AddWarning(int atLine, int atColumn, const std::string &text) override {
+    if (StringRef(text).contains("has no field") &&
+        !StringRef(text).contains(tf::model::Unread::descriptor()->full_name()))
+      AddError(atLine, atColumn, text);
+  }
+
   /// These count from 0.
   int line = 0, column = 0;
   std::string message;
 };
+
+/// Text spells out the message in an `Any`.
+struct AnyTypes : protobuf::TextFormat::Finder {
+  const protobuf::Descriptor *
+  FindAnyType(const protobuf::Message &, const std::string &,
+              const std::string &name) const override {
+    return name == "tensorflow.AssetFileDef"
+               ? tf::model::AssetFileDef::descriptor()
+               : tf::model::Unread::descriptor();
+  }
+};
+
+bool isText(llvm::MemoryBufferRef file) {
+  return file.getBufferIdentifier().ends_with_insensitive(".pbtxt");
+}
 
 protobuf::io::ArrayInputStream open(llvm::MemoryBufferRef file) {
   return {file.getBufferStart(), int(file.getBufferSize())};
@@ -33,14 +57,16 @@ bool parse(llvm::MemoryBufferRef file, protobuf::Message &message,
            FirstError &error, bool isSchemaPartial) {
   protobuf::LogSilencer silencer;
   protobuf::io::ArrayInputStream stream = open(file);
-  if (!file.getBufferIdentifier().ends_with_insensitive(".pbtxt"))
+  if (!isText(file))
     return message.ParseFromZeroCopyStream(&stream);
   protobuf::TextFormat::Parser parser;
   parser.AllowUnknownField(isSchemaPartial);
   // Without a limit, deep nesting overflows the stack.
   parser.SetRecursionLimit(100);
   parser.RecordErrorsTo(&error);
-  return parser.Parse(&stream, &message);
+  AnyTypes anyTypes;
+  parser.SetFinder(&anyTypes);
+  return parser.Parse(&stream, &message) && error.message.empty();
 }
 
 /// The parser reports a bad name at the next token, which may be lines later.
@@ -63,6 +89,7 @@ void pointAtQuotedName(llvm::MemoryBufferRef file, FirstError &error) {
 /// Without the package, which is not TensorFlow's.
 std::string describe(const FirstError &error) {
   auto [before, after] = StringRef(error.message).split("dfops_tf.");
+  after.consume_front("model.");
   return (before + after).str();
 }
 
@@ -82,32 +109,65 @@ LogicalResult verifyVersions(const tf::VersionDef &versions, Complain refuse) {
   return success();
 }
 
+InFlightDiagnostic refuseFile(llvm::MemoryBufferRef file,
+                              MLIRContext *context) {
+  return emitError(UnknownLoc::get(context))
+         << file.getBufferIdentifier() << " ";
+}
+
+LogicalResult parseOrRefuse(llvm::MemoryBufferRef file,
+                            protobuf::Message &message, bool isSchemaPartial,
+                            MLIRContext *context) {
+  const std::string &kind = message.GetDescriptor()->name();
+  if (file.getBufferSize() > INT_MAX)
+    return refuseFile(file, context) << "exceeds protobuf's limit of 2 GiB";
+  FirstError error;
+  if (parse(file, message, error, isSchemaPartial))
+    return success();
+  if (error.message.empty())
+    return refuseFile(file, context)
+           << "is truncated, or is not a binary " << kind
+           << " (a text one must end in .pbtxt)";
+  pointAtQuotedName(file, error);
+  return emitError(FileLineColLoc::get(context, file.getBufferIdentifier(),
+                                       error.line + 1, error.column + 1))
+         << "truncated or malformed " << kind << ": " << describe(error);
+}
+
 } // namespace
 
 LogicalResult graph::parseGraphDef(llvm::MemoryBufferRef file,
                                    tf::GraphDef &graph, MLIRContext *context) {
-  StringRef path = file.getBufferIdentifier();
-  auto refuse = [&] {
-    return emitError(UnknownLoc::get(context)) << path << " ";
-  };
-  if (file.getBufferSize() > INT_MAX)
-    return refuse() << "exceeds protobuf's limit of 2 GiB";
-  FirstError error, ignored;
-  bool parsed = parse(file, graph, error, /*isSchemaPartial=*/false);
-  if (parsed && graph.node_size() > 0)
-    return verifyVersions(graph.versions(), refuse);
-  if (tf::SavedModel model;
-      parse(file, model, ignored, /*isSchemaPartial=*/true) &&
-      model.saved_model_schema_version() && model.meta_graphs_size())
-    return refuse() << "is a SavedModel, which is not supported; save the "
-                       "GraphDef of one of its functions instead";
-  if (parsed)
+  auto refuse = [&] { return refuseFile(file, context); };
+  if (failed(parseOrRefuse(file, graph, /*isSchemaPartial=*/false, context)))
+    return failure();
+  if (graph.node_size() == 0)
     return refuse() << "has no nodes; is it a GraphDef?";
-  if (error.message.empty())
-    return refuse() << "is truncated, or is not a binary GraphDef (a text one "
-                       "must end in .pbtxt)";
-  pointAtQuotedName(file, error);
-  return emitError(FileLineColLoc::get(context, path, error.line + 1,
-                                       error.column + 1))
-         << "truncated or malformed GraphDef: " << describe(error);
+  return verifyVersions(graph.versions(), refuse);
+}
+
+bool graph::holdsSavedModel(llvm::MemoryBufferRef file) {
+  // The first field of a GraphDef is a message, and this one's is a number.
+  if (!isText(file))
+    return file.getBuffer().starts_with("\x08");
+  protobuf::io::ArrayInputStream stream = open(file);
+  FirstError ignored;
+  protobuf::io::Tokenizer tokens(&stream, &ignored);
+  tokens.set_comment_style(protobuf::io::Tokenizer::SH_COMMENT_STYLE);
+  return tokens.Next() && tf::model::SavedModel::descriptor()->FindFieldByName(
+                              tokens.current().text);
+}
+
+LogicalResult graph::parseSavedModel(llvm::MemoryBufferRef file,
+                                     tf::model::SavedModel &model,
+                                     MLIRContext *context) {
+  auto refuse = [&] { return refuseFile(file, context); };
+  if (failed(parseOrRefuse(file, model, /*isSchemaPartial=*/true, context)))
+    return failure();
+  if (model.meta_graphs_size() == 0)
+    return refuse() << "is truncated: it has no graph";
+  for (const tf::model::MetaGraphDef &meta : model.meta_graphs())
+    if (failed(verifyVersions(meta.graph_def().versions(), refuse)))
+      return failure();
+  return success();
 }

@@ -2,6 +2,8 @@
 
 #include "EventCheck.h"
 
+#include "DfOps/Dialect/DfOps/Attributes.h"
+
 namespace mlir::dfops {
 #define GEN_PASS_DEF_CHECKSUPPLYPASS
 #include "DfOps/Transforms/Passes.h.inc"
@@ -40,7 +42,10 @@ public:
         events(analysis.getEvents(resource)) {}
 
   void run() {
-    if (analysis.mayBeUsedUnseen(resource))
+    if (analysis.mayBeUsedUnseen(resource) ||
+        llvm::any_of(resource.handles, [](Operation *handle) {
+          return handle->hasAttr(kCheckpointKeyAttr);
+        }))
       return;
     checkReads();
     checkTakes();

@@ -8,7 +8,8 @@
 namespace mlir::dfops {
 
 /// On a handle: the key that a checkpoint must have for its resource, and the
-/// slice of that tensor, as in TensorFlow's `shape_and_slices`.
+/// slice of that tensor, as in TensorFlow's `shape_and_slices`. Even an empty
+/// key tells the checks that the host may fill the resource first.
 inline constexpr llvm::StringLiteral kCheckpointKeyAttr =
                                          "dfops.checkpoint_key",
                                      kCheckpointSliceAttr =
