@@ -30,7 +30,12 @@ add_dfops_library(DfOpsImport
   Formats/Types.cpp
   Graph/Blocking.cpp
   Graph/BodyLoader.cpp
+  Graph/Flow/Partition.cpp
+  Graph/Flow/Places.cpp
+  Graph/Flow/Raise.cpp
+  Graph/Flow/Roles.cpp
   Graph/Graph.cpp
+  Graph/Instances.cpp
   Graph/Library.cpp
   Graph/Pruning.cpp
   Graph/ResourceNames.cpp
@@ -41,6 +46,19 @@ add_dfops_library(DfOpsImport
   Model/CheckpointKeys.cpp
   Model/SavedModel.cpp
   Model/Signatures.cpp
+  Ops/Arrays/Bins.cpp
+  Ops/Arrays/Bits.cpp
+  Ops/Arrays/Diagonals.cpp
+  Ops/Arrays/Families.cpp
+  Ops/Arrays/Gather.cpp
+  Ops/Arrays/Indexing.cpp
+  Ops/Arrays/Joins.cpp
+  Ops/Arrays/Order.cpp
+  Ops/Arrays/Padding.cpp
+  Ops/Arrays/Segments.cpp
+  Ops/Arrays/Sequences.cpp
+  Ops/Arrays/Sorting.cpp
+  Ops/Arrays/Sparse.cpp
   Ops/Control.cpp
   Ops/Elementwise.cpp
   Ops/HandleChoice.cpp
@@ -66,6 +84,7 @@ add_dfops_library(DfOpsImport
   Ops/Optimizers/Step.cpp
   Ops/OpTable.cpp
   Ops/Queues.cpp
+  Ops/Raised.cpp
   Ops/Random.cpp
   Ops/Reductions.cpp
   Ops/ScatterNd.cpp

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import array_examples
 import container_examples as containers
 import list_examples
 import maths_examples
@@ -75,6 +76,7 @@ INPUTS |= maths_examples.INPUTS
 INPUTS |= list_examples.INPUTS
 INPUTS |= variable_examples.INPUTS
 INPUTS |= containers.INPUTS
+INPUTS |= array_examples.INPUTS
 INPUTS = {op: inputs for ops, inputs in INPUTS.items() for op in ops.split()}
 
 MATRIX = "shape { dim { size: 2 } dim { size: 2 } }"
@@ -115,6 +117,7 @@ CHANGED = {
 }
 REQUIRED |= list_examples.REQUIRED
 CHANGED |= list_examples.CHANGED
+CHANGED |= array_examples.CHANGED
 FIELDS = {
     "DT_FLOAT": "float_val",
     "DT_DOUBLE": "double_val",
@@ -220,6 +223,10 @@ class Example:
                 one = f"type: {self.dtypes[name]}"
                 many = f"list {{ {one} {one if self.op == 'IdentityN' else ''} }}"
                 attrs[name] = one if attr["type"] == "type" else many
+            elif text := array_examples.REQUIRED.get(self.op, {}).get(name):
+                attrs[name] = text.replace("$", self.dtype)
+                if "$" in text:
+                    self.functions.add(self.dtype)
             elif name == "value":
                 attrs[name] = tensor_text(A, self.dtype)
             elif name == "var_name" and "default_value" not in attr:
@@ -395,7 +402,7 @@ def graph_text(chosen: list[Example]) -> str:
 # What docs/tensorflow.md lists as refused: an op, and then attributes or dtypes.
 FLOATS = "DT_FLOAT DT_DOUBLE DT_HALF DT_BFLOAT16"
 REFUSED = {
-    "Add Equal NotEqual Cast DynamicStitch": "DT_STRING",
+    "Add Equal NotEqual Cast": "DT_STRING",
     "ApplyAdam": " ".join(f"DT_{sign}INT{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)),
     "ScatterNd TensorScatterAdd TensorScatterMin TensorScatterMax": "DT_STRING",
     "ResourceScatterNdAdd ResourceScatterNdMin ResourceScatterNdMax": "DT_STRING",
@@ -403,12 +410,12 @@ REFUSED = {
     "AsString": f"{FLOATS} precision scientific shortest width fill",
     "AssignAddVariableOp AssignSubVariableOp": "DT_BOOL DT_STRING",
     "Barrier": "capacity",
-    "GatherV2": "batch_dims",
     "Complex ComplexAbs Real Imag Angle RFFT RFFT2D RFFT3D IRFFT IRFFT2D IRFFT3D": "DT_DOUBLE",
     "SpaceToBatch SpaceToBatchND BatchToSpace BatchToSpaceND": "DT_STRING",
     "SpaceToDepth DepthToSpace": "DT_STRING",
     "Einsum": "DT_BOOL DT_STRING",
 }
+REFUSED |= array_examples.REFUSED
 
 
 def is_refused(example: Example) -> bool:

@@ -10,6 +10,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 REGISTRY = ROOT / "lib/Import/Formats/OpRegistry.jsonl"
 
+VERSION_1 = "Version 1 control"
+
 Json = dict[str, Any]
 
 # The element types that DfOps has.
@@ -41,8 +43,9 @@ def all_definitions() -> dict[str, Json]:
 
 
 def supported_definitions() -> dict[str, Json]:
-    definitions = all_definitions()
-    return {name: definitions[name] for name in sorted(documented_ops())}
+    """Without the ops that mean nothing alone; scenarios/version_1.py has those."""
+    definitions, names = all_definitions(), documented_ops() - {*documented_groups()[VERSION_1]}
+    return {name: definitions[name] for name in sorted(names)}
 
 
 def allowed_dtypes(attr: Json) -> list[str]:

@@ -2,6 +2,7 @@
 
 #include "Importer.h"
 
+#include "../Graph/Flow/Roles.h"
 #include "../Graph/Temporaries.h"
 #include "Feeds.h"
 
@@ -52,7 +53,7 @@ FailureOr<Values> Importer::build(TensorBuilder &builder, const Graph &graph,
   }
   FailureOr<Values> results =
       emitTasks(*this, builder, graph, *schedules[&graph], arguments);
-  if (succeeded(results) && graph.signature &&
+  if (succeeded(results) && graph.signature && !isRegion(graph) &&
       failed(verifyTensors(builder.getLoc(), graph, "returns",
                            graph.signature->output_arg(), *results)))
     return failure();
@@ -111,6 +112,8 @@ LogicalResult Importer::addStep(StringRef name, const Graph &graph,
 FailureOr<Values> Importer::inlineFunction(TensorBuilder &builder,
                                            const Graph &callee,
                                            ValueRange arguments) {
+  if (isRegion(callee))
+    return build(builder, callee, arguments);
   if (llvm::is_contained(active, &callee))
     return callFunction(builder, callee, arguments);
   if (failed(verifyArguments(builder.getLoc(), callee, arguments)))

@@ -2,7 +2,9 @@
 
 #include "TaskEmitter.h"
 
+#include "../Graph/Flow/Roles.h"
 #include "../Ops/OpTable.h"
+#include "../Ops/Regions.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -43,11 +45,16 @@ public:
       if (!value)
         return failure();
       Location loc = getLocation(*output.node, main.getContext());
-      if (isa<LockType>(value.getType()))
-        return emitError(loc) << "a lock cannot be fetched or leave its "
-                                 "function; give it to a ConsumeMutexLock";
-      results.push_back(isRef(output) ? ReadOp::create(main, loc, value)
-                                      : value);
+      if (isa<LockType>(value.getType()) && !graph.signature)
+        return emitError(loc) << "a lock cannot be fetched; give it to a "
+                                 "ConsumeMutexLock";
+      if (isLinearType(value.getType()) && !isRef(output) &&
+          !value.getParentRegion()->isAncestor(main.getBlock()->getParent()))
+        return emitError(loc) << "a lock cannot leave its function or branch "
+                                 "while an unordered op there may block";
+      results.push_back(isRef(output) && !isRegion(graph)
+                            ? ReadOp::create(main, loc, value)
+                            : value);
     }
     return results;
   }
@@ -98,9 +105,13 @@ private:
         values, [](Value value) { return !isLinearType(value.getType()); });
   }
 
-  /// A node has either linear results, which stay put, or none.
-  static Values arrive(const Values &original, ValueRange moved) {
-    return moved.empty() ? original : Values(moved);
+  /// Linear results stay put.
+  static Values arrive(Values results, ValueRange moved) {
+    auto next = moved.begin();
+    for (Value &result : results)
+      if (next != moved.end() && !isLinearType(result.getType()))
+        result = *next++;
+    return results;
   }
 
   void emitJoins() {
@@ -207,6 +218,11 @@ private:
     OpBuilder at = isShared ? OpBuilder(mainEnds.front()) : getBuilder(task);
     Operation *before = arith::ConstantIndexOp::create(at, main.getLoc(), 0);
     NodeBuilder builder(file, node, at, inputs);
+    if (getRole(node) != Role::Ordinary) {
+      convertRaised(builder);
+      state.results = builder.results;
+      return failure(builder.isRefused());
+    }
     if (failed(convertNode(builder)))
       return failure();
     state.results = builder.results;

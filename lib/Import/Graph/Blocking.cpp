@@ -2,6 +2,7 @@
 
 #include "Blocking.h"
 
+#include "Flow/Roles.h"
 #include "ResourceNames.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -26,20 +27,29 @@ bool BlockingAnalysis::observesState(const Node &node) {
          anyCalleeNode(node, &BlockingAnalysis::observesState, observes);
 }
 
-bool BlockingAnalysis::mayPoll(const Graph &condition, const Graph &body) {
+bool BlockingAnalysis::mayPoll(const Node &loop) {
+  const Graph &condition = *loop.callees[0], &body = *loop.callees[1];
+  // Where an argument comes from, other than from outside the loop.
+  DenseMap<const Node *, const Node *> origins;
+  auto connect = [&](const Graph &graph, ArrayRef<Output> values) {
+    for (auto [argument, value] : llvm::zip(graph.arguments, values))
+      origins[argument] = value.node;
+  };
+  connect(condition, body.results);
+  connect(body, isRegion(body) ? ArrayRef(condition.results).drop_front()
+                               : ArrayRef(body.results));
   // All that the condition's value is computed from, over any number of rounds.
   SetVector<const Node *> sources;
-  for (Output result : condition.results)
-    sources.insert(result.node);
+  if (!condition.results.empty())
+    sources.insert(condition.results.front().node);
   for (size_t i = 0; i < sources.size(); ++i) {
     const Node &node = *sources[i];
     if (observesState(node))
       return true;
     for (Output input : node.inputs)
       sources.insert(input.node);
-    // A function's arguments are its first nodes.
-    if (node.isArgument && node.position < body.results.size())
-      sources.insert(body.results[node.position].node);
+    if (const Node *origin = origins.lookup(&node))
+      sources.insert(origin);
   }
   return false;
 }
@@ -65,6 +75,6 @@ bool BlockingAnalysis::mayBlock(const Node &node) {
     return !hasRoom(node);
   if (anyCalleeNode(node, &BlockingAnalysis::mayBlock, blocks))
     return true;
-  return node.getOp() == "While" && node.callees.size() == 2 &&
-         mayPoll(*node.callees[0], *node.callees[1]);
+  return (node.getOp() == "While" || getRole(node) == Role::Loop) &&
+         node.callees.size() == 2 && mayPoll(node);
 }

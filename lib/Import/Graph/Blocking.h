@@ -19,7 +19,7 @@ private:
   bool observesState(const Node &node);
   bool anyCalleeNode(const Node &node, Test test,
                      DenseMap<const Graph *, bool> &answers);
-  bool mayPoll(const Graph &condition, const Graph &body);
+  bool mayPoll(const Node &loop);
 
   /// By function.
   DenseMap<const Graph *, bool> blocks, observes;

@@ -13,18 +13,6 @@ using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
 
-/// Looks through a node that only passes on a ref or a lock.
-static Output findSource(Output output) {
-  const Node &node = *output.node;
-  if (node.inputs.empty())
-    return output;
-  bool passesLock = node.getOp() == "Identity" &&
-                    node.inputs.front().node->getOp() == "MutexLock";
-  return output.index == 0 && (passesLock || node.has(kForwardsRef))
-             ? node.inputs.front()
-             : output;
-}
-
 BodyLoader::BodyLoader(Graph &graph, const Catalog &catalog,
                        const NodeIndex &defs, ArrayRef<std::string> fed,
                        MLIRContext *context)
@@ -41,7 +29,7 @@ LogicalResult BodyLoader::addRoot(StringRef edge, const Twine &user) {
     return emitError(UnknownLoc::get(context)) << user << " ";
   };
   FailureOr<const tf::NodeDef *> def = findUnloaded(edge, complain);
-  if (failed(def) || (*def && failed(load(**def))))
+  if (failed(def) || (*def && failed(load(**def))) || failed(closeLoops()))
     return failure();
   if (edge.starts_with("^"))
     return success();
@@ -101,6 +89,29 @@ FailureOr<const tf::NodeDef *> BodyLoader::findUnloaded(StringRef edge,
   return loaded.contains(def) ? nullptr : def;
 }
 
+bool BodyLoader::hasRole(const tf::NodeDef *def, Role role) const {
+  return def && getRoleOfOp(def->op()) == role &&
+         !catalog.findFunction(def->op());
+}
+
+/// Whether the edge closes a version 1 loop.
+bool BodyLoader::isBackEdge(const tf::NodeDef &user, StringRef edge) {
+  return hasRole(&user, Role::Merge) && !edge.starts_with("^") &&
+         !findArgument(edge) &&
+         hasRole(defs.lookup(getNodeName(edge)), Role::NextIteration);
+}
+
+LogicalResult BodyLoader::closeLoops() {
+  while (!backEdges.empty()) {
+    BackEdge back = backEdges.pop_back_val();
+    const tf::NodeDef *next = defs.lookup(getNodeName(back.edge));
+    if (!loaded.contains(next) && failed(load(*next)))
+      return failure();
+    back.merge->inputs[back.position] = {loaded.lookup(next), 0};
+  }
+  return success();
+}
+
 /// A depth-first walk without recursion, since graphs are deep.
 LogicalResult BodyLoader::load(const tf::NodeDef &root) {
   llvm::MapVector<const tf::NodeDef *, int> path;
@@ -117,19 +128,16 @@ LogicalResult BodyLoader::load(const tf::NodeDef &root) {
       path.pop_back();
       continue;
     }
+    if (isBackEdge(def, def.input(next)))
+      continue;
     FailureOr<const tf::NodeDef *> input =
         findUnloaded(def.input(next), complain);
     if (failed(input))
       return failure();
     if (!*input || path.insert({*input, 0}).second)
       continue;
-    // A version 1 loop is a cycle, but is better reported as unsupported.
     auto cycle =
         llvm::make_first_range(llvm::make_range(path.find(*input), path.end()));
-    if (llvm::any_of(cycle, [&](const tf::NodeDef *member) {
-          return !catalog.findFlags(member->op());
-        }))
-      continue;
     InFlightDiagnostic error = complain() << "is part of a cycle: ";
     for (const tf::NodeDef *member : cycle)
       error << "'" << member->name() << "' needs ";
@@ -143,12 +151,14 @@ LogicalResult BodyLoader::finish(const tf::NodeDef &def, Complain complain) {
   loaded[&def] = &node;
   node.flags = catalog.findFlags(def.op()).value_or(0);
   for (StringRef edge : def.input()) {
+    if (isBackEdge(def, edge)) {
+      backEdges.push_back({&node, node.inputs.size(), edge});
+      node.inputs.push_back({&node, 0});
+      continue;
+    }
     const Node *from = findArgument(edge);
     if (!from)
       from = loaded.lookup(defs.lookup(getNodeName(edge)));
-    // A cycle through an unsupported op; the graph will be refused.
-    if (!from)
-      continue;
     if (edge.starts_with("^")) {
       node.controlInputs.push_back(from);
       continue;
@@ -156,6 +166,11 @@ LogicalResult BodyLoader::finish(const tf::NodeDef &def, Complain complain) {
     FailureOr<SmallVector<Output, 1>> inputs = resolve(edge, complain);
     if (failed(inputs))
       return failure();
+    // Which input of a Merge is alive depends on the node that gives it.
+    if (hasRole(&def, Role::Merge)) {
+      node.inputs.append(*inputs);
+      continue;
+    }
     for (Output input : *inputs)
       node.inputs.push_back(findSource(input));
     if (inputs->empty() || findSource(inputs->front()).node != from)

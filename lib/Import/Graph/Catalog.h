@@ -4,6 +4,7 @@
 #define DFOPS_LIB_IMPORT_GRAPH_CATALOG_H
 
 #include "../Formats/OpRegistry.h"
+#include "Flow/Roles.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -29,7 +30,8 @@ public:
     return function ? &function->signature() : findRegisteredOp(op);
   }
   std::optional<unsigned> findFlags(StringRef op) const {
-    return findFunction(op) ? 0 : lookup(op);
+    return findFunction(op) || getRoleOfOp(op) != Role::Ordinary ? 0
+                                                                 : lookup(op);
   }
 
 private:

@@ -2,6 +2,8 @@
 
 #include "Library.h"
 
+#include "Flow/Raise.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -52,6 +54,24 @@ std::vector<std::string> GraphLibrary::getDefaultSteps() const {
   return steps;
 }
 
+/// The functions that a node runs, each with the attributes that it is given.
+static SmallVector<std::pair<StringRef, const AttrMap *>>
+getCalls(const Node &node, const Catalog &catalog) {
+  if (catalog.findFunction(node.getOp()))
+    return {{node.getOp(), &node.def->attr()}};
+  SmallVector<std::pair<StringRef, const AttrMap *>> calls;
+  // A missing one is reported when the node is converted.
+  for (const tf::OpDef::AttrDef &attr : node.signature->attr()) {
+    const tf::AttrValue &value = getGivenAttr(node.def->attr(), attr.name());
+    if (attr.type() == "func" && value.has_func())
+      calls.emplace_back(value.func().name(), &value.func().attr());
+    if (attr.type() == "list(func)")
+      for (const tf::NameAttrList &function : value.list().func())
+        calls.emplace_back(function.name(), &function.attr());
+  }
+  return calls;
+}
+
 LogicalResult GraphLibrary::link(Graph &graph, Pruning pruning) {
   for (Node &node : graph.nodes) {
     if (node.isArgument)
@@ -60,28 +80,24 @@ LogicalResult GraphLibrary::link(Graph &graph, Pruning pruning) {
       unsupported[node.getOp()].push_back(node.name);
       continue;
     }
-    SmallVector<StringRef> names;
-    if (catalog.findFunction(node.getOp()))
-      names.push_back(node.getOp());
-    else
-      // A missing one is reported when the node is converted.
-      for (const tf::OpDef::AttrDef &attr : node.signature->attr())
-        if (const tf::AttrValue *value = node.findAttr(attr.name());
-            attr.type() == "func" && value && value->has_func())
-          names.push_back(value->func().name());
-    for (StringRef name : names) {
+    auto complain = [&] {
+      return emitError(getLocation(node, context)) << node.getOp() << " ";
+    };
+    for (auto [name, attrs] : getCalls(node, catalog)) {
       const tf::FunctionDef *def = catalog.findFunction(name);
       if (!def)
-        return emitError(getLocation(node, context))
-               << node.getOp() << " needs the function '" << name
-               << "', which is not in the library";
+        return complain() << "needs the function '" << name
+                          << "', which is not in the library";
+      def = instances.get(*def, *attrs, complain);
+      if (!def)
+        return failure();
       node.callees.push_back(
           loadFunction(*def, getPruning(*node.def, pruning, *def)));
       if (!node.callees.back())
         return failure();
     }
   }
-  return success();
+  return raiseControlFlow(graph, graphs, context);
 }
 
 const Graph *GraphLibrary::loadFunction(const tf::FunctionDef &def,
@@ -104,12 +120,6 @@ const Graph *GraphLibrary::loadFunction(const tf::FunctionDef &def,
     if (!nodes.try_emplace(member.name(), &member).second)
       return refuse(locate(name + "/" + member.name(), context),
                     "two nodes have this name");
-  for (const tf::OpDef::ArgDef &arg : llvm::concat<const tf::OpDef::ArgDef>(
-           def.signature().input_arg(), def.signature().output_arg()))
-    if (!arg.number_attr().empty() || !arg.type_list_attr().empty())
-      return refuse(UnknownLoc::get(context),
-                    user + " has the list '" + arg.name() +
-                        "' in its signature, which is not supported");
 
   BodyLoader loader(graph, catalog, nodes, {}, context);
   for (const tf::OpDef::ArgDef &result : def.signature().output_arg()) {
@@ -145,13 +155,6 @@ LogicalResult GraphLibrary::reportUnsupportedOps() const {
     llvm::SetVector<StringRef> nodes(allNodes.begin(), allNodes.end());
     InFlightDiagnostic error = emitError(locate(nodes.front(), context))
                                << "the op " << op << " is not supported";
-    StringRef plain = op;
-    plain.consume_front("Ref");
-    if (llvm::is_contained(
-            {"Switch", "Merge", "Enter", "Exit", "NextIteration", "LoopCond"},
-            plain))
-      error << ": it is version 1 control flow; build the graph with "
-               "tf.function or tf.compat.v1.enable_control_flow_v2()";
     for (StringRef other :
          nodes.getArrayRef().drop_front().take_front(kMostNodesNamed))
       error.attachNote(locate(other, context)) << "also used here";

@@ -4,6 +4,7 @@
 #define DFOPS_LIB_IMPORT_GRAPH_LIBRARY_H
 
 #include "BodyLoader.h"
+#include "Instances.h"
 #include "Pruning.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -33,8 +34,8 @@ public:
   LogicalResult reportUnsupportedOps() const;
 
 private:
-  /// Notes the unsupported ops of a graph, and loads the functions that it
-  /// runs.
+  /// Notes the unsupported ops of a graph, loads the functions that it runs,
+  /// and raises its control flow.
   LogicalResult link(Graph &graph, Pruning pruning);
   const Graph *loadFunction(const tf::FunctionDef &def, Pruning pruning);
 
@@ -45,6 +46,7 @@ private:
   NodeIndex mainNodes;
   std::map<std::pair<const tf::FunctionDef *, Pruning>, const Graph *>
       functions;
+  FunctionInstances instances;
   std::deque<Graph> graphs;
   /// Node names by op.
   llvm::MapVector<StringRef, std::vector<std::string>> unsupported;

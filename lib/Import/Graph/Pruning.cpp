@@ -21,8 +21,9 @@ static bool turnsGrapplerOff(const tf::NodeDef &call) {
 Pruning graph::getPruning(const tf::NodeDef &call, Pruning caller,
                           const tf::FunctionDef &callee) {
   StringRef op = call.op();
-  bool isControlFlow =
-      llvm::is_contained({"If", "StatelessIf", "While", "StatelessWhile"}, op);
+  bool isControlFlow = llvm::is_contained(
+      {"If", "StatelessIf", "While", "StatelessWhile", "Case", "StatelessCase"},
+      op);
   bool asksForInlining =
       getGivenAttr(call.attr(), isControlFlow
                                     ? "_lower_using_switch_merge"

@@ -177,5 +177,8 @@ Type ResourceNames::getStoredType(const Node &handle, Type declared) const {
 }
 
 StringRef ResourceNames::getDevice(const Node &node) const {
-  return devices.lookup(node.def);
+  // The nodes of a function's instance are not those of the file.
+  return node.def && namesDevice(node.def->device())
+             ? StringRef(node.def->device())
+             : devices.lookup(node.def);
 }

@@ -5,6 +5,35 @@
 using namespace mlir;
 using namespace mlir::dfops::graph;
 
+/// The callee of a node that does nothing but call it, or null.
+static const Graph *getCallee(const Node &node, unsigned depth) {
+  // A recursive function would have no end.
+  constexpr unsigned kDeepestCall = 16;
+  return node.callees.size() == 1 && depth < kDeepestCall ? node.callees.front()
+                                                          : nullptr;
+}
+
+/// Whether it is a lock that its node has taken, itself or in a call.
+static bool isNewLock(Output output, unsigned depth = 0) {
+  const Graph *callee = getCallee(*output.node, depth);
+  return output.node->getOp() == "MutexLock" ||
+         (callee && output.index < callee->results.size() &&
+          isNewLock(skipIdentities(callee->results[output.index]), depth + 1));
+}
+
+/// Whether the node releases the lock that is this input, itself or in a call.
+static bool releases(const Node &node, size_t position, unsigned depth = 0) {
+  const Graph *callee = getCallee(node, depth);
+  if (!callee || position >= callee->arguments.size())
+    return node.getOp() == "ConsumeMutexLock";
+  for (const Node &user : callee->nodes)
+    for (auto [i, input] : llvm::enumerate(user.inputs))
+      if (skipIdentities(input).node == callee->arguments[position] &&
+          releases(user, i, depth + 1))
+        return true;
+  return false;
+}
+
 namespace {
 
 /// A set of blocking nodes, as ranges of their numbers. Nodes are numbered
@@ -88,10 +117,13 @@ private:
   const Waits &waitsOf(const Node &node) const { return waits[node.position]; }
 
   static const Node *getConsumedLock(const Node &node) {
-    bool consumes = node.getOp() == "ConsumeMutexLock" &&
-                    !node.inputs.empty() &&
-                    node.inputs.front().node->getOp() == "MutexLock";
-    return consumes ? node.inputs.front().node : nullptr;
+    if (node.getOp() != "ConsumeMutexLock" && node.callees.empty())
+      return nullptr;
+    for (auto [i, input] : llvm::enumerate(node.inputs))
+      if (Output lock = skipIdentities(input);
+          isNewLock(lock) && releases(node, i))
+        return lock.node;
+    return nullptr;
   }
 
   bool mayAppend(const Node &node, unsigned number) const {

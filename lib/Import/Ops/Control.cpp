@@ -1,7 +1,7 @@
 //===- Control.cpp - Calls, branches and loops ----------------------------===//
 
-#include "NodeBuilder.h"
 #include "OpInfo.h"
+#include "Regions.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -14,8 +14,7 @@ static bool hasCallees(NodeBuilder &b, ArrayRef<StringRef> attrs) {
   return !b.isRefused();
 }
 
-/// Builds the function at the end of `block`.
-static Values inlineInto(NodeBuilder &b, Block &block, const Graph &function,
+Values graph::inlineInto(NodeBuilder &b, Block &block, const Graph &function,
                          ValueRange arguments) {
   b.setInsertionPointToEnd(&block);
   FailureOr<Values> results =
@@ -50,7 +49,7 @@ static Value toCondition(NodeBuilder &b, Value value) {
       .getResult(0);
 }
 
-static SmallVector<Type> joinAll(NodeBuilder &b, TypeRange lhs, TypeRange rhs) {
+SmallVector<Type> graph::joinAll(NodeBuilder &b, TypeRange lhs, TypeRange rhs) {
   SmallVector<Type> joined;
   for (auto [one, other] : llvm::zip(lhs, rhs))
     joined.push_back(joinTypes(one, other));
@@ -60,7 +59,7 @@ static SmallVector<Type> joinAll(NodeBuilder &b, TypeRange lhs, TypeRange rhs) {
   return joined;
 }
 
-static Values convertAll(NodeBuilder &b, ValueRange values, TypeRange types) {
+Values graph::convertAll(NodeBuilder &b, ValueRange values, TypeRange types) {
   Values converted;
   for (auto [value, type] : llvm::zip_equal(values, types))
     converted.push_back(b.convert(value, type));
@@ -73,8 +72,12 @@ static void convertCall(NodeBuilder &b) {
     b.markRead(name);
   if (b.node.callees.empty())
     return void(b.refuse() << "needs the attribute 'f'");
+  // A call would consume a lock that its function only waits for.
+  const Graph &callee = *b.node.callees.front();
   FailureOr<Values> results =
-      b.file.callFunction(b, *b.node.callees.front(), b.inputs);
+      llvm::any_of(ValueRange(b.inputs).getTypes(), llvm::IsaPred<LockType>)
+          ? b.file.inlineFunction(b, callee, b.inputs)
+          : b.file.callFunction(b, callee, b.inputs);
   if (failed(results))
     return b.markRefused();
   b.results = *results;
@@ -106,6 +109,39 @@ static void convertIf(NodeBuilder &b) {
   draft.erase();
   b.setInsertionPointAfter(branch);
   b.results = branch.getResults();
+}
+
+/// An index that names no branch chooses the last.
+static void convertCase(NodeBuilder &b) {
+  if (!hasCallees(b, {"branches"}))
+    return;
+  Value chosen = b.toIndex(b.withRank(b.input(0), 0));
+  size_t count = b.node.callees.size();
+  auto cases = llvm::to_vector(llvm::seq<int64_t>(int64_t(count) - 1));
+  auto draft =
+      scf::IndexSwitchOp::create(b, TypeRange(), chosen, cases, cases.size());
+  SmallVector<Values> results;
+  SmallVector<Type> types;
+  // The default region comes first.
+  for (auto [i, region] : llvm::enumerate(draft->getRegions())) {
+    TypeRange own = ValueRange(results.emplace_back(inlineInto(
+        b, region.emplaceBlock(), *b.node.callees[(i + count - 1) % count],
+        ArrayRef(b.inputs).drop_front())));
+    types = i ? joinAll(b, types, own) : llvm::to_vector(own);
+    if (b.isRefused())
+      return;
+  }
+  b.setInsertionPointAfter(draft);
+  auto choice =
+      scf::IndexSwitchOp::create(b, types, chosen, cases, cases.size());
+  for (auto [i, region] : llvm::enumerate(choice->getRegions())) {
+    region.takeBody(draft->getRegion(i));
+    b.setInsertionPointToEnd(&region.front());
+    scf::YieldOp::create(b, convertAll(b, results[i], types));
+  }
+  draft.erase();
+  b.setInsertionPointAfter(choice);
+  b.results = choice.getResults();
 }
 
 /// Builds the loop with the types that its values start with. If a round
@@ -176,10 +212,24 @@ static void convertAssert(NodeBuilder &b) {
   b.require(b.withRank(b.input(0), 0), message);
 }
 
+static void convertPrint(NodeBuilder &b) {
+  StringRef label = b.getString("message");
+  if (label.contains('\0'))
+    return void(
+        b.refuse() << "has a null character in its attribute 'message'");
+  PrintOp::create(b, label, ArrayRef(b.inputs).drop_front());
+  b.setResult(b.input(0));
+}
+
 void graph::addControlOps(OpTable &table) {
   table["PartitionedCall"] =
       table["StatefulPartitionedCall"] = {"a*", convertCall};
   table["If"] = table["StatelessIf"] = {"ta*", convertIf};
+  table["Case"] = table["StatelessCase"] = {"ia*", convertCase};
   table["While"] = table["StatelessWhile"] = {"a*", convertWhile};
   table["Assert"] = {"bt*", convertAssert};
+  table["Print"] = {"Tt*", convertPrint};
+  table["PrintV2"] = {"t", [](NodeBuilder &b) {
+                        PrintOp::create(b, "", b.withRank(b.input(0), 0));
+                      }};
 }

@@ -20,8 +20,8 @@ static const OpTable &getOpTable() {
     for (auto add :
          {addElementwiseOps, addShapeOps, addSliceOps, addReductionOps,
           addVariableOps, addSyncOps, addQueueOps, addStagingOps,
-          addAccumulatorOps, addControlOps, addListOps, addTensorArrayOps,
-          addOptimizerOps, addScatterNdOps, addRandomOps})
+          addAccumulatorOps, addControlOps, addArrayOps, addListOps,
+          addTensorArrayOps, addOptimizerOps, addScatterNdOps, addRandomOps})
       add(all);
     addMathsOps(all);
     addNeuralOps(all);

@@ -1,8 +1,7 @@
 //===- Shapes.cpp - Ops that make tensors or change only their shapes -----===//
 
-#include "../Builders/Scalar.h"
 #include "../Formats/TensorValues.h"
-#include "NodeBuilder.h"
+#include "Arrays/Indexing.h"
 #include "OpInfo.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -10,6 +9,7 @@
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
+using namespace mlir::dfops::graph::arrays;
 
 static Value fillShape(NodeBuilder &b, Value shape, Value scalar) {
   if (std::optional<Dims> dims = b.getIndices(shape))
@@ -90,15 +90,10 @@ static void convertConst(NodeBuilder &b) {
   convertNumbers(b, tensor, type);
 }
 
-static Value castVector(NodeBuilder &b, Value vector, Type type) {
-  return b.map(vector, type,
-               [&](ValueRange item) { return b.castScalar(item[0], type); });
-}
-
 static void convertShape(NodeBuilder &b) {
   Type type = b.getDType("out_type");
   for (Value input : b.inputs)
-    b.results.push_back(castVector(b, b.getShape(input), type));
+    b.results.push_back(castElements(b, b.getShape(input), type));
 }
 
 static void convertRange(NodeBuilder &b) {
@@ -135,7 +130,7 @@ static void convertReshape(NodeBuilder &b) {
                     : b.withRank(b.input(1), 1);
   std::optional<Dims> items = b.getIndices(given);
   given = items ? b.makeVector(*items, b.getIndexType())
-                : castVector(b, given, b.getIndexType());
+                : castElements(b, given, b.getIndexType());
   auto replaceUnknown = [&](Value size) {
     return b.map(given, b.getIndexType(), [&](ValueRange item) {
       return b.select(b.equal(item[0], -1), size, item[0]);
@@ -145,6 +140,14 @@ static void convertReshape(NodeBuilder &b) {
   Value known = b.getShapeSize(b.toShape(replaceUnknown(b.index(1))));
   b.setResult(b.reshapeTo(b.input(0), b.toShape(replaceUnknown(b.div(
                                           b.getSize(b.input(0)), known)))));
+}
+
+static void convertExpandDims(NodeBuilder &b) {
+  Value shape = b.getShape(b.input(0)),
+        axis = toAxis(b, readOnlyIndex(b, b.input(1)),
+                      plus(b, b.getLength(shape), 1));
+  b.setResult(b.reshapeTo(b.input(0), splice(b, shape, axis, b.index(0),
+                                             makeShape(b, b.index(1)))));
 }
 
 static void convertSqueeze(NodeBuilder &b) {
@@ -179,8 +182,22 @@ static void convertBroadcastGradientArgs(NodeBuilder &b) {
     Value axes = b.filter(rank, [&](Value i) {
       return std::pair(b.equal(b.extract(shape, i), 1), i);
     });
-    b.results.push_back(castVector(b, axes, getElementType(b.input(0))));
+    b.results.push_back(castElements(b, axes, getElementType(b.input(0))));
   }
+}
+
+static void convertBroadcastArgs(NodeBuilder &b) {
+  Values shapes = llvm::map_to_vector(
+      b.inputs, [&](Value given) { return b.toShape(b.withRank(given, 1)); });
+  b.setResult(
+      castElements(b, b.getBroadcastShape(shapes), getElementType(b.input(0))));
+}
+
+static void convertEmpty(NodeBuilder &b) {
+  // Without it, any elements will do.
+  b.markRead("init");
+  Value shape = b.toShape(b.withRank(b.input(0), 1));
+  b.setResult(fillShape(b, shape, b.number(0, b.getDType("dtype"))));
 }
 
 static void convertEnsureShape(NodeBuilder &b) {
@@ -203,6 +220,7 @@ void graph::addShapeOps(OpTable &table) {
   table["NoOp"] = {"", forward};
   table["Identity"] = table["StopGradient"] = table["PreventGradient"] =
       table["Snapshot"] = {"a", forward};
+  table["DeepCopy"] = {"T", forward};
   table["IdentityN"] = {"a*", forward};
   table["PlaceholderWithDefault"] = {"T", [](NodeBuilder &b) {
                                        // It limits only what may be fed.
@@ -225,19 +243,18 @@ void graph::addShapeOps(OpTable &table) {
                      b.setResult(
                          fillShape(b, shape, b.withRank(b.input(1), 0)));
                    }};
+  table["Empty"] = {"i", convertEmpty};
   table["ZerosLike"] = {"T", fillLike(0)};
   table["OnesLike"] = {"T", fillLike(1), kNumber | kBool};
   table["Range"] = {"TTT", convertRange, kNumber};
   table["Reshape"] = {"Ti", convertReshape};
-  table["ExpandDims"] = {
-      "Ti", [](NodeBuilder &b) {
-        b.setResult(b.expandDims(b.input(0), b.getConstantAxis(b.input(1))));
-      }};
+  table["ExpandDims"] = {"Ti", convertExpandDims};
   table["Squeeze"] = {"T", convertSqueeze};
   table["BroadcastTo"] = {
       "Ti", [](NodeBuilder &b) {
         b.setResult(b.broadcastTo(b.input(0), b.toShape(b.input(1))));
       }};
+  table["BroadcastArgs"] = {"TT", convertBroadcastArgs, kInteger};
   table["BroadcastGradientArgs"] = {"ii", convertBroadcastGradientArgs,
                                     kInteger};
 }

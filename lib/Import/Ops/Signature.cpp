@@ -56,14 +56,14 @@ static void prepareInput(NodeBuilder &b, unsigned dtypes, size_t position,
   case 'm':
     return expect(isa<MutexType>(type), "a mutex");
   case 'l':
-    return expect(isa<LockType>(type),
-                  "the output of a MutexLock in the same function");
+    return expect(isa<LockType>(type), "the output of a MutexLock");
   case 'q':
     return expect(isa<QueueType>(type), "a queue");
   case 'k':
     return expect(isa<BarrierType>(type), "a barrier");
   case 'a':
-    return expect(!isLinearType(type) || b.node.getOp() == "Identity",
+    return expect(!isLinearType(type) || b.node.getOp() == "Identity" ||
+                      (isa<LockType>(type) && !b.node.callees.empty()),
                   "a tensor or a resource");
   case 'v':
     expect(isa<VarType>(type), "a variable handle");

@@ -6,7 +6,7 @@ from google.protobuf import text_format
 import list_examples
 import op_examples
 import tf_runner
-from registry import documented_groups
+from registry import VERSION_1, documented_groups
 from scenarios.dsl import family
 
 
@@ -51,11 +51,21 @@ def build(c, ops):
 
 # With every dtype these take too long to compile, so they have scenarios of their own.
 APART = ("Optimisers", "Sparse optimisers", "Coordinates", "Random")
+# scenarios/arrays.py has these too, with fewer dtypes.
+ARRAYS = {
+    "Rearranging",
+    "Sequences",
+    "Searching",
+    "Segments",
+    "Diagonals",
+    "Sparse tensors",
+    "Bits",
+}
 
 for group, ops in documented_groups().items():
-    if group in APART:
+    if group in (*APART, VERSION_1):
         continue
     name, about = group.lower().replace(" ", "_"), f"{group}: every dtype and attribute."
-    family("long" if group in LONG else "ops")(name=name, about=about, form="binary")(
+    family("long" if group in LONG | ARRAYS else "ops")(name=name, about=about, form="binary")(
         lambda c, ops=ops: build(c, ops)
     )

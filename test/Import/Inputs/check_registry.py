@@ -19,6 +19,9 @@ EXAMPLES = [example for op in OPS for example in op_examples.examples(op)]
 HINTS = """use_locking validate_indices executor_type parallel_iterations output_shapes grad_a
     grad_b grad_x grad_y debug_name message summarize use_cudnn_on_gpu
     stack_name swap_memory tensor_array_name""".split()
+HINTS += "init sorted sparse_gradient".split()
+# The same names are hints for other ops.
+NO_HINTS = {("Print", "message"), ("SparseToDense", "validate_indices")}
 # The examples cannot show these; cases/functions and cases/attributes do.
 SHOWN_ELSEWHERE = """config config_proto incompatible_shape_error Truncate""".split()
 
@@ -54,7 +57,7 @@ class Registry(unittest.TestCase):
         return done.stderr.split("error:")[1]
 
     def test_the_manual_lists_the_supported_ops(self):
-        others = sorted(registry.all_definitions().keys() - OPS)
+        others = sorted(registry.all_definitions().keys() - registry.documented_ops())
         nodes = "".join(f'node {{ name: "{op}" op: "{op}" }}' for op in others)
         reported = re.findall(r"the op (\S+) is not supported", run(nodes, []).stderr)
         self.assertEqual(sorted(reported), others)
@@ -98,7 +101,8 @@ class Registry(unittest.TestCase):
             usual = Example(example.op).attrs.get(example.attr) or default_text(attr)
             plain = Example(example.op, example.attr, usual)
             same = self.imported([example]) == self.imported([plain])
-            self.assertEqual(same, example.attr in HINTS, example.name)
+            is_hint = example.attr in HINTS and (example.op, example.attr) not in NO_HINTS
+            self.assertEqual(same, is_hint, example.name)
 
     def test_a_dtype_that_disagrees_or_is_not_allowed(self):
         for op in OPS:

@@ -1,0 +1,138 @@
+//===- Bins.cpp - Ops that sort values into bins --------------------------===//
+
+#include "Families.h"
+#include "Order.h"
+
+using namespace mlir;
+using namespace mlir::dfops;
+using namespace mlir::dfops::graph;
+using namespace mlir::dfops::graph::arrays;
+
+/// Counts the values of each row. `weights` has their shape, or no elements.
+static Value countInRows(NodeBuilder &b, Value numRows, Value rowSize,
+                         Value numBins, bool isBinary) {
+  Value values = b.reshape(b.input(0), {numRows, rowSize}),
+        weights = b.flatten(b.input(2));
+  Value one = b.number(1, getElementType(weights)),
+        hasWeights = b.less(b.index(0), b.getLength(weights));
+  scf::IfOp::create(b, hasWeights, [&](OpBuilder &, Location) {
+    b.requireSameShape(b.getShape(b.input(0)), b.getShape(b.input(2)),
+                       "the weights do not have the values' shape");
+    scf::YieldOp::create(b);
+  });
+  auto count = [&](Value row, Value i, Value bins) {
+    Value bin = indexAt(b, values, {row, i});
+    b.require(isAtMost(b, b.index(0), bin), "a value is negative");
+    auto add = [&] {
+      if (isBinary)
+        return insert(b, one, bins, {row, bin});
+      Value weight = choose(
+          b, hasWeights,
+          [&] { return b.extract(weights, b.add(b.mul(row, rowSize), i)); },
+          [&] { return one; });
+      return addTo(b, weight, bins, {row, bin});
+    };
+    return choose(b, b.less(bin, numBins), add, [&] { return bins; });
+  };
+  return iterate(b, numRows,
+                 b.fill({numRows, numBins}, b.number(0, one.getType())),
+                 [&](Value row, Value rows) {
+                   return iterate(b, rowSize, rows, [&](Value i, Value bins) {
+                     return count(row, i, bins);
+                   });
+                 });
+}
+
+static void convertBincount(NodeBuilder &b) {
+  Value numBins = readSize(b, b.input(1), "the size");
+  b.setResult(b.reshape(countInRows(b, b.index(1), b.getSize(b.input(0)),
+                                    numBins, /*isBinary=*/false),
+                        numBins));
+}
+
+static void convertDenseBincount(NodeBuilder &b) {
+  Value numBins = readSize(b, b.input(1), "the size"),
+        rank = countAxes(b, b.input(0));
+  b.require(b.less(rank, b.index(3)), "the input has more than two dimensions");
+  RowView rows(b, b.input(0), b.toIndex(b.equal(rank, 2)));
+  b.setResult(
+      b.reshapeTo(countInRows(b, rows.numRows, rows.rowSize, numBins,
+                              b.getBool("binary_output")),
+                  b.concatVectors({rows.leadingShape, makeShape(b, numBins)})));
+}
+
+static void convertBucketize(NodeBuilder &b) {
+  const auto &given = b.getList("boundaries").f();
+  if (!llvm::is_sorted(given))
+    return b.failNode("the boundaries are not sorted", b.getI32Type());
+  Value boundaries = arith::ConstantOp::create(
+      b, DenseElementsAttr::get(
+             RankedTensorType::get({given.size()}, b.getF32Type()),
+             ArrayRef<float>(given.data(), given.size())));
+  // As in C++, an integer is compared as a float.
+  Type type =
+      getElementType(b.input(0)).isF64() ? b.getF64Type() : b.getF32Type();
+  b.setResult(b.map(b.input(0), b.getI32Type(), [&](ValueRange item) {
+    Scalar value = Scalar{&b, item[0]}.to(type);
+    return b.castScalar(
+        countLeading(b, b.index(given.size()),
+                     [&](Value i) {
+                       Scalar boundary{&b, b.extract(boundaries, i)};
+                       return (!(value < boundary.to(type))).value;
+                     }),
+        b.getI32Type());
+  }));
+}
+
+static OpInfo searchSorted(bool isUpper) {
+  auto convert = [=](NodeBuilder &b) {
+    Type type = b.getDType("out_type");
+    Value sorted = b.withRank(b.input(0), 2),
+          values = b.withRank(b.input(1), 2);
+    Dims dims = b.getDims(sorted);
+    b.require(b.equal(dims[0], b.getLength(values)),
+              "the inputs have different numbers of rows");
+    b.setResult(b.generate(b.getDims(values), type, values, [&](ValueRange at) {
+      Scalar value{&b, b.extract(values, at)};
+      auto isPassed = [&](Value i) {
+        Scalar item{&b, b.extract(sorted, {at[0], i})};
+        return (isUpper ? !(value < item) : item < value).value;
+      };
+      return b.castScalar(countLeading(b, dims[1], isPassed), type);
+    }));
+  };
+  return {"TT", convert, kNumber | kBool};
+}
+
+static void convertHistogram(NodeBuilder &b) {
+  Value values = b.flatten(b.input(0)),
+        range = b.convert(b.input(1),
+                          b.getTypeOf(b.index(2), getElementType(b.input(1)))),
+        numBins = readSize(b, b.input(2), "the number of bins");
+  Scalar low{&b, b.extract(range, b.index(0))},
+      high{&b, b.extract(range, b.index(1))};
+  b.require(b.both((low < high).value, b.less(b.index(0), numBins)),
+            "the range is empty, or there are no bins");
+  Type real = b.getF64Type();
+  Scalar count = Scalar{&b, numBins}.to(real),
+         width = high.to(real) / count - low.to(real) / count;
+  b.setResult(iterate(
+      b, b.getLength(values), b.fill(numBins, b.number(0, b.getDType("dtype"))),
+      [&](Value i, Value bins) {
+        Scalar value{&b, b.extract(values, i)};
+        b.require(equal(value, value).value, "a value is NaN");
+        Scalar bin =
+            minimum((maximum(value, low).to(real) - low.to(real)) / width,
+                    count - count.like(1));
+        return addTo(b, b.index(1), bins, b.toIndex(bin.value));
+      }));
+}
+
+void graph::addBinOps(OpTable &table) {
+  table["Bincount"] = {"iiT", convertBincount, kNumber};
+  table["DenseBincount"] = {"iiT", convertDenseBincount, kNumber};
+  table["Bucketize"] = {"T", convertBucketize, kNumber};
+  table["LowerBound"] = searchSorted(/*isUpper=*/false);
+  table["UpperBound"] = searchSorted(/*isUpper=*/true);
+  table["HistogramFixedWidth"] = {"TTi", convertHistogram, kNumber};
+}
