@@ -29,11 +29,14 @@ struct Operation {
   int64_t count;
   bool (*attempt)(void *);
   void *closure;
+};
+
+struct PendingOperation : Operation {
   bool isDone = false;
   std::exception_ptr error = nullptr;
 };
 
-using Line = WaitList<Operation>;
+using Line = WaitList<PendingOperation>;
 
 /// Attempts the operation for its task. Returns whether that has left the line.
 inline bool serve(Line::Entry &entry) {
@@ -64,7 +67,7 @@ DfOpsStatus waitInLine(Call call, Line &line, Operation operation,
                        const Wait &wait, std::unique_lock<SpinLock> &guard,
                        ServeAll serveAll) {
   call.task.forgetAbort();
-  Line::Entry entry(call.task, std::move(operation));
+  Line::Entry entry(call.task, {operation});
   line.pushBack(entry);
   serveAll();
   DfOpsStatus status = DFOPS_OK;

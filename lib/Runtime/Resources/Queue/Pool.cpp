@@ -54,7 +54,9 @@ void Pool::putChosenBack() {
     add(chosen.back());
 }
 
-void Pool::seedByChance(const Scheduler &scheduler) {
+void Pool::seedIfNeeded(const Scheduler &scheduler) {
+  if (!shuffles || seed != 0 || seed2 != 0)
+    return;
   // An explored schedule must repeat.
   if (scheduler.takesTurns()) {
     seed = 1;
@@ -66,11 +68,9 @@ void Pool::seedByChance(const Scheduler &scheduler) {
   seed2 = bits(device);
 }
 
-int64_t Pool::offer(int64_t wanted, bool isClosed, const Scheduler &scheduler) {
+int64_t Pool::offer(int64_t wanted, bool isClosed) {
   if (!shuffles || (isClosed && size() < wanted))
     putChosenBack();
-  if (shuffles && seed == 0 && seed2 == 0)
-    seedByChance(scheduler);
   if (!shuffles || isClosed)
     return std::min(wanted, size());
   choose(std::min(wanted, size() - numKept));

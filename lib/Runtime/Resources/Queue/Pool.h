@@ -29,7 +29,8 @@ public:
     return shuffles ? std::min(wanted, std::ssize(chosen)) : 0;
   }
   int64_t countNeeded(int64_t wanted) const { return shuffles ? 0 : wanted; }
-  int64_t offer(int64_t wanted, bool isClosed, const Scheduler &scheduler);
+  void seedIfNeeded(const Scheduler &scheduler);
+  int64_t offer(int64_t wanted, bool isClosed);
   void choose(int64_t count);
   void popFront(int64_t count);
   void freeIfEmpty();
@@ -52,7 +53,6 @@ private:
 
   void add(Entry entry);
   void putChosenBack();
-  void seedByChance(const Scheduler &scheduler);
   uint32_t peekDraw() const;
 
   bool shuffles;

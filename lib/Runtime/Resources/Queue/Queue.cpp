@@ -28,6 +28,9 @@ public:
   AnyQueue(const DfOpsResource &spec, std::string title)
       : ResourceOf(std::move(title)), isFifo(spec.numSettings == 0) {}
 
+  virtual int64_t size() = 0;
+  virtual bool isClosed() = 0;
+
   const bool isFifo;
 };
 
@@ -163,12 +166,12 @@ public:
     return DFOPS_OK;
   }
 
-  int64_t size() {
+  int64_t size() override {
     std::lock_guard guard(lock);
     return visibleSize();
   }
 
-  bool isClosed() {
+  bool isClosed() override {
     std::lock_guard guard(lock);
     return closed;
   }
@@ -262,7 +265,7 @@ private:
   [[gnu::noinline]] DfOpsStatus wait(Call call, Line &line, Operation operation,
                                      Patience patience,
                                      std::unique_lock<SpinLock> &guard) {
-    return waitInLine(call, line, std::move(operation),
+    return waitInLine(call, line, operation,
                       {patience.action, title, patience.deadline}, guard,
                       [&] { serveAll(); });
   }
@@ -295,12 +298,13 @@ private:
     if (call.task.isCancelled())
       return DFOPS_UNWINDING;
     std::unique_lock guard(lock);
+    elements.seedIfNeeded(call.task.scheduler);
     int64_t count = 0;
     auto isEnough = [&] {
       return count == wanted || (allowSmallBatch && count > 0);
     };
     auto attempt = [&] {
-      count = elements.offer(wanted, closed, call.task.scheduler);
+      count = elements.offer(wanted, closed);
       if (count < wanted && !closed)
         return false;
       if (isEnough()) {
@@ -351,18 +355,26 @@ private:
   Line producers, consumers;
 };
 
-/// Apart, so that it costs a first-in, first-out queue nothing.
-template <typename Action>
-[[gnu::noinline]] auto withPool(AnyQueue &queue, Action action) {
-  return action(static_cast<Queue<Pool> &>(queue));
+using Fifo = Queue<Ring>;
+using Reordering = Queue<Pool>;
+
+/// Each kind has a frame of its own, so that one costs the other nothing.
+template <typename Kind, auto method, typename... Arguments>
+[[gnu::noinline]] DfOpsStatus invoke(DfOpsTask *task, const DfOpsSite *site,
+                                     DfOpsQueue *handle,
+                                     Arguments... arguments) {
+  return guarded(task, site, [&](Call call) {
+    return (static_cast<Kind &>(AnyQueue::from(handle)).*method)(call,
+                                                                 arguments...);
+  });
 }
 
-template <typename Action>
-auto withQueue(DfOpsQueue *handle, Action action) {
-  AnyQueue &queue = AnyQueue::from(handle);
-  if (queue.isFifo) [[likely]]
-    return action(static_cast<Queue<Ring> &>(queue));
-  return withPool(queue, action);
+template <auto ofFifo, auto ofOther, typename... Arguments>
+DfOpsStatus dispatch(DfOpsTask *task, const DfOpsSite *site, DfOpsQueue *handle,
+                     Arguments... arguments) {
+  return AnyQueue::from(handle).isFifo
+             ? invoke<Fifo, ofFifo>(task, site, handle, arguments...)
+             : invoke<Reordering, ofOther>(task, site, handle, arguments...);
 }
 
 } // namespace
@@ -373,65 +385,50 @@ ResourceKind dfops::runtime::getResourceKind<DFOPS_QUEUE>() {
           [](const DfOpsResource &spec,
              std::string title) -> std::unique_ptr<Resource> {
             if (spec.numSettings == 0)
-              return std::make_unique<Queue<Ring>>(spec, std::move(title));
-            return std::make_unique<Queue<Pool>>(spec, std::move(title));
+              return std::make_unique<Fifo>(spec, std::move(title));
+            return std::make_unique<Reordering>(spec, std::move(title));
           }};
 }
 
 DfOpsStatus dfopsQueueEnqueue(DfOpsTask *task, const DfOpsSite *site,
                               DfOpsQueue *queue, int64_t deadline,
                               const DfOpsValue *values) {
-  return guarded(task, site, [&](Call call) {
-    return withQueue(queue, [=](auto &typed) {
-      return typed.enqueue(call, deadline, values);
-    });
-  });
+  return dispatch<&Fifo::enqueue, &Reordering::enqueue>(task, site, queue,
+                                                        deadline, values);
 }
 
 DfOpsStatus dfopsQueueEnqueueMany(DfOpsTask *task, const DfOpsSite *site,
                                   DfOpsQueue *queue, int64_t deadline,
                                   const DfOpsValue *values) {
-  return guarded(task, site, [&](Call call) {
-    return withQueue(queue, [=](auto &typed) {
-      return typed.enqueueMany(call, deadline, values);
-    });
-  });
+  return dispatch<&Fifo::enqueueMany, &Reordering::enqueueMany>(
+      task, site, queue, deadline, values);
 }
 
 DfOpsStatus dfopsQueueDequeue(DfOpsTask *task, const DfOpsSite *site,
                               DfOpsQueue *queue, int64_t deadline,
                               DfOpsValue *results) {
-  return guarded(task, site, [&](Call call) {
-    return withQueue(queue, [=](auto &typed) {
-      return typed.dequeue(call, deadline, results);
-    });
-  });
+  return dispatch<&Fifo::dequeue, &Reordering::dequeue>(task, site, queue,
+                                                        deadline, results);
 }
 
 DfOpsStatus dfopsQueueDequeueMany(DfOpsTask *task, const DfOpsSite *site,
                                   DfOpsQueue *queue, int64_t count,
                                   int64_t allowSmallBatch, int64_t deadline,
                                   DfOpsValue *results) {
-  return guarded(task, site, [&](Call call) {
-    return withQueue(queue, [=](auto &typed) {
-      return typed.dequeueMany(call, count, allowSmallBatch, deadline, results);
-    });
-  });
+  return dispatch<&Fifo::dequeueMany, &Reordering::dequeueMany>(
+      task, site, queue, count, allowSmallBatch, deadline, results);
 }
 
 DfOpsStatus dfopsQueueClose(DfOpsTask *task, const DfOpsSite *site,
                             DfOpsQueue *queue, int64_t cancelPending,
                             int64_t deadline) {
-  return guarded(task, site, [&](Call call) {
-    return withQueue(queue, [=](auto &typed) {
-      return typed.close(call, cancelPending, deadline);
-    });
-  });
+  return dispatch<&Fifo::close, &Reordering::close>(task, site, queue,
+                                                    cancelPending, deadline);
 }
 
 int64_t dfopsQueueSize(DfOpsQueue *queue) {
-  return withQueue(queue, [=](auto &typed) { return typed.size(); });
+  return AnyQueue::from(queue).size();
 }
 int32_t dfopsQueueIsClosed(DfOpsQueue *queue) {
-  return withQueue(queue, [=](auto &typed) { return typed.isClosed(); });
+  return AnyQueue::from(queue).isClosed();
 }

@@ -32,10 +32,10 @@ public:
   int64_t countClaimed(int64_t wanted) const { return std::min(wanted, count); }
   /// How many it must hold at once, whatever its capacity, for such a dequeue.
   static int64_t countNeeded(int64_t) { return 0; }
+  /// Before a dequeue.
+  void seedIfNeeded(const Scheduler &) {}
   /// How many of `wanted` a dequeue could take now.
-  int64_t offer(int64_t wanted, bool, const Scheduler &) const {
-    return std::min(wanted, count);
-  }
+  int64_t offer(int64_t wanted, bool) const { return std::min(wanted, count); }
   /// Brings so many of those that were offered to the front.
   void choose(int64_t) {}
   void popFront(int64_t n) {
