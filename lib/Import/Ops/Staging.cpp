@@ -10,6 +10,8 @@
 
 #include "DfOps/Dialect/DfOps/Families/Staging.h"
 
+#include "mlir/IR/Matchers.h"
+
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
@@ -85,28 +87,41 @@ static TypedValue<StagingType> createArea(NodeBuilder &b) {
   return area.getResult();
 }
 
+/// In order, whatever its shape. None unless it is a constant.
+static std::optional<SmallVector<int64_t>> getConstantItems(NodeBuilder &b,
+                                                            Value indices) {
+  if (DenseIntElementsAttr items; matchPattern(indices, m_Constant(&items)))
+    return llvm::map_to_vector(
+        items, [](const APInt &item) { return item.getSExtValue(); });
+  std::optional<Dims> items = b.getIndices(indices);
+  return items ? getConstantIntValues(getAsOpFoldResult(*items)) : std::nullopt;
+}
+
 /// The components that `indices` names, which must have the `given` dtypes.
+/// Null if the node is refused, or fails in place of giving its `results`.
 static DenseI64ArrayAttr getComponents(NodeBuilder &b, StagingType area,
-                                       Value indices, TypeRange given) {
+                                       Value indices, TypeRange given,
+                                       TypeRange results) {
   ArrayRef<Type> all = area.getComponentTypes();
-  SmallVector<int64_t> components;
-  SmallVector<Type> wanted;
-  for (Value item : b.getIndices(indices).value_or(Dims())) {
-    int64_t component = getConstantIntValue(item).value_or(-1);
-    if (uint64_t(component) >= all.size() ||
-        (!components.empty() && component <= components.back())) {
-      components.clear();
-      break;
-    }
-    components.push_back(component);
-    wanted.push_back(all[component]);
+  std::optional<SmallVector<int64_t>> components = getConstantItems(b, indices);
+  if (!components) {
+    b.refuse() << "needs indices that are a constant";
+    return nullptr;
   }
-  if (components.empty())
-    b.refuse() << "needs indices that are a constant vector, rise, and are "
-                  "below the number of the area's 'dtypes', "
-               << all.size();
-  expectComponents(b, given, wanted);
-  return b.getDenseI64ArrayAttr(components);
+  if (components->empty() || components->front() < 0 ||
+      components->back() >= std::ssize(all) ||
+      std::ranges::adjacent_find(*components, std::greater_equal()) !=
+          components->end()) {
+    std::string problem = "the indices must be one or more of 0 to " +
+                          std::to_string(all.size() - 1) + ", in rising order";
+    b.results = RaiseOp::create(b, results, ErrorCode::InvalidArgument, problem)
+                    .getResults();
+    return nullptr;
+  }
+  expectComponents(b, given, llvm::map_to_vector(*components, [&](int64_t i) {
+                     return all[i];
+                   }));
+  return b.isRefused() ? nullptr : b.getDenseI64ArrayAttr(*components);
 }
 
 static Value getKey(NodeBuilder &b) { return b.withRank(b.input(0), 0); }
@@ -118,13 +133,15 @@ static void stage(NodeBuilder &b, bool hasKey) {
   Values values =
       llvm::map_to_vector(llvm::drop_begin(b.inputs, hasKey ? 2 : 0),
                           [&](Value value) { return hideShape(b, value); });
-  DenseI64ArrayAttr components =
-      hasKey ? getComponents(b, area.getType(), b.input(1),
-                             ValueRange(values).getTypes())
-             : nullptr;
-  if (!b.isRefused())
-    StageOp::create(b, area, hasKey ? getKey(b) : nullptr, values, components,
-                    Value(), IntegerAttr());
+  Value key;
+  DenseI64ArrayAttr components;
+  if (hasKey) {
+    key = getKey(b);
+    components = getComponents(b, area.getType(), b.input(1),
+                               ValueRange(values).getTypes(), {});
+  }
+  if (components || !hasKey)
+    StageOp::create(b, area, key, values, components, Value(), IntegerAttr());
 }
 
 /// For the ops that may have a key, and then have indices.
@@ -133,11 +150,14 @@ static void getFromMap(NodeBuilder &b) {
   TypedValue<StagingType> area = createArea(b);
   if (!area)
     return;
-  DenseI64ArrayAttr components = getComponents(
-      b, area.getType(), b.inputs.back(), getTypes(b, b.getAttr("dtypes")));
-  if (b.isRefused())
-    return;
   Value key = b.inputs.size() > 1 ? getKey(b) : nullptr;
+  SmallVector<Type> given = getTypes(b, b.getAttr("dtypes")), results = given;
+  if (!key)
+    results.insert(results.begin(), b.getI64Type());
+  DenseI64ArrayAttr components =
+      getComponents(b, area.getType(), b.inputs.back(), given, results);
+  if (!components)
+    return;
   Op get;
   if constexpr (std::is_same_v<Op, UnstageOp>)
     get = Op::create(b, area, key, components, Value(), IntegerAttr());

@@ -3,7 +3,7 @@
 import tensorflow as tf
 from tensorflow.python.ops.data_flow_ops import MapStagingArea, StagingArea
 
-from scenarios.dsl import f32, family, i32, i64, ordered
+from scenarios.dsl import f32, family, i32, i64, ordered, raw
 
 case = family("staging")
 
@@ -43,3 +43,6 @@ def by_key(c):
     c.step(ordered(lambda: s.put(low, tensors(7), [1]), lambda: s.get(low, [0, 1])[1]))
     c.step(s.peek(low, [1]))
     c.step(ordered(sizes, lambda: s.get(indices=[2]), lambda: s.peek(high, [1]), s.get, sizes))
+    for indices in [], [3], [1, 1]:
+        values = tensors(*[1] * max(len(indices), 1))
+        c.step(raw.MapStage(key=low, indices=indices, values=values, dtypes=[i32] * 3))
