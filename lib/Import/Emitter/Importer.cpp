@@ -60,6 +60,22 @@ FailureOr<Values> Importer::build(TensorBuilder &builder, const Graph &graph,
   return results;
 }
 
+/// A handle of the first version is two strings, its container and its name.
+/// Null for the output of any other node.
+static Value spellHandle(TensorBuilder &builder, const Node &node,
+                         const ResourceNames &resources) {
+  if (node.isArgument || !node.signature ||
+      !findAttrDef(*node.signature, "shared_name") ||
+      node.signature->output_arg_size() != 1 ||
+      node.signature->output_arg(0).type() != tf::DT_STRING)
+    return nullptr;
+  StringRef container = getGivenAttr(node.def->attr(), "container").s();
+  return StringConstantOp::create(
+      builder, RankedTensorType::get(2, builder.getType<StringType>()),
+      builder.getStrArrayAttr({container.empty() ? "localhost" : container,
+                               resources.getName(node)}));
+}
+
 LogicalResult Importer::addStep(StringRef name, const Graph &graph,
                                 const GraphImportOptions &options) {
   if (symbols.lookup(name))
@@ -79,6 +95,10 @@ LogicalResult Importer::addStep(StringRef name, const Graph &graph,
   FailureOr<Values> results = build(builder, graph, body->getArguments());
   if (failed(results))
     return failure();
+  for (auto [result, output] : llvm::zip_equal(*results, graph.results))
+    if (isHandleType(result.getType()))
+      if (Value strings = spellHandle(builder, *output.node, resources))
+        result = strings;
   // As in TensorFlow, the step runs first, and its own error comes first.
   for (Value &result : *results)
     if (isa<ListType>(result.getType()))

@@ -3,7 +3,7 @@
 import numpy as np
 import tensorflow as tf
 
-from scenarios.dsl import after, f32, family, i32, i64, ordered
+from scenarios.dsl import after, f32, family, i32, i64, ordered, raw
 
 case = family("queue")
 
@@ -63,3 +63,10 @@ def from_list(c):
     chosen = tf.queue.QueueBase.from_list(c.feed("one", 1, i32, []), queues)
     c.step(ordered(lambda: chosen.enqueue(5), lambda: [q.size() for q in queues], chosen.dequeue))
     c.step(tf.queue.QueueBase.from_list(c.feed("three", 3, i32, []), queues).size())
+
+
+@case()
+def fetched_handles(c):
+    """A handle of the first version is its container and its name."""
+    attrs = {"component_types": [i32], "shapes": [[]], "shared_name": "a"}
+    c.step(raw.FIFOQueue(**attrs), raw.Barrier(container="b", **attrs))
