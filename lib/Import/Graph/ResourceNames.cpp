@@ -125,9 +125,9 @@ void ResourceNames::survey(const Nodes &nodes) {
     if (def.op() == "VarHandleOp" || isRefVariable(def.op()) ||
         def.op() == "TemporaryVariable")
       widen(def, getDeclaredShape(def));
-    // A fed value may have any shape that its placeholder allows.
-    if (def.op() == "AssignVariableOp" && def.input_size() > 1 &&
-        !getGivenAttr(def.attr(), "validate_shape").b()) {
+    // A fed value may have any shape that its placeholder allows. Even
+    // `validate_shape` lets a first assignment through.
+    if (def.op() == "AssignVariableOp" && def.input_size() > 1) {
       const tf::NodeDef *handle = findOrigin(def.input(0)),
                         *source = findOrigin(def.input(1));
       if (handle && handle->op() == "VarHandleOp" && source &&

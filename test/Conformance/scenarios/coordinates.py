@@ -118,5 +118,7 @@ def division_and_strings(c):
 @case()
 def fed_shape(c):
     """A variable takes the shape of a fed value, whatever its handle declares."""
-    v = Var("v", f32, [1, 1])
-    c.each(v.assign([[1]]), v.assign(c.feed("x", np.ones((2, 3)))), v.read())
+    v, checked, x = Var("v", f32, [1, 1]), Var("checked", f32, [1]), c.feed("x", np.ones((2, 3)))
+    c.each(v.assign([[1]]), v.assign(x), v.read())
+    c.each(checked.assign(x, validate_shape=True), checked.read())
+    c.step(checked.assign([1], validate_shape=True))
