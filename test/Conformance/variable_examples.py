@@ -31,7 +31,7 @@ OPTIMIZERS = documented_groups()["Optimisers"] + documented_groups()["Sparse opt
 NAMED_INPUTS = {
     **dict.fromkeys(["grad", "delta", "logits", "value"], A),
     **dict.fromkeys(["indices", "seed", "counter"], ROW),
-    **{"shape": [2, 3], "key": [5], "maxval": 9, "lr_power": 0},
+    **{"shape": [2, 3], "key": [5], "maxval": 9, "lr": 2, "lr_power": 0},
 }
 for op in OPTIMIZERS + documented_groups()["Random"]:
     INPUTS[op] = [

@@ -49,8 +49,10 @@ def build(c, ops):
     c.edit = lambda graph_def: text_format.Merge(op_examples.graph_text(chosen), graph_def)
 
 
-# With every dtype these take too long to compile, so they have scenarios of their own.
-APART = ("Optimisers", "Sparse optimisers", "Coordinates", "Random")
+# These need values or seeds of their own: see scenarios/optimizers.py and scenarios/philox.py.
+APART = ("Optimisers", "Sparse optimisers", "Random")
+# scenarios/coordinates.py has these too, with fewer dtypes.
+LONG.add("Coordinates")
 # scenarios/arrays.py has these too, with fewer dtypes.
 ARRAYS = {
     "Rearranging",
