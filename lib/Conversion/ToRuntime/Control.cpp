@@ -25,8 +25,16 @@ void dfops::replaceUnreachable(RuntimeBuilder &builder, Operation *op) {
         if (isDense(type))
           return builder.fromObject(builder.null(builder.getObjectType()),
                                     type);
-        return type.isIntOrIndexOrFloat() ? ub::PoisonOp::create(builder, type)
-                                          : builder.null(type);
+        if (!type.isIntOrIndexOrFloat())
+          return builder.null(type);
+        // Not poison, on which upstream's folder of `from_elements` crashes.
+        Type signless =
+            isa<IntegerType>(type)
+                ? builder.getIntegerType(type.getIntOrFloatBitWidth())
+                : type;
+        return builder.retype(
+            arith::ConstantOp::create(builder, builder.getZeroAttr(signless)),
+            type);
       }));
 }
 
