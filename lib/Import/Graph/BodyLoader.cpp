@@ -38,7 +38,7 @@ LogicalResult BodyLoader::addRoot(StringRef edge, const Twine &user) {
     return failure();
   if (outputs->size() != 1)
     return complain() << "needs '" << edge << "' to be one tensor";
-  graph.results.push_back(findSource(outputs->front()));
+  graph.results.push_back(outputs->front());
   return success();
 }
 

@@ -97,7 +97,12 @@ LogicalResult GraphLibrary::link(Graph &graph, Pruning pruning) {
         return failure();
     }
   }
-  return raiseControlFlow(graph, graphs, context);
+  if (failed(raiseControlFlow(graph, graphs, context)))
+    return failure();
+  // Only now, since a ref is dead if the node that passes it on is.
+  for (Output &result : graph.results)
+    result = findSource(result);
+  return success();
 }
 
 const Graph *GraphLibrary::loadFunction(const tf::FunctionDef &def,

@@ -19,6 +19,7 @@ BROKEN = {("ArgMax", "Tidx", "DT_INT16"), ("LogSoftmax", "T", "DT_BFLOAT16")} | 
 
 # scenarios/layers.py has these too, with fewer dtypes.
 LONG = {"Convolutions", "Pooling", "Normalisation", "Images", "Matrices", "Complex numbers"}
+BROKEN.add(("SplitV", "Tlen", "DT_INT8"))  # It aborts.
 
 
 def runs_in_tensorflow(example):

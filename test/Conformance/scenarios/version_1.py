@@ -102,6 +102,7 @@ def refs(c):
     c.each(derived.initializer, either(yes), [a.initializer, b.initializer], either(yes))
     c.each(either(no), v1.while_loop(lambda i: i < 4, body, [0], None, 1), derived.initializer)
     c.each(derived.value(), merged.op, [a.value(), b.value()])
+    c.each(*(v1.assign(b, value) for value in raw.Switch(data=3, pred=no)))
 
 
 @case()

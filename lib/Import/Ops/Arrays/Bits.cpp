@@ -10,22 +10,6 @@ using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
 using namespace mlir::dfops::graph::arrays;
 
-static OpInfo shift(bool isLeft) {
-  auto convert = [=](NodeBuilder &b) {
-    Type type = getElementType(b.input(0));
-    b.setResult(b.map(b.inputs, type, [&](ValueRange items) {
-      Scalar x{&b, items[0]}, count{&b, items[1]};
-      count = minimum(maximum(count, x.like(0)),
-                      x.like(type.getIntOrFloatBitWidth() - 1));
-      return (isLeft           ? x.apply<arith::ShLIOp>(count)
-              : x.isUnsigned() ? x.apply<arith::ShRUIOp>(count)
-                               : x.apply<arith::ShRSIOp>(count))
-          .value;
-    }));
-  };
-  return {"TT", convert, kInteger};
-}
-
 /// The bits of a number, as an unsigned integer.
 static Scalar toBits(NodeBuilder &b, Value value) {
   unsigned width = value.getType().getIntOrFloatBitWidth();
@@ -81,13 +65,6 @@ static void convertBitcast(NodeBuilder &b) {
       b.reshapeTo(joined, b.sliceVector(view.shape, b.index(0), view.axis)));
 }
 
-static void convertInvert(NodeBuilder &b) {
-  b.setResult(b.map(b.inputs, getElementType(b.input(0)), [&](ValueRange item) {
-    Scalar x{&b, item[0]};
-    return (x ^ x.like(-1)).value;
-  }));
-}
-
 static void convertPopulationCount(NodeBuilder &b) {
   Type type = b.getIntegerType(8, false);
   b.setResult(b.map(b.inputs, type, [&](ValueRange item) {
@@ -107,9 +84,6 @@ static void convertCheckNumerics(NodeBuilder &b) {
 }
 
 void graph::addBitOps(OpTable &table) {
-  table["LeftShift"] = shift(/*isLeft=*/true);
-  table["RightShift"] = shift(/*isLeft=*/false);
-  table["Invert"] = {"T", convertInvert, kInteger};
   table["PopulationCount"] = {"T", convertPopulationCount, kInteger};
   table["Bitcast"] = {"T", convertBitcast, kNumber};
   table["CheckNumerics"] =

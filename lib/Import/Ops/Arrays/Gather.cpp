@@ -86,6 +86,7 @@ static void convertUnravelIndex(NodeBuilder &b) {
   b.require(b.both(b.less(countAxes(b, b.input(0)), b.index(2)),
                    b.less(b.index(0), b.getLength(flat))),
             "the indices must be a scalar, or a vector that is not empty");
+  b.require(b.less(b.index(0), b.getLength(shape)), "the shape has no axes");
   Type type = getElementType(flat);
   Value matrix = b.generate(
       {b.getLength(shape), b.getLength(flat)}, type, flat, [&](ValueRange at) {
