@@ -3,6 +3,7 @@ add_library(DfOpsRuntime SHARED
   Support/Fork.cpp
   Support/Format.cpp
   Support/Object.cpp
+  Tasks/Interrupt.cpp
   Tasks/Parallel.cpp
   Tasks/Pause.cpp
   Tasks/Promise.cpp

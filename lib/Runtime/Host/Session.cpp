@@ -3,6 +3,8 @@
 #include "Session.h"
 #include "DLPack.h"
 
+#include "DfOps/Runtime/Interrupt.h"
+
 using namespace dfops::runtime;
 
 DfOpsError *DfOpsSession::report(const Task &finished) {
@@ -44,6 +46,16 @@ void dfopsSessionDetachHost(DfOpsSession *session) {
 void dfopsSessionCancel(DfOpsSession *session) {
   if (isUsable(session))
     session->scheduler.cancelAll();
+}
+
+void dfopsSessionInterrupt(DfOpsSession *session,
+                           DfOpsInterruptHandler handler) {
+  if (isUsable(session) && handler)
+    session->scheduler.interruptAll(handler);
+}
+
+int64_t dfopsSessionCountStalledCalls(DfOpsSession *session) {
+  return isUsable(session) ? session->scheduler.countStalledCalls() : 0;
 }
 
 void dfopsSessionObserve(DfOpsSession *session, DfOpsObserver observer,

@@ -5,10 +5,11 @@
 using namespace dfops::runtime;
 
 /// In the word that a task polls.
-static constexpr int32_t kAskedToPause = 1;
+static constexpr int32_t kAskedToPoll = 1;
 
 void Scheduler::signal(Task &task, bool isCancelled) const {
-  int32_t otherwise = phase == Phase::Running ? 0 : kAskedToPause;
+  int32_t otherwise =
+      phase == Phase::Running && !task.interruptHandler ? 0 : kAskedToPoll;
   std::atomic_ref(task.cancelled)
       .store(isCancelled ? DFOPS_UNWINDING : otherwise,
              std::memory_order_relaxed);
@@ -86,6 +87,7 @@ void Scheduler::resume() {
 
 DfOpsStatus dfopsPoll(DfOpsTask *polling) {
   Task &task = Task::from(polling);
+  task.scheduler.serveInterrupt(task);
   if (!task.isCancelled())
     task.scheduler.poll(task);
   return task.isCancelled() ? DFOPS_UNWINDING : DFOPS_OK;

@@ -103,6 +103,7 @@ DfOpsStatus Scheduler::block(Call call, const Wait &wait) {
   if (task.permit.exchange(Task::Permit::None) == Task::Permit::None)
     if (DfOpsStatus status = park(call, wait))
       return status;
+  serveInterrupt(task);
   return wait.cancellable && task.isCancelled() ? DFOPS_UNWINDING : DFOPS_OK;
 }
 

@@ -84,6 +84,12 @@ public:
   void cancel(Task &task);
   /// Cancels the tasks that the host started.
   void cancelAll();
+  /// Asks those tasks to call `serveInterrupt`, at a wait or a poll.
+  void interruptAll(void (*handler)());
+  /// Calls the handler, if one is due. No lock may be held.
+  void serveInterrupt(Task &task);
+  /// The number of tasks that the host started, if only it can wake any task.
+  int64_t countStalledCalls();
 
   /// Counts host threads that may yet end a wait. `count` may be negative.
   void addHosts(int64_t count);

@@ -124,6 +124,8 @@ private:
   /// It does not pause while it holds this.
   Lock *pausesAfter = nullptr;
   std::shared_ptr<const std::string> abortReason;
+  /// What the host wants called on the task's thread.
+  std::atomic<void (*)()> interruptHandler = nullptr;
 };
 
 /// One call from generated code into the runtime.
