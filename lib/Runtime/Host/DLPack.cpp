@@ -5,6 +5,7 @@
 #include "../Tensor/Strings.h"
 #include "Errors.h"
 
+#include <array>
 #include <cstring>
 
 using namespace dfops::runtime;
@@ -35,12 +36,52 @@ constexpr DTypeInfo kDTypes[] = {
     {kDLFloat, 64, "float64"},
     {kDLOpaqueHandle, 8 * sizeof(DfOpsString), "string"}};
 
+/// As NumPy would, or else by its numbers.
+std::string nameDType(DLDataType type) {
+  for (const DTypeInfo &info : kDTypes)
+    if (info.code == type.code && info.bits == type.bits && type.lanes == 1)
+      return std::string(info.name);
+  // By `DLDataTypeCode`, as of DLPack 1.1.
+  constexpr std::array<std::string_view, 18> kCodes = {"int",
+                                                       "uint",
+                                                       "float",
+                                                       "handle",
+                                                       "bfloat",
+                                                       "complex",
+                                                       "bool",
+                                                       "float8_e3m4",
+                                                       "float8_e4m3",
+                                                       "float8_e4m3b11fnuz",
+                                                       "float8_e4m3fn",
+                                                       "float8_e4m3fnuz",
+                                                       "float8_e5m2",
+                                                       "float8_e5m2fnuz",
+                                                       "float8_e8m0fnu",
+                                                       "float6_e2m3fn",
+                                                       "float6_e3m2fn",
+                                                       "float4_e2m1fn"};
+  std::string name;
+  if (type.code >= kCodes.size())
+    append(name, "code ", type.code, " of ", type.bits, " bits");
+  else if (type.code > kBoolCode)
+    name = kCodes[type.code];
+  else
+    append(name, kCodes[type.code], type.bits);
+  if (type.lanes != 1)
+    append(name, " in ", type.lanes, " lanes");
+  return name;
+}
+
+bool isSame(DLDataType lhs, DLDataType rhs) {
+  return lhs.code == rhs.code && lhs.bits == rhs.bits && lhs.lanes == rhs.lanes;
+}
+
 int64_t findDType(DLDataType type, std::string_view what) {
   for (const DTypeInfo &info : kDTypes)
     if (info.code == type.code && info.bits == type.bits && type.lanes == 1)
       return &info - kDTypes;
-  raise(DFOPS_INVALID_ARGUMENT, what, " has an unsupported dtype: code ",
-        type.code, ", ", type.bits, " bits, ", type.lanes, " lanes");
+  raise(DFOPS_INVALID_ARGUMENT, what,
+        " has an unsupported dtype: ", nameDType(type));
 }
 
 /// The elements of a checked tensor, in row-major order.
@@ -115,9 +156,9 @@ private:
 Argument::Argument(const DLTensor &given, const DfOpsType &type, Use use,
                    std::string_view what)
     : holdsNumber(isNumber(type)) {
-  if (int64_t dtype = findDType(given.dtype, what); dtype != type.dtype)
+  if (!isSame(given.dtype, dfopsGetDLDataType(type.dtype)))
     raise(DFOPS_INVALID_ARGUMENT, what, " must have dtype ",
-          kDTypes[type.dtype].name, ", not ", kDTypes[dtype].name);
+          kDTypes[type.dtype].name, ", not ", nameDType(given.dtype));
   Elements elements(given, what);
   if (!fits(elements.getShape(), type))
     raise(DFOPS_INVALID_ARGUMENT, what, " must have shape ", shapeOf(type),
@@ -141,16 +182,52 @@ DfOpsValue Argument::getValue() {
 }
 
 struct Results::Exported : DLManagedTensor {
-  DfOpsValue number = {};
+  /// What `dlpack.h` asks of `DLTensor::data`.
+  static constexpr size_t kAlignment = 256;
+
+  /// Makes aligned room of its own the data.
+  void *allocate(size_t bytes) {
+    size_t space = bytes + kAlignment;
+    room = std::make_unique_for_overwrite<char[]>(space);
+    dl_tensor.data = room.get();
+    return std::align(kAlignment, bytes, dl_tensor.data, space);
+  }
+
+  void describeTensor() {
+    // The host may write what it is given.
+    toHost(*tensor);
+    makeUnique(tensor);
+    dropMirror(*tensor);
+    dl_tensor.data = tensor->data;
+    dl_tensor.ndim = int(tensor->rank);
+    dl_tensor.shape = const_cast<int64_t *>(tensor->dims);
+    if (!tensor->elementSize) {
+      Strings strings(*tensor);
+      auto *texts = static_cast<DfOpsString *>(
+          allocate(strings.size() * sizeof(DfOpsString)));
+      for (int64_t i = 0; i < strings.size(); ++i)
+        texts[i] = toDfOpsString(strings[i]);
+    } else if (reinterpret_cast<uintptr_t>(tensor->data) % kAlignment != 0) {
+      size_t bytes = numElements(*tensor) * tensor->elementSize;
+      std::memcpy(allocate(bytes), tensor->data, bytes);
+      // It may be a part of much larger storage, which can now go.
+      dims.assign(tensor->dims, tensor->dims + tensor->rank);
+      dl_tensor.shape = dims.data();
+      tensor.reset();
+    }
+  }
+
   TensorRef tensor;
-  std::vector<DfOpsString> strings;
+  std::unique_ptr<char[]> room;
+  std::vector<int64_t> dims;
 };
 
 Results::Results(std::vector<DfOpsType> given)
     : types(std::move(given)), values(types.size()) {
   for (const DfOpsType &type : types) {
     Exported &result = *exported.emplace_back(std::make_unique<Exported>());
-    result.dl_tensor.data = &result.number;
+    if (isNumber(type))
+      result.allocate(sizeof(DfOpsValue));
     result.dl_tensor.device = {kDLCPU, 0};
     result.dl_tensor.dtype = dfopsGetDLDataType(type.dtype);
     result.deleter = [](DLManagedTensor *self) {
@@ -164,28 +241,13 @@ Results::~Results() = default;
 void Results::exportTo(std::span<DLManagedTensor *> outputs) {
   for (size_t i = 0; i < types.size(); ++i) {
     if (isNumber(types[i]))
-      exported[i]->number = values[i];
+      std::memcpy(exported[i]->dl_tensor.data, &values[i], sizeof(DfOpsValue));
     else
       exported[i]->tensor.reset(values[i].tensor);
   }
-  for (std::unique_ptr<Exported> &result : exported) {
-    TensorRef &tensor = result->tensor;
-    if (!tensor)
-      continue;
-    // The host may write what it is given.
-    toHost(*tensor);
-    makeUnique(tensor);
-    dropMirror(*tensor);
-    result->dl_tensor.data = tensor->data;
-    result->dl_tensor.ndim = int(tensor->rank);
-    result->dl_tensor.shape = const_cast<int64_t *>(tensor->dims);
-    if (tensor->elementSize)
-      continue;
-    Strings strings(*tensor);
-    for (int64_t i = 0; i < strings.size(); ++i)
-      result->strings.push_back(toDfOpsString(strings[i]));
-    result->dl_tensor.data = result->strings.data();
-  }
+  for (std::unique_ptr<Exported> &result : exported)
+    if (result->tensor)
+      result->describeTensor();
   for (size_t i = 0; i < exported.size(); ++i)
     outputs[i] = exported[i].release();
 }

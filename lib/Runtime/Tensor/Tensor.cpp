@@ -101,10 +101,14 @@ std::vector<int64_t> concatShapes(Shape outer, Shape inner) {
 
 HeapTensor *HeapTensor::createLarge(size_t dataBytes) {
   constexpr size_t kCacheLine = 64;
-  size_t space = dataBytes + kCacheLine - alignof(HeapTensor);
+  // DLPack's, so that the host gets it without a copy. A small one is cheaper
+  // to copy then than to pad always.
+  constexpr size_t kForHost = 256, kMostBytesCopied = 1024;
+  size_t alignment = dataBytes > kMostBytesCopied ? kForHost : kCacheLine;
+  size_t space = dataBytes + alignment - alignof(HeapTensor);
   auto *tensor = new (operator new(sizeof(HeapTensor) + space))
       HeapTensor(destroy < operator delete>);
-  std::align(kCacheLine, dataBytes, tensor->data, space);
+  std::align(alignment, dataBytes, tensor->data, space);
   adviseHugePages(tensor->data, dataBytes);
   return tensor;
 }
