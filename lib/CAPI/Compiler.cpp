@@ -3,6 +3,7 @@
 #include "dfops-c/Dialect.h"
 
 #include "DelayFork.h"
+#include "Flags.h"
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 #include "DfOps/Driver/Compile.h"
@@ -27,31 +28,6 @@ struct DfOpsProgram {
 };
 
 namespace {
-struct Flags {
-  bool parse(StringRef flag) {
-    if (flag.consume_front("--step="))
-      import.steps.push_back(compile.entryPoints.emplace_back(flag));
-    else if (flag.consume_front("--feed="))
-      import.feeds[flag.str()];
-    else if (flag == "--werror")
-      compile.warningsAreErrors = true;
-    else if (flag == "--no-optimize")
-      compile.optimize = false;
-    else if (flag == "--gpu=cuda" || flag == "--gpu=emulated")
-      compile.lowering.gpu.emulated = flag == "--gpu=emulated";
-    else if (flag.consume_front("--default-device="))
-      compile.lowering.defaultDevice = flag;
-    else if (flag == "--observe")
-      compile.lowering.observe = true;
-    else
-      return false;
-    return true;
-  }
-
-  GraphImportOptions import;
-  CompileOptions compile;
-};
-
 /// Emits diagnostics and returns null on failure.
 using Loader = function_ref<OwningOpRef<ModuleOp>(
     const GraphImportOptions &, llvm::SourceMgr &, MLIRContext *)>;
