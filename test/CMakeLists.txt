@@ -50,13 +50,16 @@ add_custom_command(OUTPUT tickets.h tickets.o
 add_library(DfOpsLintOnly OBJECT EXCLUDE_FROM_ALL
   ${examples}/ahead-of-time/main.c ${examples}/c-api/main.c ${examples}/downstream/Ledger.cpp
   ${examples}/driver/main.cpp ${examples}/fetch-content/main.cpp ../benchmarks/gpu/runner.c
-  Gpu/Inputs/CudaApiCheck.cpp Gpu/Inputs/FakeCuda.cpp)
+  ../benchmarks/python_calls.cpp Gpu/Inputs/CudaApiCheck.cpp Gpu/Inputs/FakeCuda.cpp)
 target_include_directories(DfOpsLintOnly SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(DfOpsLintOnly PRIVATE DfOpsMLIR)
 
 add_custom_target(dfops-test-depends ALL DEPENDS ${TABLEGEN_OUTPUT} tickets.h
   InjectASan InjectTSan DfOpsPlugin ModelTests RuntimeTests RuntimeTestsTSan capi-test dfops-fuzz
-  dfops-lsp-server dfops-opt dfops-run dfops-run-leak-checked dfops-wheel dfops-reference mail-opt)
+  dfops-lsp-server dfops-opt dfops-run dfops-run-leak-checked dfops-reference mail-opt)
+if(TARGET DfOpsPython)
+  add_dependencies(dfops-test-depends DfOpsPython)
+endif()
 add_custom_target(check-dfops
   COMMAND ${DFOPS_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run_tests.py ${PROJECT_BINARY_DIR}
   DEPENDS dfops-test-depends

@@ -12,6 +12,7 @@ config.test_exec_root = os.path.join(config.dfops_build, "test")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.dfops_build, "bin"), config.llvm_tools, os.environ["PATH"]]
 )
+config.environment["PYTHONPATH"] = os.path.join(config.dfops_build, "python")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
 # The seeded tests do this many times their usual work, from this seed.
@@ -23,6 +24,10 @@ if os.path.exists(f"{cuda}/bin/ptxas"):
     config.available_features.add("cuda-toolkit")
 if os.path.exists("/dev/nvidiactl"):
     config.available_features.add("gpu")
+# A Python with TensorFlow, PyTorch and JAX. `./dev test-long` sets it, and builds the wheel.
+if frameworks := os.environ.get("DFOPS_FRAMEWORKS"):
+    config.available_features.add("wheel")
+    config.substitutions.append(("%frameworks", frameworks))
 config.substitutions += [
     ("%cuda", cuda),
     ("%python", sys.executable),

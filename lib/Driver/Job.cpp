@@ -4,6 +4,8 @@
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 using namespace mlir;
 using namespace mlir::dfops;
 
@@ -68,6 +70,12 @@ llvm::Error Job::run(function_ref<void(const StepResult &)> report,
   DfOpsError *refusal = dfopsSessionCreate(&session);
   std::unique_ptr<DfOpsSession, decltype(&dfopsSessionDestroy)> owner(
       session, dfopsSessionDestroy);
+  if (watchSession)
+    watchSession(session);
+  llvm::scope_exit unwatch([&] {
+    if (watchSession)
+      watchSession(nullptr);
+  });
   if (refusal || (refusal = configure(session, options)) ||
       (refusal = dfopsSessionLoad(session, &module, &instance)) ||
       (!model.empty() &&

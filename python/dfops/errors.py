@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+from . import _native
+
 
 class CompileWarning(UserWarning):
     """A possible deadlock or race in a program."""
@@ -81,3 +83,4 @@ class UnauthenticatedError(Error):
 
 
 BY_CODE = {kind.code: kind for kind in Error.__subclasses__()}
+_native.helpers["create_error"] = lambda code, *texts: BY_CODE[code](*texts)

@@ -56,6 +56,9 @@ struct Job {
   /// The folder of a SavedModel, and the prefixes of the checkpoints before and
   /// after the steps. Empty for none.
   std::string model = {}, restore = {}, save = {};
+  /// Is given each run's session when it is new, and null before it ends, so
+  /// that another thread can cancel it. It may throw for a new one.
+  function_ref<void(DfOpsSession *)> watchSession = {};
 };
 
 } // namespace mlir::dfops

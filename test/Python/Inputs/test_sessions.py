@@ -13,7 +13,7 @@ import dfops
 from dfops import errors
 
 warnings.simplefilter("ignore", dfops.CompileWarning)
-PROGRAM = dfops.load(Path(__file__).parent / "../capi.mlir")
+PROGRAM = dfops.load(Path(__file__).parent / "../../Embed/capi.mlir")
 DOUBLING = """
 node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
 node { name: "y" op: "AddV2" input: "x" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
@@ -180,4 +180,5 @@ class Tests(unittest.TestCase):
         self.session.variable("count").assign(1, timeout_ms=0)
 
 
-unittest.main()
+if __name__ == "__main__":
+    unittest.main(warnings="ignore")
