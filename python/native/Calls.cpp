@@ -5,6 +5,7 @@
 #include "DfOps/Runtime/Interrupt.h"
 
 #include <algorithm>
+#include <future>
 #include <set>
 
 using namespace dfops::python;
@@ -21,6 +22,24 @@ void Signals::raiseIfAny() {
   survivingExit([&] { handle(); });
   raised->restore();
   throw nb::python_error();
+}
+
+void dfops::python::runStoppably(std::function<void()> body,
+                                 const std::function<void()> &stop) {
+  Signals signals;
+  std::future<void> done = std::async(std::launch::async, std::move(body));
+  {
+    WithoutGil released;
+    while (done.wait_for(std::chrono::milliseconds(10)) !=
+           std::future_status::ready) {
+      bool hasRaised = false;
+      released.withGil([&] { hasRaised = signals.handle(); });
+      if (hasRaised)
+        stop();
+    }
+  }
+  signals.raiseIfAny();
+  done.get();
 }
 
 /// After so many looks that saw no new call, the watching thread ends.

@@ -6,6 +6,7 @@
 #include "Bindings.h"
 
 #include <atomic>
+#include <functional>
 #include <optional>
 
 namespace dfops::python {
@@ -22,6 +23,12 @@ public:
 private:
   std::optional<nb::python_error> raised;
 };
+
+/// For long work that cannot be interrupted: runs `body` on a thread of its
+/// own, and meanwhile signal handlers. Once one has raised, it calls `stop`
+/// again and again until `body` has ended, and then raises that.
+void runStoppably(std::function<void()> body,
+                  const std::function<void()> &stop);
 
 /// Runs on the caller's thread, and costs no system call. `dfops._watch` looks
 /// in on one that takes long, so that signal handlers run and a wait that no

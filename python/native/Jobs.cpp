@@ -10,7 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include <future>
+#include <mutex>
 
 using namespace ::dfops::python;
 namespace driver = mlir::dfops;
@@ -90,7 +90,7 @@ public:
 
   nb::list explore(uint32_t numSchedules) const {
     std::vector<driver::ScheduleOutcome> outcomes;
-    runStoppably([&](const driver::Job &job) {
+    runJob([&](const driver::Job &job) {
       return driver::explore(job, numSchedules).moveInto(outcomes);
     });
     nb::list found;
@@ -118,7 +118,7 @@ public:
       path = encode(nb::cast<nb::str>(tracePath));
 
     std::vector<driver::StepResult> results;
-    runStoppably([&](const driver::Job &job) {
+    runJob([&](const driver::Job &job) {
       return withTrace(path, [&](driver::Trace *trace) {
         auto record = [&](const DfOpsEvent &event) {
           if (trace)
@@ -185,33 +185,15 @@ private:
     return refusal || !failure ? std::move(refusal) : refuse(failure);
   }
 
-  /// On a thread of its own: under a schedule, a call cannot be interrupted for
-  /// signal handlers without changing what the seed means.
-  void
-  runStoppably(llvm::function_ref<llvm::Error(const driver::Job &)> run) const {
+  /// Under a schedule, an interrupt would change what the seed means.
+  void runJob(llvm::function_ref<llvm::Error(const driver::Job &)> run) const {
     Stopper stopper;
-    Signals signals;
+    driver::Job job{*program.getModule(), steps, keepGoing};
+    job.watchSession = stopper;
     std::optional<driver::RunError> refusal;
-    std::future<void> done = std::async(std::launch::async, [&] {
-      llvm::handleAllErrors(
-          run({.module = *program.getModule(),
-               .steps = steps,
-               .keepGoing = keepGoing,
-               .watchSession = stopper}),
-          [&](const driver::RunError &error) { refusal = error; });
-    });
-    {
-      WithoutGil released;
-      while (done.wait_for(std::chrono::milliseconds(10)) !=
-             std::future_status::ready) {
-        bool hasRaised = false;
-        released.withGil([&] { hasRaised = signals.handle(); });
-        if (hasRaised)
-          stopper.stop();
-      }
-    }
-    signals.raiseIfAny();
-    done.get();
+    auto keep = [&](const driver::RunError &error) { refusal = error; };
+    runStoppably([&] { llvm::handleAllErrors(run(job), keep); },
+                 [&] { stopper.stop(); });
     if (refusal)
       raiseError(refusal->code, refusal->text, refusal->location);
   }
