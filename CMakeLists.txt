@@ -25,6 +25,8 @@ find_package(Threads REQUIRED)
 find_path(DFOPS_DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
 # Not the first python3 on the path, which may lack the system's packages.
 find_program(DFOPS_PYTHON python3 HINTS /usr/bin)
+find_library(DFOPS_FARMHASH_LIBRARY libfarmhash.a REQUIRED)
+find_path(DFOPS_HIGHWAYHASH_INCLUDE_DIR highwayhash/sip_hash.h REQUIRED)
 find_package(MLIR REQUIRED CONFIG)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "DfOps needs MLIR 22, but found ${LLVM_PACKAGE_VERSION}")

@@ -52,6 +52,8 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Recursion.cpp
   ToRuntime/Scopes.cpp
   ToRuntime/Staging.cpp
+  ToRuntime/Strings.cpp
+  ToRuntime/Tables.cpp
   ToRuntime/Values.cpp
   ToRuntime/Variables.cpp
   LINK DfOpsRtDialect DfOpsTransforms)

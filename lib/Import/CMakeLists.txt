@@ -92,6 +92,8 @@ add_dfops_library(DfOpsImport
   Ops/Signature.cpp
   Ops/Slices.cpp
   Ops/Staging.cpp
+  Ops/Strings.cpp
   Ops/Sync.cpp
+  Ops/Tables.cpp
   Ops/Variables.cpp
   LINK DfOpsDialect DfOpsGraphProto)

@@ -23,6 +23,10 @@ add_library(DfOpsRuntime SHARED
   Bundle/Reader.cpp
   Bundle/Slices.cpp
   Bundle/Writer.cpp
+  Tensor/Text/Edit.cpp
+  Tensor/Text/Hash.cpp
+  Tensor/Text/Numbers.cpp
+  Tensor/Text/Pieces.cpp
   Gpu/Cuda.cpp
   Gpu/Emulator.cpp
   Gpu/Gpu.cpp
@@ -48,9 +52,14 @@ add_library(DfOpsRuntime SHARED
   Resources/Staging/Elements.cpp
   Resources/Staging/Staging.cpp
   Resources/State.cpp
+  Resources/Table/Cells.cpp
+  Resources/Table/DenseEntries.cpp
+  Resources/Table/HashedEntries.cpp
   Resources/Table/Table.cpp
   Resources/Variable/Indexing.cpp
   Resources/Variable/Saving.cpp
+  Resources/Table/TextFile.cpp
+  Resources/Table/Vocabulary.cpp
   Resources/Variable/Scalars.cpp
   Resources/Variable/Streams.cpp
   Resources/Variable/Variable.cpp
@@ -76,6 +85,8 @@ find_library(DFOPS_SNAPPY libsnappy.a REQUIRED)
 find_path(DFOPS_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_PROTOZERO_INCLUDE_DIR})
 target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_LEVELDB} ${DFOPS_SNAPPY})
+target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_HIGHWAYHASH_INCLUDE_DIR})
+target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_FARMHASH_LIBRARY})
 target_compile_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 # Link-time optimisation takes its level from the link.
 target_link_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>

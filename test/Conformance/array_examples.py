@@ -66,8 +66,7 @@ REQUIRED = {
 }
 CHANGED = {"align": 's: "LEFT_RIGHT"'}
 REFUSED = {
-    "ListDiff LowerBound UpperBound": "DT_STRING",
-    "Unique UniqueV2 UniqueWithCounts UniqueWithCountsV2": "DT_STRING",
+    "LowerBound UpperBound": "DT_STRING",
     "SparseFillEmptyRowsGrad SparseTensorDenseMatMul StridedSliceGrad": "DT_BOOL DT_STRING",
     "MirrorPadGrad": "DT_BOOL DT_STRING",
     "Print": "first_n",

@@ -49,11 +49,19 @@ INPUTS: dict[str, list[Any]] = {
     "DestroyTemporaryVariable": ["temporary"],
     "DynamicStitch": [([2, 0], [1, 3]), (A, B)],
     "Fill": [[2, 3], 1],
+    "Fingerprint": [A, b"farmhash64"],
     "Gather Transpose": [A, ROW],
     "GatherV2": [A, FLAGS, 1],
     "If StatelessIf": [1, (A,)],
+    "InitializeTable InitializeTableV2": ["static table", [5, 2], ROW],
+    "InitializeTableFromTextFile InitializeTableFromTextFileV2": ["static table", 1],
     "IsVariableInitialized": ["ref"],
     "LeakyRelu": [[[-5, 2], [0, 7]]],
+    "LookupTableExport LookupTableExportV2 LookupTableSize LookupTableSizeV2": ["table"],
+    "LookupTableFind LookupTableFindV2": ["table", A, 0],
+    "LookupTableImport LookupTableImportV2 LookupTableInsert LookupTableInsertV2": ["table", A, B],
+    "LookupTableRemoveV2": ["table", A],
+    "MutableDenseHashTableV2 AnonymousMutableDenseHashTable": [0, 1],
     "MutexLock": ["mutex"],
     "OneHot": [FLAGS, 3, 1, 0],
     "PartitionedCall StatefulPartitionedCall While StatelessWhile": [(A,)],
@@ -63,6 +71,7 @@ INPUTS: dict[str, list[Any]] = {
     "QueueEnqueueV2": ["queue", (1,)],
     "Range": [1, 8, 3],
     "Reciprocal": [B],
+    "ReduceJoin": [A, 1],
     "Reshape": [A, [-1, 1]],
     "ResourceGather": ["variable", ROW],
     "Select SelectV2": [FLAGS, A, B],
@@ -70,6 +79,9 @@ INPUTS: dict[str, list[Any]] = {
     "Split": [1, A],
     "Squeeze": [[[ROW]]],
     "StridedSlice": [CUBE, [1, 0], [1, 2], [1, 1]],
+    "StringJoin": [(A, B)],
+    "StringSplit StringSplitV2": [[1221, 232], 2],
+    "Substr": [[123, 45], ROW, [1, 2]],
     "Tile": [A, [2, 1]],
 }
 INPUTS |= maths_examples.INPUTS
@@ -87,6 +99,11 @@ REQUIRED = {
     "num": "i: 2",
     "num_split": "i: 2",
     "limit": "i: 3",
+    "num_buckets": "i: 1000",
+    "key": "list { i: 1 i: 2 }",
+    "key_index": "i: -2",
+    "value_index": "i: -1",
+    "value_shape": "shape { dim { size: 2 } }",
     "component_index": "i: 0",
     "has_known_shape": "b: true",
     "shape": MATRIX,
@@ -106,18 +123,26 @@ CHANGED = {
     "config": r's: "\230\001\001"',
     "config_proto": r's: "R\005R\003\230\001\001"',
     "data_format": 's: "NCHW"',
+    "delimiter": 's: ","',
+    "encoding": 's: "utf-8"',
     "executor_type": 's: "SINGLE_THREADED_EXECUTOR"',
     "fill": 's: "0"',
     "memory_limit": "i: 4096",
     "reduction_type": 's: "SUM"',
+    "initial_num_buckets": "i: 8",
+    "max_load_factor": "f: 0.5",
     "output_shapes": f"list {{ {MATRIX} }}",
     "shape": "shape { dim { size: 5 } }",
     "shapes": "list { shape { dim { size: 5 } } }",
     "squeeze_dims": "list { i: 1 }",
+    "unit": 's: "UTF8_CHAR"',
+    "value_shape": "shape { dim { size: 5 } }",
 }
 REQUIRED |= list_examples.REQUIRED
 CHANGED |= list_examples.CHANGED
 CHANGED |= array_examples.CHANGED
+# The attributes that give the dtype of a table's keys, and what TensorFlow has kernels for.
+KEY_ATTRS, KEY_DTYPES = ("key_dtype", "Tkey", "Tkeys", "Tin"), ["DT_STRING", "DT_INT32", "DT_INT64"]
 FIELDS = {
     "DT_FLOAT": "float_val",
     "DT_DOUBLE": "double_val",
@@ -133,6 +158,7 @@ FIELDS = {
 
 
 def tensor_text(value: Any, dtype: str) -> str:
+    value = value.decode() if isinstance(value, bytes) else value
     dims, items = "", [value]
     while isinstance(items[0], list):
         dims += f"dim {{ size: {len(items[0])} }} "
@@ -161,7 +187,7 @@ def default_text(attr: Json) -> str:
     if kind in ("list", "shape"):
         return f"{kind} {{ {'unknown_rank: true' if value else ''} }}"
     if kind == "s":
-        return f's: "{base64.b64decode(value).decode()}"'
+        return f"s: {json.dumps(base64.b64decode(value).decode())}"
     return f"{kind}: {value}"
 
 
@@ -208,9 +234,13 @@ class Example:
 
     def choose_dtype(self, attr: Json) -> str:
         name = attr["name"]
+        if "Table" in self.op and self.attr != name:
+            return KEY_DTYPES[0] if name in KEY_ATTRS else "DT_INT64"
+        if self.op == "AsString" and self.attr != name:
+            return "DT_FLOAT"
         if self.attr == name or {self.attr, name} in ({"Tin", "Tout"}, {"dtypes", "fake_dtypes"}):
             return self.value
-        if self.op == "AsString" or name == "DstT":
+        if name == "DstT":
             return "DT_INT32"
         default = attr.get("default_value", {}).get("type")
         return default or ("DT_BOOL" if name == "Tcond" else allowed_dtypes(attr)[0])
@@ -267,6 +297,8 @@ class Example:
         if kind in ("mutex", "lock"):
             mutex = self.node(name, "MutexV2", [], shared_name=f's: "{name}"')
             return self.node(f"{name}/lock", "MutexLock", [mutex]) if kind == "lock" else mutex
+        if kind.endswith("table"):
+            return self.table(is_static=kind.startswith("static"))
         if kind == "accumulator":
             return containers.add_accumulator(self)
         if kind in ("queue", "ref queue", "barrier"):
@@ -306,6 +338,20 @@ class Example:
         self.node(name, op, [], dtype=dtype, shape=shape)
         return self.node(f"{name}/fill", "Assign", inputs, T=dtype)
 
+    def table(self, is_static: bool) -> str:
+        """A mutable table holds one key."""
+        name, v2 = f"{self.name}/in", "V2" * self.op.endswith("V2")
+        key, value = [*self.dtypes.values(), *["DT_STRING", "DT_INT64"][len(self.dtypes) :]]
+        op = "HashTable" if is_static else "MutableHashTable"
+        self.node(name, op + v2, [], key_dtype=f"type: {key}", value_dtype=f"type: {value}")
+        self.read = self.node(f"{self.name}/read", f"LookupTableSize{v2}", [name, f"^{self.name}"])
+        if not is_static:
+            inputs = [name, self.constant(5, key), self.constant(1, value)]
+            types = {"Tin": f"type: {key}", "Tout": f"type: {value}"}
+            self.node(f"{name}/fill", f"LookupTableInsert{v2}", inputs, **types)
+            self.after.append(f"^{name}/fill")
+        return name
+
     def choose_step(self) -> str:
         """Fetches every output that can be fetched."""
         name, dtype = self.name, f"type: {self.dtype}"
@@ -321,6 +367,9 @@ class Example:
                 f"{name}/end", "DestroyTemporaryVariable", [filled], T=dtype, var_name=own
             )
             return f"{end}:0"
+        if "HashTable" in self.op:
+            v2 = "" if self.definition["output_arg"][0].get("is_ref") else "V2"
+            return self.node(f"{name}/use", f"LookupTableSize{v2}", [name]) + ":0"
         if self.op in (
             "VarHandleOp",
             "Variable",
@@ -372,7 +421,11 @@ def examples(op: str) -> Iterator[Example]:
             others = [d for d in allowed_dtypes(attr) if d != plain.dtypes[attr["name"]]]
             if op in variable_examples.OPTIMIZERS and attr["name"] == "T" and op != "ApplyAdam":
                 others = [dtype for dtype in others if dtype in FLOATS]
+            if "Table" in op and attr["name"] in KEY_ATTRS:
+                others = KEY_DTYPES[1:]
             yield from (Example(op, attr["name"], dtype) for dtype in others)
+        elif "Table" in op and attr["name"] == "shared_name":
+            yield Example(op, "shared_name", f's: "of {op}"')
         elif "default_value" in attr:
             own = maths_examples.changed_attrs(op).get(attr["name"])
             yield Example(op, attr["name"], own or changed_text(attr))
@@ -399,15 +452,15 @@ def graph_text(chosen: list[Example]) -> str:
     return "\n".join(lines + rest)
 
 
-# What docs/tensorflow.md lists as refused: an op, and then attributes or dtypes.
 FLOATS = "DT_FLOAT DT_DOUBLE DT_HALF DT_BFLOAT16"
+# What docs/tensorflow.md lists as refused: an op, and then attributes or dtypes.
 REFUSED = {
-    "Add Equal NotEqual Cast": "DT_STRING",
+    "Cast": "DT_STRING",
+    "StringLower StringUpper": "encoding",
     "ApplyAdam": " ".join(f"DT_{sign}INT{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64)),
     "ScatterNd TensorScatterAdd TensorScatterMin TensorScatterMax": "DT_STRING",
     "ResourceScatterNdAdd ResourceScatterNdMin ResourceScatterNdMax": "DT_STRING",
     "ResourceScatterNdSub TensorScatterSub": "DT_BOOL DT_STRING",
-    "AsString": f"{FLOATS} precision scientific shortest width fill",
     "AssignAddVariableOp AssignSubVariableOp": "DT_BOOL DT_STRING",
     "Barrier": "capacity",
     "Complex ComplexAbs Real Imag Angle RFFT RFFT2D RFFT3D IRFFT IRFFT2D IRFFT3D": "DT_DOUBLE",
@@ -420,8 +473,6 @@ REFUSED |= array_examples.REFUSED
 
 def is_refused(example: Example) -> bool:
     if containers.is_refused(example):
-        return True
-    if (example.attr, example.value) == ("Tcond", "DT_STRING"):
         return True
     return any(
         example.op in ops.split() and {example.attr, example.value} & set(causes.split())

@@ -29,6 +29,9 @@ struct GraphImportOptions {
   std::map<std::string, std::optional<std::vector<int64_t>>> feeds;
   /// Choose among the graphs of a SavedModel.
   std::vector<std::string> tags = {};
+  /// For a model: its folder, outside which its ops read no file. Empty for a
+  /// graph that may read any.
+  std::string folder = {};
 };
 
 /// Whether the path ends in `.pb` or `.pbtxt`.

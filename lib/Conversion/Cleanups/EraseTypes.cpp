@@ -2,6 +2,8 @@
 
 #include "../Support/GpuKernels.h"
 
+#include "DfOps/Runtime/Families/Tables.h"
+
 namespace mlir::dfops {
 #define GEN_PASS_DEF_ERASETYPESPASS
 #include "DfOps/Conversion/Passes.h.inc"
@@ -21,12 +23,14 @@ static std::optional<Type> eraseType(Type type) {
   return std::nullopt;
 }
 
-/// The types of the handles that may name a resource with an index. The others
-/// live as long as the session, and so need no counting.
+/// The types of the handles that may name a resource with an index, or with no
+/// name. The others live as long as the session, and so need no counting.
 static DenseSet<Type> findCountedHandleTypes(ModuleOp module) {
   DenseSet<Type> types;
   module.walk([&](rt::CallOp call) {
-    if (call.getCallee() == DFOPS_RUNTIME(dfopsFamilyMember).name)
+    if (llvm::is_contained({DFOPS_RUNTIME(dfopsFamilyMember).name,
+                            DFOPS_RUNTIME(dfopsTableCreate).name},
+                           call.getCallee()))
       types.insert(call.getOutputs().front().getType());
   });
   return types;

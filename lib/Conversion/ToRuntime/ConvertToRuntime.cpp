@@ -19,9 +19,9 @@ using namespace mlir;
 using namespace mlir::dfops;
 
 static constexpr std::array kFamilies = {
-    lowerVariableOp, lowerMutexOp,       lowerContainerOp,
-    lowerControlOp,  lowerValueOp,       lowerListOp,
-    lowerRandomOp,   lowerAccumulatorOp, lowerStagingOp,
+    lowerVariableOp, lowerMutexOp,  lowerContainerOp, lowerControlOp,
+    lowerValueOp,    lowerListOp,   lowerRandomOp,    lowerAccumulatorOp,
+    lowerStagingOp,  lowerStringOp, lowerTableOp,
 };
 
 /// All CPU devices are this process, so placement leaves no trace.

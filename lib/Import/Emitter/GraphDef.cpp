@@ -55,6 +55,7 @@ OwningOpRef<ModuleOp> graph::importSteps(const tf::GraphDef &graphDef,
 
   OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(context));
   Importer importer(graphDef, *module);
+  importer.folder = options.folder;
   for (auto [step, graph] : llvm::zip_equal(steps, graphs))
     if (failed(importer.addStep(step, *graph, options)))
       return nullptr;

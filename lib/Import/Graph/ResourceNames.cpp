@@ -21,7 +21,8 @@ static bool isRefVariable(StringRef op) {
 
 static StringRef getSharedName(const tf::NodeDef &def) {
   StringRef name = getGivenAttr(def.attr(), "shared_name").s();
-  if (name.empty() && isRefVariable(def.op()))
+  if (name.empty() && (isRefVariable(def.op()) ||
+                       getGivenAttr(def.attr(), "use_node_name_sharing").b()))
     return def.name();
   return name == kAnonymous ? "" : name;
 }
@@ -34,7 +35,7 @@ bool graph::isQueueHandle(StringRef op) {
 }
 
 static bool isHandle(const tf::NodeDef &def) {
-  return isQueueHandle(def.op()) ||
+  return StringRef(def.op()).contains("HashTable") || isQueueHandle(def.op()) ||
          StringRef(def.op()).ends_with("ConditionalAccumulator") ||
          llvm::is_contained(
              {"VarHandleOp", "Variable", "VariableV2", "MutexV2", "Barrier"},

@@ -6,6 +6,7 @@
 #include "Signatures.h"
 
 #include "DfOps/Dialect/DfOps/Attributes.h"
+#include "DfOps/Dialect/DfOps/Families/Tables.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -75,6 +76,9 @@ static LogicalResult locateAssets(MetaGraphDef &meta, Complain refuse) {
   }
 
   tf::GraphDef &graph = *meta.mutable_graph_def();
+  // A graph that could assign it would choose where it may read.
+  if (StringRef(graph.SerializeAsString()).contains(kFolderName))
+    return refuse() << "uses the reserved name '" << kFolderName << "'";
   const std::string folder = std::string(kFolderName) + "/read";
   for (int i = 0, numNodes = graph.node_size(); i < numNodes; ++i) {
     std::string name = graph.node(i).name();
@@ -95,6 +99,19 @@ static LogicalResult locateAssets(MetaGraphDef &meta, Complain refuse) {
   *graph.add_node() =
       makeStringNode(folder, "ReadVariableOp", "dtype", {kFolderName});
   return success();
+}
+
+/// Confines its reading to the folder that the model is started from, in place
+/// of the one that it was imported from.
+static void followFolder(TableLoadOp load) {
+  ImplicitLocOpBuilder builder(load.getLoc(), load);
+  VarHandleOp::Properties properties = {};
+  properties.shared_name = builder.getStringAttr(kFolderName);
+  Type type = VarType::get(load.getContext(), load.getPath().getType());
+  auto variable =
+      VarHandleOp::create(builder, TypeRange(type), ValueRange(), properties);
+  load.getWithinMutable().assign(ReadOp::create(builder, variable.getResult()));
+  load.removeFolderAttr();
 }
 
 /// Its outputs are the nodes that run once the weights are read.
@@ -168,10 +185,12 @@ static OwningOpRef<ModuleOp> importSavedModel(llvm::MemoryBufferRef file,
   (void)llvm::sys::fs::make_absolute(folder);
   llvm::sys::path::remove_filename(folder);
   llvm::sys::path::remove_dots(folder);
+  options.folder = folder.str();
   OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(context));
   (*module)->setAttr(kSavedModelAttr, StringAttr::get(context, folder));
   if (failed(addSignatures(*meta, options, *module, refuse)))
     return nullptr;
+  module->walk(followFolder);
   addCheckpointKeys(*meta, *module);
   return module;
 }

@@ -2,6 +2,7 @@
 
 #include "OpInfo.h"
 #include "Regions.h"
+#include "Strings.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -25,15 +26,16 @@ Values graph::inlineInto(NodeBuilder &b, Block &block, const Graph &function,
   return results.value_or(Values());
 }
 
-/// A scalar is true unless it is zero, and any other tensor unless it is empty.
+/// A number is true unless it is zero, and anything else unless it is empty.
 static Value toCondition(NodeBuilder &b, Value value) {
-  if (!isValueType(value.getType()) || isa<StringType>(getElementType(value))) {
-    b.refuse() << "cannot have a condition of "
-               << (isValueType(value.getType()) ? "DT_STRING" : "DT_RESOURCE");
+  if (!isValueType(value.getType())) {
+    b.refuse() << "cannot have a condition of DT_RESOURCE";
     return b.number(0, b.getI1Type());
   }
   auto ofScalar = [&] {
-    return b.castScalar(b.withRank(value, 0), b.getI1Type());
+    Value scalar = b.withRank(value, 0);
+    return holdsStrings(scalar.getType()) ? hasCharacters(b, scalar)
+                                          : b.castScalar(scalar, b.getI1Type());
   };
   auto ofTensor = [&] { return b.castScalar(b.getSize(value), b.getI1Type()); };
   if (hasRank(value))

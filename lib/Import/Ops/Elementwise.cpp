@@ -1,6 +1,7 @@
 //===- Elementwise.cpp - Maths on each element ----------------------------===//
 
 #include "Pointwise.h"
+#include "Strings.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -11,10 +12,26 @@ using S = Scalar;
 
 namespace {
 
+/// Extends an op on numbers.
+OpInfo orOnStrings(OpInfo info, Value (*onStrings)(NodeBuilder &)) {
+  info.dtypes |= kString;
+  info.convert = [=, onNumbers = info.convert](NodeBuilder &b) {
+    holdsStrings(b.input(0).getType()) ? b.setResult(onStrings(b))
+                                       : onNumbers(b);
+  };
+  return info;
+}
+
+Value tellStringsApart(NodeBuilder &b) {
+  return b.map(compareStrings(b), b.getI1Type(),
+               [&](ValueRange same) { return (!S{&b, same[0]}).value; });
+}
+
 /// Without `incompatible_shape_error`, shapes that do not broadcast give a
 /// scalar.
 OpInfo equality(S (*formula)(S, S), bool ifIncompatible) {
-  OpInfo info = pointwise(kNumber | kBool, formula, Gives::Bool);
+  OpInfo info = orOnStrings(pointwise(kNumber | kBool, formula, Gives::Bool),
+                            ifIncompatible ? tellStringsApart : compareStrings);
   info.convert = [=, compare = info.convert](NodeBuilder &b) {
     if (b.getBool("incompatible_shape_error") ||
         hasRankZero(b.input(0).getType()) || hasRankZero(b.input(1).getType()))
@@ -168,17 +185,11 @@ void convertBiasAdd(NodeBuilder &b) {
       1));
 }
 
-void convertAsString(NodeBuilder &b) {
-  b.setResult(isa<StringType>(getElementType(b.input(0)))
-                  ? b.input(0)
-                  : ToStringOp::create(b, b.input(0)));
-}
-
 } // namespace
 
 void graph::addElementwiseOps(OpTable &table) {
-  table["Add"] = table["AddV2"] =
-      pointwise(kNumber, +[](S x, S y) { return x + y; });
+  table["Add"] = table["AddV2"] = orOnStrings(
+      pointwise(kNumber, +[](S x, S y) { return x + y; }), addStrings);
   table["Sub"] = pointwise(kNumber, +[](S x, S y) { return x - y; });
   table["Mul"] = pointwise(kNumber, +[](S x, S y) { return x * y; });
   table["Div"] = table["RealDiv"] =
@@ -264,5 +275,4 @@ void graph::addElementwiseOps(OpTable &table) {
   table["Select"] = {"bTT", convertSelect};
   table["SelectV2"] = {"bTT", convertSelectV2};
   table["BiasAdd"] = table["BiasAddV1"] = {"TT", convertBiasAdd, kNumber};
-  table["AsString"] = {"T", convertAsString, kInteger | kBool | kString};
 }

@@ -29,6 +29,8 @@ public:
   const ResourceNames resources;
   /// The version of the TensorFlow that wrote the file.
   const int producer;
+  /// As in `GraphImportOptions`.
+  std::string folder;
 };
 
 /// Builds the ops of one node. A refusal is sticky: after it, attributes have

@@ -31,7 +31,7 @@ struct OpInfo {
   ///   i  a value of signed integers           b  a value of bool
   ///   v  a variable handle                    r  a ref
   ///   m  a mutex     l  a lock     q  a queue     k  a (keyed) barrier
-  ///   a  any value or handle
+  ///   a  any value or handle                  h  a (hash) table
   ///
   /// The inputs are checked against it, and against TensorFlow's registry,
   /// before `convert` runs.

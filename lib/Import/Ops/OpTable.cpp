@@ -21,10 +21,13 @@ static const OpTable &getOpTable() {
          {addElementwiseOps, addShapeOps, addSliceOps, addReductionOps,
           addVariableOps, addSyncOps, addQueueOps, addStagingOps,
           addAccumulatorOps, addControlOps, addArrayOps, addListOps,
-          addTensorArrayOps, addOptimizerOps, addScatterNdOps, addRandomOps})
+          addTensorArrayOps, addOptimizerOps, addScatterNdOps, addRandomOps,
+          addTableOps})
       add(all);
     addMathsOps(all);
     addNeuralOps(all);
+    // Last, since it extends ops of the other families.
+    addStringOps(all);
     return all;
   }();
   return table;

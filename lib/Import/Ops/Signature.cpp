@@ -3,6 +3,7 @@
 #include "Signature.h"
 
 #include "DfOps/Dialect/DfOps/Families/Lists.h"
+#include "DfOps/Dialect/DfOps/Families/Tables.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -53,6 +54,8 @@ static void prepareInput(NodeBuilder &b, unsigned dtypes, size_t position,
     return expect(isValueType(type) && own.isInteger(1), "bool");
   case 't':
     return expect(isValueType(type), "a tensor");
+  case 'h':
+    return expect(isa<TableType>(type), "a table");
   case 'm':
     return expect(isa<MutexType>(type), "a mutex");
   case 'l':
@@ -96,7 +99,7 @@ void graph::prepareInputs(NodeBuilder &b, const OpInfo &info) {
 static tf::DataType getDTypeOf(Value value, const ArgDef &arg,
                                tf::DataType stated) {
   Type type = value.getType();
-  if (isa<BarrierType>(type))
+  if (isa<BarrierType>(type) || (arg.is_ref() && isa<TableType>(type)))
     return tf::DT_STRING;
   if (isa<LockType, ListType>(type))
     return tf::DT_VARIANT;

@@ -71,6 +71,8 @@ static bool race(const Event &update, const Event &other) {
 }
 
 static std::string suggestAtomicOp(const Event &update) {
+  if (!isStorageType(update.op->getOperand(0).getType()))
+    return "leave the writing to one task";
   if (update.basis->asksForValue())
     return "assign it before the tasks start";
   StringRef atomic =
@@ -96,11 +98,13 @@ static void report(const Event &update, const Event &other) {
                                 : "another task writes it here");
   if (&other != &update)
     noteContext(warning, other);
+  Type type = update.op->getOperand(0).getType();
   warning.attachNote(update.op->getLoc())
       << "hold one mutex from the read to the write, and in every other "
          "writer; or "
-      << suggestAtomicOp(update)
-      << "; or declare the variable with {allow_lost_updates}";
+      << suggestAtomicOp(update) << "; or declare the "
+      << (isStorageType(type) ? "variable" : getKindName(type))
+      << " with {allow_lost_updates}";
 }
 
 namespace {

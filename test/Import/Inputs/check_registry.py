@@ -24,6 +24,7 @@ HINTS += "init sorted sparse_gradient".split()
 NO_HINTS = {("Print", "message"), ("SparseToDense", "validate_indices")}
 # The examples cannot show these; cases/functions and cases/attributes do.
 SHOWN_ELSEWHERE = """config config_proto incompatible_shape_error Truncate""".split()
+SHOWN_ELSEWHERE += ["use_node_name_sharing"]
 
 
 def run(text, steps):
