@@ -50,7 +50,7 @@ class Inputs:
 
 
 def topic(usual, **options):
-    """Registers a function that yields steps. Most are left out where the topic is `usual`."""
+    """Registers a function that yields steps. `usual` is the entry that every test run has."""
 
     def register(steps):
         def build(c, known):
@@ -86,7 +86,7 @@ ONES = [1, 1, 1, 1]
 PLAIN = {"strides": ONES, "padding": "VALID"}
 
 
-@topic("but_batch")
+@topic("all")
 def convolutions(x):
     """Convolutions and their gradients, and shapes that do not fit."""
 
@@ -111,14 +111,13 @@ def convolutions(x):
     )
     yield raw.Conv2D(input=x(1, 1, 3, 1), filter=x(3, 2, 1, 1), **PLAIN)
     yield raw.Conv2D(input=x(1, 3, 3, 3), filter=x(2, 2, 2, 1), **PLAIN)
-    if x.known == "but_batch":
-        return
     yield layer(raw.DepthwiseConv2dNative, [2, 3, 4, 2], [2, 2, 2, 3], **PLAIN)
     yield layer(
         raw.Conv3D, [1, 3, 4, 3, 2], [2, 3, 1, 2, 2], strides=[1, 1, 2, 2, 1], padding="SAME"
     )
     yield layer(raw.Conv2D, [0, 3, 3, 1], [2, 2, 1, 2], **PLAIN)
     yield raw.Conv2D(input=x(1, 3, 3, 4), filter=x(2, 2, 2, 6), **PLAIN)
+    yield raw.Conv2D(input=x(1, 3, 3, 2), filter=x(2, 2, 2, 0), **PLAIN)
     yield raw.Conv2D(input=x(1, 3, 3, 2, dtype=i32), filter=x(2, 2, 2, 2, dtype=i32), **PLAIN)
     yield raw.Conv2DBackpropInput(
         input_sizes=[3, 3], filter=x(2, 2, 2, 1), out_backprop=x(2, 2, 2, 1), **PLAIN
@@ -161,7 +160,7 @@ def convolve(image, kernel, gradient_of, strides, dilations):
     return y, dy, dx, dw
 
 
-@topic("all", tensorflow="Has most of these only on a GPU.")
+@topic("but_batch", tensorflow="Has most of these only on a GPU.")
 def channels_first(x):
     """Channels first, with groups and dilations, and large enough to be tiled and shared."""
     x.outputs, x.expected = [], []
@@ -180,7 +179,7 @@ def channels_first(x):
         ([2, 7, 6, 4], [3, 2, 2, 6], [2, 1], [3, 2]),
         ([3, 12, 20, 8], [3, 3, 8, 20], [1, 2], [1, 1]),
         ([1, 4, 3, 5, 2], [2, 2, 2, 2, 3], [1, 3, 2], [2, 1, 2]),
-    ][: 2 if x.known == "all" else 3]:
+    ][: 2 if x.known == "but_batch" else 3]:
         image, kernel = x.numbers(*shape), x.numbers(*taps)
         y, dy, dx, dw = convolve(image, kernel, x.numbers, strides, dilations)
         name, version, layout = (
@@ -207,7 +206,7 @@ def channels_first(x):
     return []
 
 
-@topic("but_batch")
+@topic("all")
 def pooling(x):
     """Pooling and its gradients, with ties and windows that overlap."""
 
@@ -219,8 +218,6 @@ def pooling(x):
     same = {"ksize": [1, 3, 2, 1], "strides": [1, 2, 1, 1], "padding": "SAME"}
     yield [layer(op, [2, 5, 4, 2], **same) for op in (raw.MaxPool, raw.AvgPool)]
     yield raw.MaxPool(input=x(1, 1, 3, 1), ksize=[1, 3, 1, 1], **PLAIN)
-    if x.known == "but_batch":
-        return
     sparse = {"ksize": [1, 2, 1, 1], "strides": [1, 3, 2, 1], "padding": "VALID"}
     yield [layer(op, [1, 6, 4, 2], **sparse) for op in (raw.MaxPool, raw.AvgPool, raw.MaxPoolV2)]
     explicit = {"padding": "EXPLICIT", "explicit_paddings": [0, 0, 2, 0, 1, 1, 0, 0]}
@@ -239,7 +236,7 @@ def pooling(x):
     yield layer(raw.MaxPool, [0, 3, 3, 1], **same)
 
 
-@topic("but_batch")
+@topic("all")
 def normalization(x):
     """Batch and local normalisation, cross-entropy, and their gradients."""
 
@@ -270,8 +267,6 @@ def normalization(x):
         dense(x(2, 3), x(1, 3)),
     ]
     yield sparse(x(2, 3), x.sizes(0, 3))[1]
-    if x.known == "but_batch":
-        return
     yield batch_norm([2, 3, 2, 2], -1, is_training=False)
     yield batch_norm([2, 2, 1, 2, 3], 1, data_format="NCDHW")
     image = x(1, 2, 2, 6)
@@ -343,7 +338,7 @@ def images(x):
     yield raw.ResizeBilinear(images=x(1, 0, 2, 1), size=x.sizes(2, 2))
 
 
-@topic("rank")
+@topic("all")
 def einsum(x):
     """Einsum with diagonals, ellipses and scalars, and the stacked products."""
 
@@ -360,8 +355,6 @@ def einsum(x):
         einsum("aab->bb", [2, 2, 3]),
     ]
     yield einsum("ab,bc->ac", [2, 3], [2, 2])
-    if x.known == "rank":
-        return
     yield [
         einsum("a...b,bc->c...a", [2, 2, 1, 3], [3, 2]),
         einsum("ab,cd->ca", [2, 3], [3, 2]),
@@ -399,6 +392,11 @@ def fourier(x):
     ]
     if x.known == "but_batch":
         return
+    if x.known == "all":
+        audio = tf.ensure_shape(x(2, 20), [2, 20]) / 8
+        spectrogram = tf.signal.stft(audio, 6, 4)
+        yield with_gradients(tf.abs(tf.roll(spectrogram, 1, 2)[:, 1:, ::2]), audio)
+        yield with_gradients(tf.signal.inverse_stft(tf.cumsum(spectrogram, 1), 6, 4), audio)
     yield [parts(raw.FFT(input=x.complex(2, n))) for n in (0, 1, 14)]
     yield parts(raw.FFT2D(input=x.complex(3, 4)))
     yield parts(real(raw.RFFT2D, [2, 3, 5], 2, 5))

@@ -97,13 +97,19 @@ class Registry(unittest.TestCase):
             and not is_refused(example)
         ]
         self.assertTrue(changed)
-        for example in changed:
+
+        def unchanged(example):
             (attr,) = (a for a in example.all_attrs() if a["name"] == example.attr)
             usual = Example(example.op).attrs.get(example.attr) or default_text(attr)
-            plain = Example(example.op, example.attr, usual)
-            same = self.imported([example]) == self.imported([plain])
+            return Example(example.op, example.attr, usual)
+
+        def import_steps(examples):
+            return re.findall(r"(?ms)^  func\.func @.*?^  }$", self.imported(examples))
+
+        steps = import_steps(changed), import_steps(list(map(unchanged, changed)))
+        for example, step, plain in zip(changed, *steps, strict=True):
             is_hint = example.attr in HINTS and (example.op, example.attr) not in NO_HINTS
-            self.assertEqual(same, is_hint, example.name)
+            self.assertEqual(step == plain, is_hint, example.name)
 
     def test_a_dtype_that_disagrees_or_is_not_allowed(self):
         for op in OPS:

@@ -127,19 +127,18 @@ OpTable graph::getComplexForms(const OpTable &table) {
   static constexpr StringLiteral kMovers =
       "BroadcastTo Case ConcatV2 EnsureShape ExpandDims Fill Gather GatherNd "
       "GatherV2 Identity IdentityN If MirrorPad Pack Pad PadV2 PartitionedCall "
-      "PreventGradient Rank Reshape ReverseV2 Select SelectV2 Shape ShapeN "
-      "Size Slice Snapshot Split SplitV Squeeze StatefulPartitionedCall "
-      "StatelessCase StatelessIf StatelessWhile StopGradient StridedSlice "
-      "StridedSliceGrad Tile Transpose Unpack While ZerosLike";
+      "PlaceholderWithDefault PreventGradient Rank Reshape ReverseV2 Roll "
+      "Select SelectV2 Shape ShapeN Size Slice Snapshot Split SplitV Squeeze "
+      "StatefulPartitionedCall StatelessCase StatelessIf StatelessWhile "
+      "StopGradient StridedSlice StridedSliceGrad Tile Transpose Unpack While "
+      "ZerosLike";
   static constexpr StringLiteral kLinear =
       "AddN Cumsum Mean Sum UnsortedSegmentSum";
   OpTable forms;
   for (StringRef name : llvm::split(kMovers, ' '))
-    if (table.contains(name))
-      forms[name] = table.at(name);
+    forms[name] = table.at(name);
   for (StringRef name : llvm::split(kLinear, ' '))
-    if (table.contains(name))
-      forms[name] = byParts(table.at(name));
+    forms[name] = byParts(table.at(name));
   addComplexOps(forms);
   addFourierOps(forms);
 

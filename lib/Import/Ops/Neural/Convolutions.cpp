@@ -38,6 +38,11 @@ public:
     Value image = enter(b.input(0)), filter = getFilter();
     Dims imageDims = b.getDims(image);
     place(imageDims, b.getDims(filter));
+    if (kind != Kind::Depthwise)
+      b.require(
+          b.either(b.less(b.index(0), b.getSize(filter)),
+                   b.equal(b.product(window.getOutputDims(channels.out)), 0)),
+          "the filter is empty");
     image = fitImage(image, imageDims);
     leave(convolve(window, image, filter, channels));
   }
@@ -65,8 +70,6 @@ private:
     } else {
       Value groups = b.div(depth, in);
       channels = {groups, in, b.div(out, groups)};
-      b.require(b.less(b.index(0), b.product(filterDims)),
-                "the filter is empty");
       b.require(b.equal(b.mul(groups, channels.out), out),
                 "the filter's outputs are no multiple of the groups");
     }
