@@ -14,8 +14,6 @@ foreach(sanitizer ASan TSan)
   target_compile_options(${library} PUBLIC ${${sanitizer}} -gline-tables-only)
   target_link_options(${library} PUBLIC ${${sanitizer}}
     LINKER:--wrap=fsync,--wrap=link,--wrap=rename,--wrap=unlink)
-  target_link_libraries(${library} PRIVATE ${DFOPS_FARMHASH_LIBRARY})
-  target_link_options(${library} PUBLIC ${${sanitizer}})
   set_target_properties(${library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endforeach()
 

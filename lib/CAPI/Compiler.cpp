@@ -21,11 +21,32 @@ using namespace mlir::dfops;
 
 MLIR_DEFINE_CAPI_DIALECT_REGISTRATION(DfOps, dfops, DfOpsDialect)
 
+/// By step, and by the position of an argument or a result.
+using PortNames = llvm::StringMap<std::map<int64_t, std::string>>;
+
 struct DfOpsProgram {
   std::unique_ptr<Jit> jit;
-  std::string diagnostics;
-  std::map<std::pair<std::string, int64_t>, std::string> feedNames;
+  std::string diagnostics, modelFolder;
+  PortNames feedNames, fetchNames;
 };
+
+static void recordPortNames(func::FuncOp step, DfOpsProgram &program) {
+  for (unsigned i = 0; i < step.getNumArguments(); ++i)
+    if (auto name = step.getArgAttrOfType<StringAttr>(i, kFeedAttr))
+      program.feedNames[step.getName()][i] = name.str();
+  for (unsigned i = 0; i < step.getNumResults(); ++i)
+    if (auto name = step.getResultAttrOfType<StringAttr>(i, kFetchAttr))
+      program.fetchNames[step.getName()][i] = name.str();
+}
+
+static const char *findPortName(const PortNames &names, const char *step,
+                                int64_t position) {
+  auto ports = step ? names.find(step) : names.end();
+  if (ports == names.end())
+    return nullptr;
+  auto found = ports->second.find(position);
+  return found == ports->second.end() ? nullptr : found->second.c_str();
+}
 
 namespace {
 /// Emits diagnostics and returns null on failure.
@@ -52,9 +73,8 @@ DfOpsError *compileIn(MLIRContext &context, Loader load,
   DiagnosticPrinter printer(sources, &context, stream);
   if (OwningOpRef<ModuleOp> module = load(flags.import, sources, &context)) {
     for (auto function : module->getOps<func::FuncOp>())
-      for (unsigned i = 0; i < function.getNumArguments(); ++i)
-        if (auto name = function.getArgAttrOfType<StringAttr>(i, kFeedAttr))
-          program->feedNames[{function.getName().str(), i}] = name.str();
+      recordPortNames(function, *program);
+    program->modelFolder = getModelFolder(*module);
     program->jit = compileProgram(*module, flags.compile);
   }
   if (!program->jit)
@@ -157,10 +177,15 @@ const char *dfopsProgramWarnings(const DfOpsProgram *program) {
 
 const char *dfopsProgramFeedName(const DfOpsProgram *program, const char *step,
                                  int64_t argument) {
-  if (!program || !step)
-    return nullptr;
-  for (const auto &[key, name] : program->feedNames)
-    if (key.second == argument && key.first == step)
-      return name.c_str();
-  return nullptr;
+  return program ? findPortName(program->feedNames, step, argument) : nullptr;
+}
+
+const char *dfopsProgramFetchName(const DfOpsProgram *program, const char *step,
+                                  int64_t result) {
+  return program ? findPortName(program->fetchNames, step, result) : nullptr;
+}
+
+const char *dfopsProgramModelFolder(const DfOpsProgram *program) {
+  return program && !program->modelFolder.empty() ? program->modelFolder.c_str()
+                                                  : nullptr;
 }

@@ -6,6 +6,8 @@
 #include "DfOps/Driver/Compile.h"
 #include "DfOps/Import/GraphDef.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace mlir::dfops {
 
 struct Flags {
@@ -14,6 +16,9 @@ struct Flags {
       import.steps.push_back(compile.entryPoints.emplace_back(flag));
     else if (flag.consume_front("--feed="))
       import.feeds[flag.str()];
+    else if (flag.consume_front("--tags="))
+      for (StringRef tag : llvm::split(flag, ','))
+        import.tags.emplace_back(tag);
     else if (flag == "--werror")
       compile.warningsAreErrors = true;
     else if (flag == "--no-optimize")

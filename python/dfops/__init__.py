@@ -1,8 +1,9 @@
-"""Runs DfOps programs and TensorFlow graphs as native code."""
+"""Runs DfOps programs, and TensorFlow's graphs and SavedModels, as native code."""
 
 from . import _native, _watch, errors  # noqa: F401
 from .debugging import Event, LockGraph, Outcome, Run
 from .errors import CompileWarning, Error
+from .models import SavedModel, Signature, load_saved_model
 from .program import Diagnostic, Program, check, compile, load
 from .resources import Barrier, Queue, Variable
 from .session import Instance, Session
@@ -21,10 +22,13 @@ __all__ = [
     "Program",
     "Queue",
     "Run",
+    "SavedModel",
     "Session",
+    "Signature",
     "Variable",
     "check",
     "compile",
     "errors",
     "load",
+    "load_saved_model",
 ]

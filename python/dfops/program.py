@@ -55,7 +55,8 @@ class Program:
     """Native code, which any number of sessions may load. `load` and `compile` make one.
 
     It prints as its IR. `explore`, `replay` and `trace` run `steps` in order in a new session, as
-    `dfops-run` does: by default those that it was compiled for, or else `main`.
+    `dfops-run` does: by default those that it was compiled for, or else `main`, or a
+    model's `serving_default`.
     """
 
     def __init__(self, name: str, text: bytes, steps: Sequence[str], flags: Sequence[str]) -> None:
@@ -64,7 +65,8 @@ class Program:
         self._steps = [word.removeprefix("--step=") for word in words if word.startswith("--step=")]
         self._source = _native.Source(name, text, words)
         self._native = self._source.compile(False)
-        self._feeds = self._native.list_feeds()
+        feeds = self._native.list_feeds()
+        self._feeds = {step: names for step, names in feeds.items() if any(names)}
         if found := self._native.get_warnings():
             warnings.warn(found, CompileWarning, stacklevel=3)
 
@@ -134,7 +136,8 @@ class Program:
         if isinstance(steps, str):
             raise TypeError("steps is a list of names, or of tuples of a name and its arguments")
         calls = []
-        for step in steps or self._steps or ["main"]:
+        default = "serving_default" if self._native.is_model() else "main"
+        for step in steps or self._steps or [default]:
             if not isinstance(step, str | tuple):
                 raise TypeError(f"{step!r} is neither a step's name nor a tuple")
             name, *arguments = (step,) if isinstance(step, str) else step
@@ -151,7 +154,7 @@ class Program:
 
 
 def load(path: FilePath, *, steps: Sequence[str] = (), flags: Sequence[str] = ()) -> Program:
-    """Compiles a file of MLIR, or a `.pb` or `.pbtxt` graph.
+    """Compiles a file of MLIR, a `.pb` or `.pbtxt` graph, or a SavedModel's folder.
 
     `steps` are functions, by default the public ones; or, for a graph, lists such as
     "loss:0,train". `flags` are those of the C API, such as "--werror".

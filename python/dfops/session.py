@@ -1,9 +1,11 @@
 """Sessions, and the programs that are loaded in them."""
 
+import os
+
 from . import _native
 from ._feeds import Feeds, add_feeds
 from ._tensors import Array, Value
-from .program import Program
+from .program import FilePath, Program
 from .resources import Barrier, Queue, Variable
 
 
@@ -28,6 +30,7 @@ class Session:
         self._native = _native.Session()
 
     def load(self, program: Program) -> Instance:
+        """For a SavedModel, it also reads the weights and runs the initialisers."""
         if not isinstance(program, Program):
             raise TypeError("a session loads what dfops.load or dfops.compile returns")
         return Instance(self._native, program)
@@ -35,6 +38,14 @@ class Session:
     def cancel(self) -> None:
         """Makes the calls that are running raise `CancelledError`."""
         self._native.cancel()
+
+    def save_checkpoint(self, prefix: FilePath, *, timeout_ms: int = -1) -> None:
+        """Writes the state of every resource, at an instant when no mutex is held."""
+        self._native.save(os.fsdecode(prefix), timeout_ms)
+
+    def restore_checkpoint(self, prefix: FilePath, *, timeout_ms: int = -1) -> None:
+        """Changes every resource that the checkpoint has, or none."""
+        self._native.restore(os.fsdecode(prefix), timeout_ms)
 
     def variable(self, name: str, *, container: str = "", index: int | None = None) -> Variable:
         return Variable(self._native, name, container, index)

@@ -30,6 +30,10 @@ struct Program {
   const DfOpsModule *getModule() const {
     return dfopsProgramModule(code.get());
   }
+  /// Null if it is no SavedModel.
+  const char *getModelFolder() const {
+    return dfopsProgramModelFolder(code.get());
+  }
   /// Raises `NotFoundError` if there is none.
   const DfOpsFunction &findStep(const std::string &name) const;
 };

@@ -32,20 +32,22 @@ static nb::tuple readSource(const nb::str &path) {
       nb::bytes((*source)->getBufferStart(), (*source)->getBufferSize()));
 }
 
-/// By position, with None for an argument that is no feed. Lists only the steps
-/// that have feeds.
-static nb::dict listFeeds(const Program &program) {
+/// For each step, the names of what it feeds or fetches: by position, with None
+/// where there is no name.
+template <int64_t DfOpsFunction::*count, auto getName>
+static nb::dict listPorts(const Program &program) {
   nb::dict steps;
   const DfOpsModule &module = *program.getModule();
   for (const DfOpsFunction &step :
        std::span(module.functions, module.numFunctions)) {
-    nb::list feeds;
-    for (int64_t i = 0; i < step.numArguments; ++i) {
-      const char *feed = dfopsProgramFeedName(program.code.get(), step.name, i);
-      feeds.append(feed ? nb::object(decodeName(feed)) : nb::none());
-      if (feed)
-        steps[decodeName(step.name)] = feeds;
+    if (std::string_view(step.name) == DFOPS_MODEL_INIT)
+      continue;
+    nb::list names;
+    for (int64_t i = 0; i < step.*count; ++i) {
+      const char *name = getName(program.code.get(), step.name, i);
+      names.append(name ? nb::object(decodeName(name)) : nb::none());
     }
+    steps[decodeName(step.name)] = names;
   }
   return steps;
 }
@@ -125,7 +127,12 @@ void dfops::python::bindCompiler(nb::module_ &module) {
   module.def("opt_main", runCommand<mlir::dfops::optMain>);
 
   nb::class_<Program>(module, "Program")
-      .def("list_feeds", listFeeds)
+      .def("list_feeds",
+           listPorts<&DfOpsFunction::numArguments, dfopsProgramFeedName>)
+      .def("list_fetches",
+           listPorts<&DfOpsFunction::numResults, dfopsProgramFetchName>)
+      .def("is_model",
+           [](const Program &self) { return bool(self.getModelFolder()); })
       .def("get_warnings", [](const Program &self) {
         return decode(dfopsProgramWarnings(self.code.get()));
       });

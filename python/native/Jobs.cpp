@@ -189,6 +189,8 @@ private:
   void runJob(llvm::function_ref<llvm::Error(const driver::Job &)> run) const {
     Stopper stopper;
     driver::Job job{*program.getModule(), steps, keepGoing};
+    if (const char *folder = program.getModelFolder())
+      job.model = folder;
     job.watchSession = stopper;
     std::optional<driver::RunError> refusal;
     auto keep = [&](const driver::RunError &error) { refusal = error; };

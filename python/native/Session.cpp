@@ -24,6 +24,18 @@ public:
     Call::make(session, body);
   }
 
+  /// On another thread, since a pause is no call that can be interrupted.
+  template <DfOpsError *(*transfer)(DfOpsSession *, const char *, int64_t)>
+  void checkpoint(const nb::str &prefix, nb::handle timeout) const {
+    std::string path = encode(prefix);
+    int64_t limit = toInt64(timeout);
+    std::unique_ptr<DfOpsError, decltype(&dfopsErrorDestroy)> error(
+        nullptr, dfopsErrorDestroy);
+    runStoppably([&] { error.reset(transfer(session, path.c_str(), limit)); },
+                 [&] { dfopsSessionCancel(session); });
+    raiseIfSet(error.release());
+  }
+
   std::vector<Program> programs;
 
 private:
@@ -35,7 +47,11 @@ struct Instance {
       : session(session), program(program) {
     session.programs.push_back(program);
     session.call([&] {
-      return dfopsSessionLoad(session.get(), program.getModule(), &instance);
+      DfOpsError *error =
+          dfopsSessionLoad(session.get(), program.getModule(), &instance);
+      const char *folder = program.getModelFolder();
+      return error || !folder ? error
+                              : dfopsInstanceStartModel(instance, folder);
     });
   }
 
@@ -177,16 +193,18 @@ void dfops::python::bindSessions(nb::module_ &module) {
   module.attr("QUEUE") = int(DFOPS_QUEUE);
   module.attr("BARRIER") = int(DFOPS_BARRIER);
 
+  // So that None is refused as any other wrong value is.
+  auto any = nb::arg().none();
   nb::class_<Session>(module, "Session")
       .def(nb::init<>())
+      .def("save", &Session::checkpoint<dfopsSessionSave>, nb::arg(), any)
+      .def("restore", &Session::checkpoint<dfopsSessionRestore>, nb::arg(), any)
       .def("cancel", [](Session &self) { dfopsSessionCancel(self.get()); });
 
   nb::class_<Instance>(module, "Instance")
       .def(nb::init<Session &, const Program &>(), nb::keep_alive<1, 2>())
       .def("run", &Instance::run);
 
-  // So that None is refused as any other wrong value is.
-  auto any = nb::arg().none();
   nb::class_<Handle>(module, "Handle")
       .def(nb::init<const Session &, int, const nb::str &, const nb::str &,
                     nb::handle>(),

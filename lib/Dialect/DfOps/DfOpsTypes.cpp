@@ -2,8 +2,6 @@
 
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
 
-#include "DfOps/Dialect/DfOps/Families/Lists.h"
-
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 

@@ -48,5 +48,8 @@ struct LinearWords {
 
 #define GET_TYPEDEF_CLASSES
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h.inc"
+// A list is a value, which tasks and promises carry.
+#define GET_TYPEDEF_CLASSES
+#include "DfOps/Dialect/DfOps/Families/ListsTypes.h.inc"
 
 #endif // DFOPS_DIALECT_DFOPS_DFOPSTYPES_H

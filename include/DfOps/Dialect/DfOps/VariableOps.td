@@ -194,10 +194,11 @@ def DfOps_GatherOp : DfOps_StorageOp<"gather",
 def DfOps_ScatterOp : DfOps_StorageOp<"scatter", [DfOps_Writes, DfOps_NeedsValue]> {
   let summary = "Update rows of a variable, atomically";
   let description = [{
-    The combiner is `update`, `add`, `sub`, `mul`, `min` or `max`. `updates` is
-    a scalar or has the shape that `dfops.gather` would give. Every duplicate
-    index counts; for `update` the last wins. It fails as `dfops.gather` does,
-    before anything is written. Models `ResourceScatterAdd` and its kin.
+    The combiner is `update`, `add`, `sub`, `mul`, `div`, `min` or `max`.
+    `updates` is a scalar or has the shape that `dfops.gather` would give. Every
+    duplicate index counts; for `update` the last wins. It fails as
+    `dfops.gather` does, before anything is written. Models `ResourceScatterAdd`
+    and its kin.
 
     ```mlir
     %v = dfops.var_handle "table" : !dfops.var<tensor<9x4xf32>>

@@ -5,9 +5,6 @@
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
-#define GET_TYPEDEF_CLASSES
-#include "DfOps/Dialect/DfOps/Families/ListsTypes.h.inc"
-
 namespace mlir::dfops {
 
 /// The `T` of a list, an array or a stack.
