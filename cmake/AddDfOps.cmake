@@ -4,9 +4,11 @@ include(AddMLIR)
 
 find_program(DFOPS_CCACHE ccache)
 if(DFOPS_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # Without these settings, nothing that uses a precompiled header is cached.
+  # Without the first setting, nothing that uses a precompiled header is cached.
+  # Without the last two, each miss preprocesses the file and hashes that header again.
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
     CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+    CCACHE_DEPEND=1 CCACHE_INODECACHE=1
     ${DFOPS_CCACHE})
 endif()
 

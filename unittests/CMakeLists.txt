@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 # The runtime again, under each sanitizer. Tests may replace `operator new`, so the
 # sanitizers' own is left out, and with it the check of vtables.
 get_target_property(runtime_sources DfOpsRuntime SOURCES)
+get_target_property(runtime_headers DfOpsRuntime PRECOMPILE_HEADERS)
 list(TRANSFORM runtime_sources PREPEND ${PROJECT_SOURCE_DIR}/lib/Runtime/)
 set(ASan -fsanitize=address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
 set(TSan -fsanitize=thread)
@@ -11,6 +12,7 @@ foreach(sanitizer ASan TSan)
   add_library(${library} STATIC ${runtime_sources})
   target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${library} PUBLIC $<TARGET_PROPERTY:DfOpsRuntime,LINK_LIBRARIES>)
+  target_precompile_headers(${library} PRIVATE ${runtime_headers})
   target_compile_options(${library} PUBLIC ${${sanitizer}} -gline-tables-only)
   target_link_options(${library} PUBLIC ${${sanitizer}}
     LINKER:--wrap=fsync,--wrap=link,--wrap=rename,--wrap=unlink)

@@ -79,6 +79,9 @@ target_include_directories(DfOpsRuntime PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${DFOPS_DLPACK_INCLUDE_DIR}>"
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(DfOpsRuntime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(DfOpsRuntime PRIVATE <algorithm> <atomic> <charconv> <chrono>
+  <condition_variable> <functional> <map> <memory> <mutex> <optional> <set> <span> <string>
+  <thread> <unordered_map> <vector>)
 # Statically, so that a program needs only this library.
 find_library(DFOPS_LEVELDB libleveldb.a REQUIRED)
 find_library(DFOPS_SNAPPY libsnappy.a REQUIRED)
