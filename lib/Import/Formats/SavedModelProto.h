@@ -3,8 +3,10 @@
 #ifndef DFOPS_LIB_IMPORT_FORMATS_SAVEDMODELPROTO_H
 #define DFOPS_LIB_IMPORT_FORMATS_SAVEDMODELPROTO_H
 
-#include "Proto.h"
 #include "SavedModel.pb.h"
+
+#include "mlir/IR/MLIRContext.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace mlir::dfops::graph {
 

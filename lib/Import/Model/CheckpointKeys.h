@@ -3,6 +3,7 @@
 #ifndef DFOPS_LIB_IMPORT_MODEL_CHECKPOINTKEYS_H
 #define DFOPS_LIB_IMPORT_MODEL_CHECKPOINTKEYS_H
 
+#include "../Formats/Proto.h"
 #include "../Formats/SavedModelProto.h"
 
 #include "mlir/IR/BuiltinOps.h"

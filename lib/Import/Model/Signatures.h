@@ -3,6 +3,7 @@
 #ifndef DFOPS_LIB_IMPORT_MODEL_SIGNATURES_H
 #define DFOPS_LIB_IMPORT_MODEL_SIGNATURES_H
 
+#include "../Formats/Proto.h"
 #include "../Formats/SavedModelProto.h"
 
 #include "DfOps/Import/GraphDef.h"

@@ -47,7 +47,9 @@ class Tests(unittest.TestCase):
     def test_a_signature_names_its_inputs_and_outputs(self):
         (train,) = dfops.SavedModel(TRAINER).signatures.values()
         self.assertEqual(repr(train), "<dfops.Signature train(unused, x) -> (loss, step)>")
-        with self.assertRaisesRegex(errors.InvalidArgumentError, r"\(unused, x\) .* given \(x, y\)"):
+        with self.assertRaisesRegex(
+            errors.InvalidArgumentError, r"\(unused, x\) .* given \(x, y\)"
+        ):
             train(x=X, y=0)
         with self.assertRaisesRegex(errors.InvalidArgumentError, "one without a name"):
             train(X, unused=0)
