@@ -26,6 +26,7 @@ class Signature:
 
     def __call__(self, /, *positional: Value, **named: Value) -> dict[str, Array]:
         """The only input may also be given without its name."""
+        arguments: tuple[Value, ...]
         if len(positional) == len(self.inputs) == 1 and not named:
             arguments = positional
         elif positional or named.keys() != set(self.inputs):
