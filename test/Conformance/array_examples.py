@@ -61,7 +61,7 @@ REQUIRED = {
     "ReverseSequence": {"seq_dim": "i: 1"},
     **dict.fromkeys(["Case", "StatelessCase"], {"branches": 'list { func { name: "same_$" } }'}),
     **dict.fromkeys(["CheckNumerics", "CheckNumericsV2"], {"message": 's: "checked"'}),
-    **dict.fromkeys(["InTopK", "TopK"], {"k": "i: 1"}),
+    "InTopK": {"k": "i: 1"},
     **dict.fromkeys(["MirrorPad", "MirrorPadGrad"], {"mode": 's: "REFLECT"'}),
 }
 CHANGED = {"align": 's: "LEFT_RIGHT"'}

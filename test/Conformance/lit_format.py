@@ -11,6 +11,8 @@ import run
 
 class ConformanceCase(lit.formats.FileBasedTest):
     def execute(self, test, lit_config):
+        if test.config.unsupported:
+            return lit.Test.Result(lit.Test.UNSUPPORTED, "only in the long run")
         tools = Path(test.config.dfops_build) / "bin"
         direct = (tools / "dfops-run-leak-checked", [])
         ir_runner = Path(__file__).with_name("ir_runner.py")

@@ -11,5 +11,6 @@ esac
 dfops-opt "$program" --dfops-optimize --dfops-lower-to-llvm=observe | mlir-translate --mlir-to-llvmir |
   opt -passes=forceattrs -force-attribute=$attribute -o "$out.bc"
 "$cxx" -O1 $flag -fno-sanitize-link-c++-runtime -Wno-override-module -fuse-ld=lld "$out.bc" \
-  "$build/lib/libInject$sanitizer.a" "$build/lib/libDfOpsRuntime$sanitizer.a" -o "$out"
+  "$build/lib/libInject$sanitizer.a" "$build/lib/libDfOpsRuntime$sanitizer.a" \
+  -l:libleveldb.a -l:libsnappy.a -l:libfarmhash.a -o "$out"
 exec "$out"

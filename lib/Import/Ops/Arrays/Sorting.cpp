@@ -25,9 +25,8 @@ static Value sortLastAxis(NodeBuilder &b, const AxisView &view, Value count,
 static void convertTopK(NodeBuilder &b) {
   // Without it, any order will do.
   b.markRead("sorted");
-  bool isV2 = b.inputs.size() == 2;
-  Type indexType = isV2 ? b.getDType("index_type") : b.getI32Type();
-  Value count = isV2 ? readSize(b, b.input(1), "k") : b.index(b.getInt("k"));
+  Type indexType = b.getDType("index_type");
+  Value count = readSize(b, b.input(1), "k");
   AxisView view(b, b.input(0), b.index(-1));
   Value order = sortLastAxis(b, view, count, /*descending=*/true);
   Dims dims = {view.outer, count, b.index(1)};
@@ -197,7 +196,6 @@ static void convertInvertPermutation(NodeBuilder &b) {
 
 void graph::addSortingOps(OpTable &table) {
   constexpr unsigned kOrdered = kNumber | kBool;
-  table["TopK"] = {"T", convertTopK, kNumber};
   table["TopKV2"] = {"Ti", convertTopK, kNumber};
   table["NthElement"] = {"Ti", convertNthElement, kNumber};
   table["InTopK"] = {"Ti", convertInTopK, kFloat};
