@@ -11,21 +11,36 @@ add_dfops_library(DfOpsFuzzMain INTERNAL Trust/Inputs/Fuzz.cpp LINK DfOpsDriver)
 add_executable(dfops-fuzz ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(dfops-fuzz PRIVATE DfOpsFuzzMain)
 
-set(LLVM_TARGET_DEFINITIONS Check/Inputs/Mail.td)
-foreach(part "Dialect;dialect" "Types;typedef" "Ops;op")
-  list(POP_FRONT part name kind)
-  foreach(half "h;decls" "cpp;defs")
-    list(POP_FRONT half extension contents)
-    mlir_tablegen(Mail${name}.${extension}.inc -gen-${kind}-${contents}
-      -dialect=mail -typedefs-dialect=mail
-      EXTRA_INCLUDES ${PROJECT_SOURCE_DIR}/include ${MLIR_INCLUDE_DIRS})
+# Generates the files that MLIR's add_mlir_dialect would.
+macro(generate_dialect source name namespace)
+  set(LLVM_TARGET_DEFINITIONS ${source})
+  set(TABLEGEN_OUTPUT "")
+  foreach(part "Dialect;dialect" "Types;typedef" ";op")
+    list(GET part 0 suffix)
+    list(GET part 1 kind)
+    foreach(half "h;decls" "cpp;defs")
+      list(POP_FRONT half extension contents)
+      mlir_tablegen(${name}${suffix}.${extension}.inc -gen-${kind}-${contents}
+        -dialect=${namespace} -typedefs-dialect=${namespace}
+        EXTRA_INCLUDES ${PROJECT_SOURCE_DIR}/include ${MLIR_INCLUDE_DIRS})
+    endforeach()
   endforeach()
-endforeach()
+endmacro()
+
+generate_dialect(Check/Inputs/Mail.td Mail mail)
 add_dfops_library(DfOpsMailMain INTERNAL Check/Inputs/Mail.cpp ${TABLEGEN_OUTPUT}
   LINK DfOpsTransforms)
 target_include_directories(DfOpsMailMain SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(mail-opt ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(mail-opt PRIVATE DfOpsMailMain)
+
+generate_dialect(../examples/downstream/Sem.td Sem sem)
+add_dfops_library(DfOpsSemMain INTERNAL ../examples/downstream/Sem.cpp ${TABLEGEN_OUTPUT}
+  LINK DfOpsDriver)
+target_include_directories(DfOpsSemMain SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(sem-run ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(sem-run PRIVATE DfOpsSemMain)
+target_link_options(sem-run PRIVATE -fsanitize=leak LINKER:--export-dynamic-symbol=semAcquire)
 
 # A test links each of these with a program's instrumented code.
 foreach(sanitizer ASan TSan)
@@ -39,24 +54,18 @@ target_link_libraries(capi-test PRIVATE DfOpsCAPI MLIRCAPIIR MLIR LLVM Threads::
 
 # Tests compile these themselves. This target is never built: it gives clang-tidy their flags.
 set(examples ${PROJECT_SOURCE_DIR}/examples)
-set(LLVM_TARGET_DEFINITIONS ${examples}/downstream/Ledger.td)
-foreach(part "Dialect.h;dialect-decls" "Dialect.cpp;dialect-defs" "Ops.h;op-decls" "Ops.cpp;op-defs")
-  list(POP_FRONT part name kind)
-  mlir_tablegen(Ledger${name}.inc -gen-${kind} -dialect=ledger
-    EXTRA_INCLUDES ${PROJECT_SOURCE_DIR}/include ${MLIR_INCLUDE_DIRS})
-endforeach()
 add_custom_command(OUTPUT tickets.h tickets.o
   COMMAND dfops-run ${examples}/tickets.mlir --emit-object=tickets.o DEPENDS dfops-run)
 add_library(DfOpsLintOnly OBJECT EXCLUDE_FROM_ALL
-  ${examples}/ahead-of-time/main.c ${examples}/c-api/main.c ${examples}/downstream/Ledger.cpp
+  ${examples}/ahead-of-time/main.c ${examples}/c-api/main.c
   ${examples}/driver/main.cpp ${examples}/fetch-content/main.cpp ../benchmarks/gpu/runner.c
   ../benchmarks/python_calls.cpp Gpu/Inputs/CudaApiCheck.cpp Gpu/Inputs/FakeCuda.cpp)
 target_include_directories(DfOpsLintOnly SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(DfOpsLintOnly PRIVATE DfOpsMLIR)
 
-add_custom_target(dfops-test-depends ALL DEPENDS ${TABLEGEN_OUTPUT} tickets.h
+add_custom_target(dfops-test-depends ALL DEPENDS tickets.h
   InjectASan InjectTSan DfOpsPlugin ModelTests RuntimeTests RuntimeTestsTSan capi-test dfops-fuzz
-  dfops-lsp-server dfops-opt dfops-run dfops-run-leak-checked dfops-reference mail-opt)
+  dfops-lsp-server dfops-opt dfops-run dfops-run-leak-checked dfops-reference mail-opt sem-run)
 if(TARGET DfOpsPython)
   add_dependencies(dfops-test-depends DfOpsPython)
 endif()

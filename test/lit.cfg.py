@@ -37,6 +37,7 @@ config.substitutions += [
     ("%cc", config.c_compiler),
     ("%cxx", config.cxx_compiler),
     ("%installed", f"bash {config.test_source_root}/Inputs/installed.sh {config.dfops_build}"),
+    ("%llvm_libs", os.path.join(config.llvm_tools, "..", "lib")),
     ("%mlir_include", config.mlir_include),
     ("%run", f"{sys.executable} {config.test_source_root}/Inputs/run_checked.py"),
 ]

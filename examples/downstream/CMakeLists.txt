@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Ledger LANGUAGES C CXX)
+project(Sem LANGUAGES C CXX)
 
 find_package(MLIR REQUIRED CONFIG)
 find_package(DfOps REQUIRED)
@@ -10,13 +10,9 @@ include(AddLLVM)
 include(AddMLIR)
 include_directories(SYSTEM ${MLIR_INCLUDE_DIRS} ${DFOPS_INCLUDE_DIRS} ${PROJECT_BINARY_DIR})
 
-set(LLVM_TARGET_DEFINITIONS Ledger.td)
-mlir_tablegen(LedgerDialect.h.inc -gen-dialect-decls -dialect=ledger)
-mlir_tablegen(LedgerDialect.cpp.inc -gen-dialect-defs -dialect=ledger)
-mlir_tablegen(LedgerOps.h.inc -gen-op-decls)
-mlir_tablegen(LedgerOps.cpp.inc -gen-op-defs)
-add_public_tablegen_target(LedgerIncGen)
-
-add_executable(ledger Ledger.cpp)
-add_dependencies(ledger LedgerIncGen)
-target_link_libraries(ledger PRIVATE DfOps::Driver)
+add_mlir_dialect(Sem sem)
+add_executable(sem-run Sem.cpp)
+add_dependencies(sem-run MLIRSemIncGen)
+target_link_libraries(sem-run PRIVATE DfOps::Driver)
+# So that the JIT finds semAcquire.
+set_target_properties(sem-run PROPERTIES ENABLE_EXPORTS ON)

@@ -1,19 +1,19 @@
-// A hundred tasks each deposit 5, in a transaction of the ledger dialect.
-func.func @main() -> i64 {
+// A hundred tasks each deposit 5, under a semaphore of the example's own dialect.
+func.func @main() {
   %zero = arith.constant 0 : i64
   %five = arith.constant 5 : i64
   %tasks = arith.constant 100 : index
+  %teller = sem.name "teller" -> !sem.handle
   %balance = dfops.var_handle "balance" : !dfops.var<i64>
-  %opening = ledger.begin
   dfops.assign %balance, %zero : !dfops.var<i64>
-  %none = ledger.commit %opening
-
   dfops.parallel %i in %tasks {
-    %deposit = ledger.begin
-    ledger.post %deposit, %five
-    %seen = ledger.commit %deposit
+    %permit = sem.acquire %teller : !sem.handle -> !sem.permit
+    %old = dfops.read %balance : !dfops.var<i64>
+    %new = arith.addi %old, %five : i64
+    dfops.assign %balance, %new : !dfops.var<i64>
+    sem.release %permit : !sem.permit
   }
-  %audit = ledger.begin
-  %total = ledger.commit %audit
-  return %total : i64
+  %total = dfops.read %balance : !dfops.var<i64>
+  dfops.print "balance", %total : i64
+  return
 }

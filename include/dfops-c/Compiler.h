@@ -5,8 +5,8 @@
 // as the message.
 //
 // `flags` are spelt as for `dfops-run`: `--step=S`, `--tags=T`, `--werror`,
-// `--no-optimize`, `--gpu=MODE` and `--default-device=D`. `--feed=TENSOR` is as
-// for `dfops-opt`, and `--observe` prepares the code for
+// `--no-optimize`, `--shared-libs=A,B`, `--gpu=MODE` and `--default-device=D`.
+// `--feed=TENSOR` is as for `dfops-opt`, and `--observe` prepares the code for
 // `DfOps/Runtime/Observe.h`. Without a `--step`, all public functions, or all
 // signatures of a model, are compiled.
 //

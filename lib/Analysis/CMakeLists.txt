@@ -5,6 +5,7 @@ add_dfops_library(DfOpsAnalysis
   Facts/Resources.cpp
   Interpreter/Calls.cpp
   Interpreter/Flow.cpp
+  Interpreter/Memory.cpp
   Interpreter/Ops.cpp
   Interpreter/Run.cpp
   Interpreter/State.cpp
@@ -13,5 +14,6 @@ add_dfops_library(DfOpsAnalysis
   Symbolic/Concurrency.cpp
   Symbolic/Conditions.cpp
   Symbolic/Locks.cpp
+  Symbolic/Memory.cpp
   Symbolic/Terms.cpp
   LINK DfOpsDialect)

@@ -19,6 +19,9 @@ struct Flags {
     else if (flag.consume_front("--tags="))
       for (StringRef tag : llvm::split(flag, ','))
         import.tags.emplace_back(tag);
+    else if (flag.consume_front("--shared-libs="))
+      for (StringRef path : llvm::split(flag, ','))
+        compile.sharedLibraries.emplace_back(path);
     else if (flag == "--werror")
       compile.warningsAreErrors = true;
     else if (flag == "--no-optimize")

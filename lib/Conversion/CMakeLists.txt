@@ -6,6 +6,14 @@ add_dfops_library(DfOpsConversion
   Cleanups/EraseTypes.cpp
   Cleanups/InsertCleanups.cpp
   Errors/LowerErrors.cpp
+  Foreign/Allocations.cpp
+  Foreign/Boundary.cpp
+  Foreign/Calls.cpp
+  Foreign/ExpandUpstream.cpp
+  Foreign/OwnMemory.cpp
+  Foreign/PackValues.cpp
+  Foreign/Relayouts.cpp
+  Foreign/Vectors.cpp
   Globals/MLProgram.cpp
   GpuModule/BuildModule.cpp
   GpuModule/Embed.cpp
@@ -19,6 +27,7 @@ add_dfops_library(DfOpsConversion
   Guard/GuardUndefined.cpp
   Guard/Scalars.cpp
   Guard/Tensors.cpp
+  Host/LowerForHost.cpp
   Kernels/Fuse.cpp
   Kernels/Loops.cpp
   Kernels/Observe.cpp
@@ -32,6 +41,9 @@ add_dfops_library(DfOpsConversion
   Pipeline.cpp
   References/CountReferences.cpp
   Support/ABITypes.cpp
+  Support/Foreign.cpp
+  Support/OutlineOps.cpp
+  Support/PtrToLLVM.cpp
   Support/RuntimeBuilder.cpp
   Support/UpstreamToLLVM.cpp
   ToLLVM/ConvertToLLVM.cpp
@@ -42,6 +54,7 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Control.cpp
   ToRuntime/ConvertToRuntime.cpp
   ToRuntime/Devices.cpp
+  ToRuntime/Downstream.cpp
   ToRuntime/Functions.cpp
   ToRuntime/Handles.cpp
   ToRuntime/Lists.cpp

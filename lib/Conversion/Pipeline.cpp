@@ -5,7 +5,6 @@
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
-#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Passes.h"
@@ -38,6 +37,7 @@ static void addBufferization(OpPassManager &manager) {
 void dfops::buildLowerToLLVMPipeline(OpPassManager &manager,
                                      const LoweringOptions &options) {
   manager.addPass(createUpgradePlacementPass());
+  manager.addPass(createConvertAsyncPass());
   buildCheckPipeline(manager, options.defaultDevice);
   buildLoweringOfCheckedProgram(manager, options);
 }
@@ -47,14 +47,19 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
                                           bool optimize) {
   // What no entry point calls need not compile, nor fit on a GPU.
   manager.addPass(createSymbolDCEPass());
+  manager.addPass(createForgetClaimsPass({options.forHost}));
+  // While each affine op still has the scope in which it is valid.
+  manager.addPass(dfops::createLowerAffinePass());
+  manager.addPass(createExpandUpstreamPass());
   manager.addPass(createCheckLowerablePass());
-  manager.addPass(createForgetClaimsPass());
+  manager.addPass(createLowerForeignCallsPass());
   // First, so that the optimiser sees through the regions that name devices.
   manager.addPass(createDissolvePlacementPass({options.defaultDevice}));
+  manager.addPass(createSeparateMemoryPass());
+  manager.addPass(createPackValuesPass());
   if (optimize)
     buildOptimizationOfCheckedProgram(manager);
 
-  manager.addPass(dfops::createLowerAffinePass());
   manager.addPass(createElementwiseToLinalgPass());
   manager.addPass(createGuardUndefinedPass());
   manager.addPass(createExpandFaultyOpsPass());
@@ -67,6 +72,8 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
 
   manager.addPass(createOffloadKernelsPass());
   manager.addPass(createInsertTransfersPass());
+  manager.addPass(createLowerVectorsPass());
+  manager.addPass(createGuardAllocationsPass());
   manager.addPass(createOutlineKernelsPass());
   manager.addPass(createShareKernelsPass());
   manager.addPass(createLowerReductionsPass());
@@ -81,6 +88,5 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
 
   // Its helpers cannot fail, and so come after errors are lowered.
   manager.addPass(createConvertMathToFuncs());
-  manager.addPass(dfops::createConvertToLLVMPass());
-  manager.addPass(createReconcileUnrealizedCastsPass());
+  manager.addPass(dfops::createConvertToLLVMPass({options.forHost}));
 }

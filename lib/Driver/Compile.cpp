@@ -29,6 +29,7 @@ LogicalResult dfops::checkProgram(ModuleOp module,
     promoter.emplace(module.getContext(), sawWarning);
   LogicalResult result = runPasses(module, [&](OpPassManager &manager) {
     manager.addPass(createUpgradePlacementPass());
+    manager.addPass(createConvertAsyncPass());
     manager.addPass(createConvertMLProgramPass());
     buildCheckPipeline(manager, options.lowering.defaultDevice);
   });
@@ -64,5 +65,5 @@ std::unique_ptr<Jit> dfops::compileProgram(ModuleOp module,
       failed(selectEntryPoints(module, options)) ||
       failed(lowerProgram(module, options)))
     return nullptr;
-  return Jit::create(module);
+  return Jit::create(module, options.sharedLibraries);
 }

@@ -87,6 +87,8 @@ llvm::Error Job::run(function_ref<void(const StepResult &)> report,
     bool hasFailed = true;
     try {
       StepResult result = runStep(module, instance, step);
+      // What the step has printed through C comes before its results.
+      std::fflush(stdout);
       report(result);
       hasFailed = result.error.has_value();
     } catch (const std::bad_alloc &) {

@@ -20,12 +20,12 @@ using namespace mlir;
 using namespace mlir::dfops;
 namespace orc = llvm::orc;
 
-static llvm::Error loadVectorMaths(orc::LLJIT &engine) {
-  llvm::Expected<orc::JITDylib &> maths =
-      engine.loadPlatformDynamicLibrary("libmvec.so.1");
-  if (maths)
-    engine.getMainJITDylib().addToLinkOrder(*maths);
-  return maths.takeError();
+static llvm::Error loadLibrary(orc::LLJIT &engine, const char *path) {
+  llvm::Expected<orc::JITDylib &> library =
+      engine.loadPlatformDynamicLibrary(path);
+  if (library)
+    engine.getMainJITDylib().addToLinkOrder(*library);
+  return library.takeError();
 }
 
 /// By its address, since a host may have loaded it without publishing its
@@ -33,16 +33,38 @@ static llvm::Error loadVectorMaths(orc::LLJIT &engine) {
 static llvm::Error loadRuntime(orc::LLJIT &engine) {
   Dl_info library;
   dladdr(reinterpret_cast<void *>(&dfopsSessionCreate), &library);
-  llvm::Expected<orc::JITDylib &> runtime =
-      engine.loadPlatformDynamicLibrary(library.dli_fname);
-  if (runtime)
-    engine.getMainJITDylib().addToLinkOrder(*runtime);
-  return runtime.takeError();
+  return loadLibrary(engine, library.dli_fname);
+}
+
+/// The first function or global that the code uses and nothing defines.
+static std::string findMissingSymbol(orc::LLJIT &engine, llvm::Module &code) {
+  orc::JITDylibSearchOrder order = engine.getMainJITDylib().withLinkOrderDo(
+      [](const orc::JITDylibSearchOrder &all) { return all; });
+  for (llvm::GlobalObject &symbol : code.global_objects())
+    if (symbol.isDeclaration() && !symbol.use_empty() &&
+        !symbol.hasExternalWeakLinkage() &&
+        !symbol.getName().starts_with("llvm.") &&
+        llvm::errorToBool(
+            engine.getExecutionSession()
+                .lookup(order, engine.mangleAndIntern(symbol.getName()))
+                .takeError()))
+      return symbol.getName().str();
+  return "";
+}
+
+static void reportMissingSymbol(ModuleOp lowered, StringRef name) {
+  auto uses = SymbolTable::getSymbolUses(
+      StringAttr::get(lowered.getContext(), name), lowered);
+  bool hasUse = uses && !uses->empty();
+  emitError(hasUse ? uses->begin()->getUser()->getLoc() : lowered.getLoc())
+      << "cannot find '" << name << "' in this process; name its library with "
+      << "--shared-libs";
 }
 
 static llvm::Expected<std::unique_ptr<orc::LLJIT>>
 compile(std::unique_ptr<llvm::Module> module,
-        std::unique_ptr<llvm::LLVMContext> context) {
+        std::unique_ptr<llvm::LLVMContext> context,
+        ArrayRef<std::string> sharedLibraries, std::string &missing) {
   orc::ThreadSafeModule owner(std::move(module), std::move(context));
   initializeHostTarget();
   llvm::Expected<orc::JITTargetMachineBuilder> host =
@@ -60,11 +82,17 @@ compile(std::unique_ptr<llvm::Module> module,
       orc::LLJITBuilder().setJITTargetMachineBuilder(std::move(*host)).create();
   if (!engine)
     return engine.takeError();
+  std::vector<std::string> libraries = sharedLibraries;
   if (hasVectorMaths(**machine))
-    if (llvm::Error error = loadVectorMaths(**engine))
+    libraries.emplace_back("libmvec.so.1");
+  for (const std::string &path : libraries)
+    if (llvm::Error error = loadLibrary(**engine, path.c_str()))
       return error;
-  if (llvm::Error error = llvm::joinErrors(
-          loadRuntime(**engine), (*engine)->addIRModule(std::move(owner))))
+  if (llvm::Error error = loadRuntime(**engine))
+    return error;
+  owner.withModuleDo(
+      [&](llvm::Module &code) { missing = findMissingSymbol(**engine, code); });
+  if (llvm::Error error = (*engine)->addIRModule(std::move(owner)))
     return error;
   return engine;
 }
@@ -73,12 +101,23 @@ Jit::Jit(std::unique_ptr<orc::LLJIT> engine, const DfOpsModule *module)
     : engine(std::move(engine)), module(module) {}
 Jit::~Jit() = default;
 
-std::unique_ptr<Jit> Jit::create(ModuleOp lowered) {
+std::unique_ptr<Jit> Jit::create(ModuleOp lowered,
+                                 ArrayRef<std::string> sharedLibraries) {
   auto context = std::make_unique<llvm::LLVMContext>();
   std::unique_ptr<llvm::Module> module = translate(lowered, *context);
   if (!module)
     return nullptr;
-  auto engine = compile(std::move(module), std::move(context));
+  bool hasConstructors = module->getNamedGlobal("llvm.global_ctors");
+  std::string missing;
+  auto engine =
+      compile(std::move(module), std::move(context), sharedLibraries, missing);
+  if (engine && !missing.empty()) {
+    reportMissingSymbol(lowered, missing);
+    return nullptr;
+  }
+  if (engine && hasConstructors)
+    if (llvm::Error error = (*engine)->initialize((*engine)->getMainJITDylib()))
+      engine = std::move(error);
   llvm::Expected<orc::ExecutorAddr> address =
       engine ? (*engine)->lookup("dfops_module") : engine.takeError();
   if (!address) {

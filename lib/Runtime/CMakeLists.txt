@@ -3,6 +3,7 @@ add_library(DfOpsRuntime SHARED
   Support/Fork.cpp
   Support/Format.cpp
   Support/Object.cpp
+  Tasks/Detach.cpp
   Tasks/Interrupt.cpp
   Tasks/Parallel.cpp
   Tasks/Pause.cpp
@@ -43,6 +44,7 @@ add_library(DfOpsRuntime SHARED
   Resources/List/List.cpp
   Resources/List/SharedVector.cpp
   Resources/List/Stack.cpp
+  Resources/Monitor.cpp
   Resources/Mutex.cpp
   Resources/Packing.cpp
   Resources/Queue/Pool.cpp
@@ -70,6 +72,7 @@ add_library(DfOpsRuntime SHARED
   Debug/Deadlock.cpp
   Debug/Events.cpp
   Debug/Explorer.cpp
+  Host/Callbacks.cpp
   Host/Checkpoints.cpp
   Host/DLPack.cpp
   Host/Errors.cpp

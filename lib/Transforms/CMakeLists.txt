@@ -1,4 +1,5 @@
 add_dfops_library(DfOpsTransforms
+  Async/ConvertAsync.cpp
   Checks/Check.cpp
   Checks/CheckColocation.cpp
   Checks/CheckHandles.cpp

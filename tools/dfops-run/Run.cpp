@@ -72,6 +72,10 @@ struct Options {
                                cl::desc("Read a checkpoint before the steps")};
   cl::opt<std::string> save{"save", cl::value_desc("PREFIX"), cl::cat(category),
                             cl::desc("Write a checkpoint after the steps")};
+  cl::list<std::string> sharedLibraries{
+      "shared-libs", cl::CommaSeparated, cl::value_desc("a.so,b.so"),
+      cl::cat(category),
+      cl::desc("Libraries with the functions that have no body")};
   cl::opt<bool> json{"json", cl::cat(category),
                      cl::desc("Print one line of JSON for each step")};
   cl::opt<bool> keepGoing{"keep-going", cl::cat(category),
@@ -158,6 +162,8 @@ public:
     compilation.warningsAreErrors = options.werror;
     compilation.optimize = !options.noOptimize;
     compilation.entryPoints.assign(options.steps.begin(), options.steps.end());
+    compilation.sharedLibraries = {options.sharedLibraries.begin(),
+                                   options.sharedLibraries.end()};
     compilation.lowering.defaultDevice = options.defaultDevice;
     compilation.lowering.gpu = {options.gpu == kEmulated,
                                 /*cubins=*/!options.object.empty(),
@@ -244,7 +250,7 @@ private:
     steps = std::move(*planned);
     if (succeeded(selectEntryPoints(*module, compilation)) &&
         succeeded(lowerProgram(*module, compilation)))
-      jit = Jit::create(*module);
+      jit = Jit::create(*module, compilation.sharedLibraries);
     return jit ? kSucceeded : kRefused;
   }
 

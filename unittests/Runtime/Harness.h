@@ -51,7 +51,7 @@ inline DfOpsResource resource(DfOpsResourceKind kind, const char *name,
                               const DfOpsType *types = nullptr,
                               int64_t numTypes = 0, int64_t capacity = -1) {
   return {kind, "",         name, 0,       numTypes, types, capacity,
-          -1,   DFOPS_HOST, 0,    nullptr, "",       ""};
+          -1,   DFOPS_HOST, 0,    nullptr, "",       "",    ""};
 }
 
 inline DfOpsModule moduleOf(std::span<const DfOpsResource> resources) {

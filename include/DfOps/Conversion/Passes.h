@@ -17,6 +17,8 @@ struct LoweringOptions {
   /// For variables and maths that name no device. Empty means the host.
   std::string defaultDevice;
   EmbedKernelsPassOptions gpu;
+  /// For `--dfops-lower`: functions and branches stay in `func` and `cf`.
+  bool forHost = false;
 };
 
 /// `--dfops-lower-to-llvm`: checks a program and lowers it to the LLVM dialect.

@@ -13,7 +13,8 @@ class DfOps_LoweringPass<string name> : Pass<name, "::mlir::ModuleOp"> {
     "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
     "::mlir::ub::UBDialect", "::mlir::bufferization::BufferizationDialect",
-    "::mlir::vector::VectorDialect"
+    "::mlir::vector::VectorDialect", "::mlir::math::MathDialect",
+    "::mlir::dfops::DfOpsDialect"
   ];
 }
 
@@ -31,6 +32,47 @@ def ConvertMLProgramPass : Pass<"dfops-convert-ml-program", "::mlir::ModuleOp"> 
       "::mlir::func::FuncDialect", "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
 }
 
+def LowerForHostPass : Pass<"dfops-lower", "::mlir::ModuleOp"> {
+  let summary = "Check a program, and lower its DfOps ops and nothing else";
+  let description = [{
+    For a compiler that keeps its own pipeline. DfOps' ops, and the control flow
+    around them, become `func`, `cf`, `llvm` and calls of the runtime. Every other
+    op stays as it is, and every function keeps its name and its type.
+  }];
+}
+
+def ExpandUpstreamPass : DfOps_LoweringPass<"dfops-expand-upstream"> {
+  let summary = "Spell out the upstream ops that have no lowering of their own";
+  let description = [{
+    Those are `tosa`, complex arithmetic, softmax, packing, gathers, scatters and
+    the like. A region of several blocks goes into an `scf.execute_region`.
+  }];
+}
+
+def LowerForeignCallsPass : DfOps_LoweringPass<"dfops-lower-foreign-calls"> {
+  let summary = "Make function values C pointers, and give buffers to C functions";
+}
+
+def SeparateMemoryPass : DfOps_LoweringPass<"dfops-separate-memory"> {
+  let summary = "Keep the program's own memrefs apart from DfOps' counted ones";
+  let description = [{
+    They get a memory space, every passage between them and a tensor is a copy,
+    and an error frees those that their function would have freed.
+  }];
+}
+
+def PackValuesPass : DfOps_LoweringPass<"dfops-pack-values"> {
+  let summary = "Turn what resources and tasks carry into bytes, if the runtime has no such type";
+}
+
+def LowerVectorsPass : DfOps_LoweringPass<"dfops-lower-vectors"> {
+  let summary = "Reduce `vector` ops to those that LLVM has";
+}
+
+def GuardAllocationsPass : DfOps_LoweringPass<"dfops-guard-allocations"> {
+  let summary = "Make it an error when the program's own memory or stack runs out";
+}
+
 def CheckLowerablePass : Pass<"dfops-check-lowerable", "::mlir::ModuleOp"> {
   let summary = "Refuse, at its source line, what the back end cannot compile";
 }
@@ -38,8 +80,11 @@ def CheckLowerablePass : Pass<"dfops-check-lowerable", "::mlir::ModuleOp"> {
 def ForgetClaimsPass : Pass<"dfops-forget-claims", "::mlir::ModuleOp"> {
   let summary = "Drop every discardable attribute that cannot be derived again";
   let description = [{
-    `dfops.exclusive` and `dfops.fused` stay where they are true.
+    `dfops.exclusive` and `dfops.fused` stay where they are true, and so
+    do those of functions without a body and of other dialects' ops.
   }];
+  let options = [Option<"forHost", "for-host", "bool", "false",
+                        "Trust the marks that `--dfops-lower` has made">];
 }
 
 def ElementwiseToLinalgPass : DfOps_LoweringPass<"dfops-elementwise-to-linalg"> {
@@ -157,6 +202,8 @@ def CountReferencesPass : DfOps_LoweringPass<"dfops-count-references"> {
 
 def ConvertToLLVMPass : DfOps_LoweringPass<"dfops-convert-to-llvm"> {
   let summary = "Finish the lowering, and emit the `dfops_module` descriptor";
+  let options = [Option<"forHost", "for-host", "bool", "false",
+                        "Leave `func` and `cf`, and export nothing">];
 }
 
 #endif // DFOPS_CONVERSION_PASSES_TD

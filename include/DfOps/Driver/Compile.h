@@ -15,12 +15,14 @@ struct CompileOptions {
   /// ones.
   std::vector<std::string> entryPoints;
   LoweringOptions lowering;
+  /// For the functions without a body that the process does not have.
+  std::vector<std::string> sharedLibraries = {};
 };
 
 // Each of these changes the module, and emits diagnostics if it fails. The
 // context must have what `registerDialects` adds.
 
-/// Converts `ml_program` state, and runs every check.
+/// Converts `ml_program` and `async`, and runs every check.
 LogicalResult checkProgram(ModuleOp module, const CompileOptions &options = {});
 /// Makes the options' entry points the only public functions.
 LogicalResult selectEntryPoints(ModuleOp module, const CompileOptions &options);

@@ -19,8 +19,10 @@ namespace mlir::dfops {
 class Jit {
 public:
   /// Compiles the output of `buildLowerToLLVMPipeline`. On failure, emits a
-  /// diagnostic and returns null.
-  static std::unique_ptr<Jit> create(ModuleOp lowered);
+  /// diagnostic and returns null. Functions without a body come from the
+  /// process or from the libraries, which stay loaded.
+  static std::unique_ptr<Jit>
+  create(ModuleOp lowered, ArrayRef<std::string> sharedLibraries = {});
   ~Jit();
 
   const DfOpsModule &getModule() const { return *module; }

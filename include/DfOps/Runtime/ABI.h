@@ -127,6 +127,14 @@ DFOPS_EXPORT DfOpsStatus dfopsJoin(DfOpsTask *task, const DfOpsSite *site,
                                    DfOpsValue *results);
 /// Cancels `child`, waits for it and consumes it with all that it yields.
 DFOPS_EXPORT void dfopsTaskDrop(DfOpsTask *task, DfOpsTask *child);
+/// Consumes `child`, even if it fails. The task joins it when its own body
+/// ends.
+DFOPS_EXPORT DfOpsStatus dfopsDetach(DfOpsTask *task, const DfOpsSite *site,
+                                     DfOpsTask *child);
+/// How many the task has detached so far.
+DFOPS_EXPORT int64_t dfopsCountDetached(DfOpsTask *task);
+/// Drops those that it has detached since there were `count`.
+DFOPS_EXPORT void dfopsDropDetached(DfOpsTask *task, int64_t count);
 /// Runs `body` on each index below `count`, followed by the captures.
 DFOPS_EXPORT DfOpsStatus dfopsParallel(DfOpsTask *task, const DfOpsSite *site,
                                        DfOpsBody body, int64_t count,
@@ -148,6 +156,11 @@ DFOPS_EXPORT DfOpsStatus dfopsPromiseCreate(DfOpsTask *task,
                                             const DfOpsSite *site,
                                             const char *contents,
                                             DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsPromiseAll(DfOpsTask *task, const DfOpsSite *site,
+                                         int64_t size, DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsPromiseAdd(DfOpsTask *task, const DfOpsSite *site,
+                                         DfOpsObject *all, DfOpsObject *member,
+                                         DfOpsValue *results);
 DFOPS_EXPORT DfOpsStatus dfopsPromiseFulfill(DfOpsTask *task,
                                              const DfOpsSite *site,
                                              DfOpsObject *promise,
@@ -157,6 +170,20 @@ DFOPS_EXPORT DfOpsStatus dfopsPromiseAwait(DfOpsTask *task,
                                            DfOpsObject *promise,
                                            int64_t deadline,
                                            DfOpsValue *results);
+
+//===----------------------------------------------------------------------===//
+// Calls from foreign code, which knows no task and no status
+//===----------------------------------------------------------------------===//
+
+/// These go around a foreign call that may call back. The first gives a word
+/// for the second, which fails if a callback did.
+DFOPS_EXPORT int64_t dfopsBeginForeignCall(DfOpsTask *task);
+DFOPS_EXPORT DfOpsStatus dfopsEndForeignCall(DfOpsTask *task, int64_t outer);
+
+/// These go around a callback. The first gives the address of its task: that
+/// whose foreign call this thread is in, or else a new one.
+DFOPS_EXPORT int64_t dfopsBeginCallback(const DfOpsModule *module);
+DFOPS_EXPORT void dfopsEndCallback(DfOpsTask *task, int64_t status);
 
 //===----------------------------------------------------------------------===//
 // Resources

@@ -84,8 +84,10 @@ typedef enum DfOpsResourceKind {
   DFOPS_TABLE,
   DFOPS_ACCUMULATOR,
   DFOPS_STAGING,
+  /// Any kind of another dialect: see Monitor.h.
+  DFOPS_MONITOR,
 } DfOpsResourceKind;
-#define DFOPS_NUM_RESOURCE_KINDS (DFOPS_STAGING + 1)
+#define DFOPS_NUM_RESOURCE_KINDS (DFOPS_MONITOR + 1)
 
 /// How a slot of a task's captures or results is owned, one character each.
 typedef enum DfOpsOwnership {
@@ -94,6 +96,8 @@ typedef enum DfOpsOwnership {
   DFOPS_OWNS_LOCK = 'l',
   DFOPS_OWNS_TASK = 't',
   DFOPS_OWNS_TEMPORARY = 'v',
+  /// A linear value of another dialect, which is a `DfOpsObject`.
+  DFOPS_OWNS_OBJECT = 'o',
 } DfOpsOwnership;
 
 /// An unknown dimension or rank, and an unbounded capacity.
@@ -209,7 +213,11 @@ typedef struct DfOpsResource {
   /// Where a model's checkpoints have it, and which slice of that tensor it is,
   /// in TensorFlow's spelling. Empty for none.
   const char *checkpointKey, *checkpointSlice;
+  /// What its dialect calls a `DFOPS_MONITOR`.
+  const char *kindName;
 } DfOpsResource;
+/// The key of a resource that may hold addresses, which no checkpoint has.
+#define DFOPS_UNSAVED_KEY ".DFOPS/unsaved"
 
 typedef struct DfOpsFunction {
   const char *name;

@@ -20,6 +20,9 @@ void buildOptimizePipeline(OpPassManager &manager);
 /// The same, for a program that has just passed `buildCheckPipeline`.
 void buildOptimizationOfCheckedProgram(OpPassManager &manager);
 
+/// Whether it holds an op or a type of `async`.
+bool usesAsync(Operation *root);
+
 /// On a module whose placement is dissolved: its highest GPU ordinal, plus one.
 inline constexpr StringLiteral kNumGpusAttr = "dfops_rt.num_gpus";
 

@@ -10,6 +10,17 @@ class DfOps_ModulePass<string name> : Pass<name, "::mlir::ModuleOp">;
 defvar DfOps_DefaultDevice = Option<"defaultDevice", "default-device", "std::string", [{""}],
     "The device of variables and maths that name none">;
 
+def ConvertAsyncPass : DfOps_ModulePass<"dfops-convert-async"> {
+  let summary = "Turn upstream's `async` into DfOps tasks and promises";
+  let description = [{
+    Tokens, values and groups become promises. `async.execute`, and the body of
+    an `async.func`, become a detached task that awaits its operands and fulfills
+    its results. An error in one is that of any task.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::dfops::DfOpsDialect",
+      "::mlir::func::FuncDialect"];
+}
+
 def CheckSingleConsumerPass : DfOps_ModulePass<"dfops-check-single-consumer"> {
   let summary = "Prove that each lock, temporary and task is consumed exactly once";
   let description = [{
@@ -109,6 +120,7 @@ def CSEPass : Pass<"dfops-cse"> {
 def LowerAffinePass : DfOps_ModulePass<"dfops-lower-affine"> {
   let summary = "Lower `affine` ops, asserting that their divisors are positive";
   let dependentDialects = ["::mlir::arith::ArithDialect",
+      "::mlir::memref::MemRefDialect", "::mlir::vector::VectorDialect",
       "::mlir::cf::ControlFlowDialect", "::mlir::scf::SCFDialect"];
 }
 

@@ -65,8 +65,9 @@ void OriginAnalysis::step(Value value, Origins &origins,
       auto spawn = task.getDefiningOp<SpawnOp>();
       if (spawn && spawn->getParentOfType<FunctionOpInterface>() ==
                        op->getParentOfType<FunctionOpInterface>())
-        reached.insert(spawn.getBody().front().getTerminator()->getOperand(
-            cast<OpResult>(value).getResultNumber()));
+        for (YieldOp yield : spawn.getBody().getOps<YieldOp>())
+          reached.insert(
+              yield.getOperand(cast<OpResult>(value).getResultNumber()));
       else
         origins.unknown = true;
     }

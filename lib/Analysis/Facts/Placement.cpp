@@ -26,6 +26,18 @@ std::optional<Device> dfops::parseDefaultDevice(StringRef name,
   return device && !device->isGpu() ? Device() : device;
 }
 
+bool dfops::isCoreOp(Operation *op) {
+  static constexpr StringLiteral kDialects[] = {
+      "dfops", "arith", "linalg", "tensor", "func", "math",
+      "scf",   "cf",    "affine", "index",  "ub"};
+  auto isCoreType = [](Type type) {
+    return isValueType(type) || isa<DfOpsDialect>(type.getDialect());
+  };
+  return llvm::is_contained(kDialects, op->getName().getDialectNamespace()) &&
+         llvm::all_of(op->getOperandTypes(), isCoreType) &&
+         llvm::all_of(op->getResultTypes(), isCoreType);
+}
+
 void dfops::markAsOnGpu(Operation *op, unsigned ordinal) {
   MLIRContext *context = op->getContext();
   op->setLoc(FusedLoc::get(

@@ -59,6 +59,7 @@ private:
   void visit(Operation *op) override;
   void visitEntryPoint(FunctionOpInterface function);
   void visitCall(CallOpInterface call);
+  void visitCallOf(FunctionOpInterface callee, CallOpInterface call);
   Context getContext(CallOpInterface call, Values arguments);
   void mergeContext(FunctionOpInterface callee, Context &context);
   void mergeArgument(Known &into, const Known &other, Type type);
@@ -67,7 +68,6 @@ private:
 
   Operation *module;
   bool hasFamilies;
-  SymbolTableCollection symbols;
   unsigned callDepth = 0;
   std::map<Operation *, FunctionState> functions;
   /// Visits too deep in calls for the stack, to make later.
@@ -109,7 +109,8 @@ void Interpreter::run() {
          llvm::all_of(function.getArgumentTypes(), isValueType)))
       visitEntryPoint(function);
   for (FunctionOpInterface function : defined)
-    if (!called.contains(function) && function.isPrivate())
+    if (!called.contains(function) && function.isPrivate() &&
+        functions[function].summaries.empty())
       visitEntryPoint(function);
   // What is left is called only by itself, or from branches never taken.
   for (FunctionOpInterface function : defined)
@@ -301,12 +302,34 @@ void Interpreter::visitFunction(const Frame &callee, Context context,
             function.getResultTypes());
 }
 
+/// A call of a function value is a branch to each function that it may be.
 void Interpreter::visitCall(CallOpInterface call) {
+  auto value = dyn_cast<Value>(call.getCallableForCallee());
+  if (!value)
+    return visitCallOf(dyn_cast_or_null<FunctionOpInterface>(
+                           call.resolveCallableInTable(&symbols)),
+                       call);
+  auto targets = getTerm(value)->getAlternatives();
+  Edges exits;
+  for (const Term *target : targets) {
+    llvm::SaveAndRestore restore(state);
+    if (targets.size() > 1)
+      assume(createUnknown(), true, {});
+    visitCallOf(target->is(Kind::Instance)
+                    ? dyn_cast_or_null<FunctionOpInterface>(target->getOp())
+                    : nullptr,
+                call);
+    Values returned = take(call->getResults());
+    exits.push_back({state, std::move(returned)});
+  }
+  enter(call->getResults(), merge(std::move(exits), call->getResultTypes()));
+}
+
+void Interpreter::visitCallOf(FunctionOpInterface callee,
+                              CallOpInterface call) {
   // Readings are narrowed while the locks that the call moves still count.
   Values actual = llvm::map_to_vector<2>(
       call.getArgOperands(), [&](Value operand) { return lookup(operand); });
-  auto callee = dyn_cast_or_null<FunctionOpInterface>(
-      call.resolveCallableInTable(&symbols));
   Context context = getContext(call, actual);
   take(call.getArgOperands());
   context.state.locks = state.locks;

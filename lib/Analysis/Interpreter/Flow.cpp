@@ -2,8 +2,10 @@
 
 #include "Flow.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -31,6 +33,14 @@ static bool isEmptyRange(scf::ForOp loop, const Term *begin, const Term *end) {
           (loop.getUnsignedCmp()
                ? uint64_t(begin->number) > uint64_t(end->number)
                : begin->number > end->number));
+}
+
+FlowInterpreter::FlowInterpreter(AbstractRun &result, Operation *module)
+    : InterpreterState(result), ownership(module), origins(module) {
+  module->walk([&](DetachOp detach) {
+    for (Operation *op = detach; op && detaching.insert(op).second;)
+      op = op->getParentOp();
+  });
 }
 
 const Term *FlowInterpreter::getCarriedTerm(Value carried,
@@ -112,6 +122,8 @@ FlowInterpreter::visitRegion(Region &region, Edge entry,
     if (!state.isReachable || !block.mightHaveTerminator())
       return;
     Operation *terminator = block.getTerminator();
+    if (isa<ub::UnreachableOp>(terminator))
+      return;
     for (unsigned number : llvm::seq(terminator->getNumSuccessors()))
       branch(terminator, number);
     if (terminator->getNumSuccessors())
@@ -150,8 +162,12 @@ FlowInterpreter::visitRegion(Region &region, Edge entry,
 }
 
 FlowInterpreter::Values FlowInterpreter::visitBody(Region &body) {
+  auto last = llvm::find_if(body, [](Block &block) {
+    return block.hasNoSuccessors() && !isa<ub::UnreachableOp>(block.back());
+  });
   Edge exit = merge(visitRegion(body, {state, {}}),
-                    body.back().getTerminator()->getOperandTypes());
+                    last == body.end() ? TypeRange()
+                                       : TypeRange(last->back().getOperands()));
   state = std::move(exit.state);
   return std::move(exit.values);
 }
@@ -201,6 +217,7 @@ void FlowInterpreter::visitRegionBranch(RegionBranchOpInterface op) {
   bool carries = isLoop && llvm::any_of(op->getRegions(), [](Region &region) {
                    return !region.empty() && carriesTask(region.getArguments());
                  });
+  carries |= isLoop && detaching.contains(op);
   for (int passes = carries && budget > 0 ? 2 : 1; passes > 0; --passes) {
     for (auto [region, edges, targets] :
          llvm::zip_equal(op->getRegions(), incoming, inputs)) {
@@ -217,6 +234,14 @@ void FlowInterpreter::visitRegionBranch(RegionBranchOpInterface op) {
                         0,
                         op.getOperation(),
                         {getTerm(loop.getLowerBound())},
+                        state.moment.task});
+      if (auto loop = dyn_cast<affine::AffineForOp>(*op);
+          loop && loop.hasConstantLowerBound())
+        lookup(loop.getInductionVar()).term =
+            terms.leaf({Term::Kind::Induction,
+                        0,
+                        op.getOperation(),
+                        {terms.constant(loop.getConstantLowerBound())},
                         state.moment.task});
       if (state.isReachable)
         visitRegion(region, {state, {}}, leave);

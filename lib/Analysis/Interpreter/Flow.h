@@ -17,8 +17,7 @@ namespace mlir::dfops {
 
 class FlowInterpreter : protected InterpreterState {
 protected:
-  FlowInterpreter(AbstractRun &result, Operation *module)
-      : InterpreterState(result), ownership(module), origins(module) {}
+  FlowInterpreter(AbstractRun &result, Operation *module);
   virtual ~FlowInterpreter() = default;
 
   /// Gets each op that is reached, other than terminators.
@@ -40,6 +39,8 @@ private:
 
   Ownership ownership;
   OriginAnalysis origins;
+  /// The ops around a `detach`.
+  DenseSet<Operation *> detaching;
 };
 
 } // namespace mlir::dfops

@@ -3,6 +3,7 @@
 #include "Ops.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -16,7 +17,7 @@ static constexpr int64_t kMaxUnrolledTasks = 16;
 static constexpr unsigned kMaxTaskDepth = 64;
 
 OpInterpreter::OpInterpreter(AbstractRun &result, Operation *module)
-    : FlowInterpreter(result, module) {
+    : MemoryInterpreter(result, module) {
   anyTask = &createTask(nullptr, /*isRepeated=*/true);
 }
 
@@ -41,7 +42,16 @@ void OpInterpreter::visit(Operation *op) {
         define(op->getResult(0), {createInstance(op)});
       })
       .Case([&](RegionBranchOpInterface branch) { visitRegionBranch(branch); })
-      .Default([&](Operation *) { visitPure(op); });
+      .Case([&](func::ConstantOp name) {
+        Operation *function =
+            symbols.lookupNearestSymbolFrom(op, name.getValueAttr());
+        const Term *&term = functionTerms[function];
+        define(name, {term ? term : term = createInstance(function)});
+      })
+      .Default([&](Operation *) {
+        if (!visitMemoryOp(op))
+          visitPure(op);
+      });
 }
 
 void OpInterpreter::takeConsumedOperands(Operation *op) {
@@ -83,35 +93,6 @@ Event &OpInterpreter::record(Operation *op, const Term *subject,
             state.conditions, isTried, unsigned(result.events.size())});
 }
 
-void OpInterpreter::findBasis(Event &write) {
-  auto consider = [&](ArrayRef<Reading> readings, bool isCondition) {
-    for (const Reading &reading : readings) {
-      if (reading.event->subject != write.subject)
-        continue;
-      const LockSet *held = getHeldSince(reading);
-      // A value is as stale as its worst read, but a check is as fresh as its
-      // best.
-      if (write.basis &&
-          (isCondition
-               ? write.heldSinceBasis->locks.size() >= held->locks.size()
-               : write.heldSinceBasis->locks.size() <= held->locks.size()))
-        continue;
-      write.basis = reading.event;
-      write.heldSinceBasis = held;
-      write.basisIsCondition = isCondition;
-    }
-  };
-  const Condition *condition = state.conditions;
-  for (unsigned i = 0; condition && !write.basis && i < Condition::kReach;
-       ++i, condition = condition->previous)
-    consider(static_cast<const Branch *>(condition)->readings, true);
-  // A second look under a lock makes up for an earlier one without.
-  if (write.basis && !write.heldSinceBasis->locks.empty())
-    return;
-  if (Value replacement = cast<ResourceOpInterface>(write.op).getReplacement())
-    consider(lookup(replacement).readings, false);
-}
-
 void OpInterpreter::visitResourceOp(ResourceOpInterface op) {
   if (does(op, Access::Releases))
     return visitPure(op);
@@ -124,8 +105,10 @@ void OpInterpreter::visitResourceOp(ResourceOpInterface op) {
     return visitPromiseUse(event);
   if (isa<VarType>(resource.getType()))
     event.guard = terms.guardOf(event.subject, result.resources);
-  if (event.does(Access::Writes))
-    findBasis(event);
+  if (event.does(Access::Writes)) {
+    Value replacement = op.getReplacement();
+    findBasis(event, replacement ? ValueRange(replacement) : ValueRange());
+  }
   Readings readings;
   if (event.does(Access::Reads))
     readings.push_back({&event, event.held, ++clock});
@@ -181,7 +164,7 @@ void OpInterpreter::visitSpawn(SpawnOp op) {
     for (Value captured : getCapturedLinearValues(op.getBody())) {
       if (isa<TaskType>(captured.getType()))
         taskStates[&task].adopted.push_back(getTerm(captured));
-      else if (isa<LockType>(captured.getType()))
+      else if (isLockType(captured.getType()))
         locks.push_back(captured);
     }
   }
@@ -236,18 +219,23 @@ void OpInterpreter::visitParallel(ParallelOp op) {
   removeRunning(all);
 }
 
-void OpInterpreter::visitPromiseUse(const Event &event) {
-  Operation *op = event.op;
-  const Term *promise = event.subject;
+/// Whether the op is among the fulfills that end a detached task.
+static bool endsDetachedTask(Operation *op) {
+  auto spawn = dyn_cast<SpawnOp>(op->getParentOp());
+  while (isa<FulfillOp>(op))
+    op = op->getNextNode();
+  return spawn && isa<YieldOp>(op) &&
+         llvm::any_of(spawn->getUsers(), llvm::IsaPred<DetachOp>);
+}
+
+/// Notes that the promise is fulfilled, with all that this implies.
+void OpInterpreter::pass(const Term *promise) {
   Moment &moment = state.moment;
-  Values given;
-  if (promise->is(Kind::Instance)) {
-    if (event.does(Access::Supplies)) {
-      const_cast<Task *>(moment.task)->promises.push_back(promise);
-      fulfilled.try_emplace(promise, moment.passed,
-                            take(op->getOperands().drop_front()));
-    } else if (auto known = fulfilled.find(promise); known != fulfilled.end()) {
-      given = known->second.second;
+  SetVector<const Term *> reached;
+  reached.insert(promise);
+  for (size_t i = 0; i < reached.size(); ++i) {
+    promise = reached[i];
+    if (auto known = fulfilled.find(promise); known != fulfilled.end()) {
       TermSet smaller = known->second.first;
       if (smaller.getHeight() > moment.passed.getHeight())
         std::swap(smaller, moment.passed);
@@ -255,6 +243,36 @@ void OpInterpreter::visitPromiseUse(const Event &event) {
         moment.passed = result.sets.add(moment.passed, *id);
     }
     moment.passed = result.sets.add(moment.passed, promise->id);
+    if (const Term *task = endedTasks.lookup(promise))
+      removeRunning(task);
+    reached.insert_range(members.lookup(promise));
+  }
+}
+
+void OpInterpreter::visitPromiseUse(const Event &event) {
+  Operation *op = event.op;
+  const Term *promise = event.subject;
+  Moment &moment = state.moment;
+  Values given;
+  if (auto add = dyn_cast<PromiseAddOp>(op)) {
+    llvm::append_range(members[promise],
+                       getTerm(add.getMember())->getAlternatives());
+  } else if (promise->is(Kind::Instance) && event.does(Access::Supplies)) {
+    const_cast<Task *>(moment.task)->promises.push_back(promise);
+    fulfilled.try_emplace(promise, moment.passed,
+                          take(op->getOperands().drop_front()));
+    if (endsDetachedTask(op))
+      endedTasks[promise] = moment.task->term;
+    moment.passed = result.sets.add(moment.passed, promise->id);
+  } else if (promise->is(Kind::Instance)) {
+    if (auto known = fulfilled.find(promise); known != fulfilled.end())
+      given = known->second.second;
+    pass(promise);
+  } else {
+    // As for the token of a loop's last round, after which all rounds are over.
+    for (const Term *choice : promise->getAlternatives())
+      if (const Term *task = endedTasks.lookup(choice))
+        removeRunning(task);
   }
   // Another op may fulfill it on another path.
   for (Known &known : given)

@@ -3,11 +3,11 @@
 #ifndef DFOPS_LIB_ANALYSIS_INTERPRETER_OPS_H
 #define DFOPS_LIB_ANALYSIS_INTERPRETER_OPS_H
 
-#include "Flow.h"
+#include "Memory.h"
 
 namespace mlir::dfops {
 
-class OpInterpreter : protected FlowInterpreter {
+class OpInterpreter : protected MemoryInterpreter {
 protected:
   OpInterpreter(AbstractRun &result, Operation *module);
 
@@ -17,23 +17,29 @@ protected:
 
   /// Stands for the tasks that the run no longer tells apart.
   const Task *anyTask = nullptr;
+  SymbolTableCollection symbols;
 
 private:
   void visitPure(Operation *op);
   void visitResourceOp(ResourceOpInterface op);
   void visitAcquire(ResourceOpInterface op, const Term *mutex);
   void visitPromiseUse(const Event &event);
+  void pass(const Term *promise);
   void visitSpawn(SpawnOp op);
   void visitParallel(ParallelOp op);
   void visitJoin(JoinOp op);
   void takeConsumedOperands(Operation *op);
-  void findBasis(Event &write);
   Event &record(Operation *op, const Term *subject,
                 Access access = Access::None);
   Task &startTask(Operation *op, bool isRepeated);
 
   /// What had passed when each promise was fulfilled, and its values.
   DenseMap<const Term *, std::pair<TermSet, Values>> fulfilled;
+  /// The promises that were added to each, and the detached task, if any, that
+  /// has ended once it is fulfilled.
+  DenseMap<const Term *, SmallVector<const Term *>> members;
+  DenseMap<const Term *, const Term *> endedTasks;
+  DenseMap<Operation *, const Term *> functionTerms;
 };
 
 } // namespace mlir::dfops

@@ -2,6 +2,8 @@
 
 #include "State.h"
 
+#include "DfOps/Analysis/Symbolic/Memory.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
@@ -27,10 +29,10 @@ const Term *InterpreterState::getTerm(Value value) {
 
 void InterpreterState::define(Value value, Known known) {
   Type type = value.getType();
-  if (!known.term &&
-      (type.isIntOrIndex() || isHandleType(type) || isLinearType(type)))
+  if (!known.term && (type.isIntOrIndex() || isHandleType(type) ||
+                      isLinearType(type) || isMemoryType(type)))
     known.term = createUnknown();
-  if (isa<LockType>(type)) {
+  if (isLockType(type)) {
     if (!known.takenAt) {
       known.takenAt = value.getLoc();
       known.takenAtTime = ++clock;
@@ -50,7 +52,7 @@ InterpreterState::Values InterpreterState::take(ValueRange operands) {
   Values taken;
   for (Value operand : operands) {
     taken.push_back(lookup(operand));
-    if (isa<LockType>(operand.getType()))
+    if (isLockType(operand.getType()))
       removeLock(operand);
   }
   return taken;
@@ -123,6 +125,35 @@ void InterpreterState::addReadings(Readings &into, ArrayRef<Reading> readings) {
           return other.event == reading.event;
         }))
       into.push_back(reading);
+}
+
+void InterpreterState::findBasis(Event &write, ValueRange written) {
+  auto consider = [&](ArrayRef<Reading> readings, bool isCondition) {
+    for (const Reading &reading : readings) {
+      if (reading.event->subject != write.subject)
+        continue;
+      const LockSet *held = getHeldSince(reading);
+      // A value is as stale as its worst read, but a check is as fresh as its
+      // best.
+      if (write.basis &&
+          (isCondition
+               ? write.heldSinceBasis->locks.size() >= held->locks.size()
+               : write.heldSinceBasis->locks.size() <= held->locks.size()))
+        continue;
+      write.basis = reading.event;
+      write.heldSinceBasis = held;
+      write.basisIsCondition = isCondition;
+    }
+  };
+  const Condition *condition = state.conditions;
+  for (unsigned i = 0; condition && !write.basis && i < Condition::kReach;
+       ++i, condition = condition->previous)
+    consider(static_cast<const Branch *>(condition)->readings, true);
+  // A second look under a lock makes up for an earlier one without.
+  if (write.basis && !write.heldSinceBasis->locks.empty())
+    return;
+  for (Value value : written)
+    consider(lookup(value).readings, false);
 }
 
 void InterpreterState::assume(const Term *test, bool outcome,

@@ -1,7 +1,7 @@
 //===- State.h - Values, locks and tasks of the abstract run --------------===//
 //
-// The interpreter has four layers, each a class derived from the one before:
-// state, flow, ops and calls.
+// The interpreter has five layers, each a class derived from the one before:
+// state, flow, memory, ops and calls.
 //
 //===----------------------------------------------------------------------===//
 
@@ -86,6 +86,8 @@ protected:
   const LockSet *internLocks(LockSet locks);
   const LockSet *getHeldSince(const Reading &reading);
   static void addReadings(Readings &into, ArrayRef<Reading> readings);
+  /// Finds the read that gave the written values, or decided on the write.
+  void findBasis(Event &write, ValueRange written);
   void assume(const Term *test, bool outcome, ArrayRef<Reading> readings);
   void mergeState(State &into, const State &other);
   /// Where paths meet. The values are null if none of them is reachable.

@@ -52,8 +52,10 @@ EventAnalysis::findNear(const Event &event, ArrayRef<const Event *> sorted,
                                           return other->number < event.number;
                                         }) -
                   sorted.begin();
-  size_t reach = std::min(
-      sorted.size(), std::max(kMinReach, kSearchBudget / run.events.size()));
+  size_t reach =
+      std::min(sorted.size(),
+               std::max(kMinReach, kSearchBudget / (run.events.size() +
+                                                    run.memoryEvents.size())));
   for (size_t distance = 0; distance < reach; ++distance) {
     if (middle + distance < sorted.size() &&
         matches(*sorted[middle + distance]))

@@ -113,6 +113,14 @@ const Term *TermTable::handle(const Resource &resource, const Term *index) {
   return intern(std::move(term));
 }
 
+const Term *TermTable::global(Attribute symbol) {
+  return intern({Kind::Part, 0, symbol.getAsOpaquePointer()});
+}
+
+const Term *TermTable::part(const Term *memory, const Term *index, size_t way) {
+  return intern({Kind::Part, int64_t(way), nullptr, {memory, index}});
+}
+
 const Term *TermTable::offset(const Term *term, int64_t amount) {
   auto [base, sum] = term->splitOffset();
   if (llvm::AddOverflow(sum, amount, sum))

@@ -15,6 +15,7 @@ namespace {
 struct BufferizeConstantsPass
     : dfops::impl::BufferizeConstantsPassBase<BufferizeConstantsPass> {
   void runOnOperation() override {
+    SymbolTable symbols(getOperation());
     DenseMap<Attribute, memref::GlobalOp> globals;
     getOperation().walk([&](arith::ConstantOp op) {
       auto tensorType = dyn_cast<RankedTensorType>(op.getType());
@@ -25,11 +26,13 @@ struct BufferizeConstantsPass
       auto builder = ImplicitLocOpBuilder::atBlockBegin(
           op.getLoc(), getOperation().getBody());
       memref::GlobalOp &global = globals[op.getValue()];
-      if (!global)
+      if (!global) {
         global = memref::GlobalOp::create(
             builder, "constant." + std::to_string(globals.size()),
             builder.getStringAttr("private"), type, op.getValue(),
             /*constant=*/true, builder.getI64IntegerAttr(64));
+        symbols.insert(global);
+      }
       builder.setInsertionPoint(op);
       Value buffer =
           memref::GetGlobalOp::create(builder, type, global.getName());

@@ -2,6 +2,7 @@
 
 #include "../Support/RuntimeBuilder.h"
 
+#include "../Support/Foreign.h"
 #include "../Support/GpuKernels.h"
 #include "DfOps/Analysis/Facts/Placement.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -41,7 +42,8 @@ static bool staysLocal(Value buffer) {
     if (isa<linalg::LinalgOp, memref::CopyOp>(user) && runsAsKernel(user))
       return false;
     return isa<memref::LoadOp, memref::StoreOp, memref::CopyOp, memref::DimOp,
-               linalg::LinalgOp, func::CallOp>(user);
+               linalg::LinalgOp, func::CallOp, rt::StoreBitsOp, rt::LoadBitsOp>(
+        user);
   });
 }
 
@@ -50,7 +52,8 @@ static memref::CopyOp getInitializingCopy(memref::AllocOp alloc) {
   auto copy = dyn_cast<memref::CopyOp>(alloc->getNextNode());
   bool fills = copy && copy.getTarget() == alloc.getResult() &&
                copy.getSource() != alloc.getResult() &&
-               copy.getSource().getType() == alloc.getType();
+               copy.getSource().getType() == alloc.getType() &&
+               !copy.getSource().getDefiningOp<memref::ViewOp>();
   // A GPU keeps its own copy of a constant.
   return fills && !(runsAsKernel(copy) &&
                     copy.getSource().getDefiningOp<memref::GetGlobalOp>())
@@ -81,12 +84,15 @@ static Value allocateOnHeap(RuntimeBuilder &builder, memref::AllocOp alloc,
 
 static void placeBuffers(func::FuncOp function) {
   SmallVector<memref::AllocOp> allocs;
-  function.walk([&](memref::AllocOp alloc) { allocs.push_back(alloc); });
+  function.walk([&](memref::AllocOp alloc) {
+    if (!isOwnMemory(alloc.getType()))
+      allocs.push_back(alloc);
+  });
   int64_t stackBytesLeft = kStackBytesPerFunction;
   for (memref::AllocOp alloc : allocs) {
     RuntimeBuilder builder(alloc);
     MemRefType type = alloc.getType();
-    int64_t elementSize = dfopsElementSize(getDType(type.getElementType()));
+    int64_t elementSize = *getLayoutBytes(type.getElementType());
     Value memory;
     if (type.hasStaticShape() &&
         type.getNumElements() <= stackBytesLeft / elementSize &&
@@ -109,8 +115,9 @@ static void expandStridedCopy(memref::CopyOp copy) {
   auto isContiguous = [](Type type) {
     return cast<MemRefType>(type).getLayout().isIdentity();
   };
-  if (llvm::all_of(copy->getOperandTypes(), isContiguous) &&
-      !runsAsKernel(copy))
+  if (!llvm::all_of(copy->getOperandTypes(), llvm::IsaPred<MemRefType>) ||
+      (llvm::all_of(copy->getOperandTypes(), isContiguous) &&
+       !runsAsKernel(copy)))
     return;
   RuntimeBuilder builder(copy);
   linalg::CopyOp::create(builder, copy.getSource(), copy.getTarget());

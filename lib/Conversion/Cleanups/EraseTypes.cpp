@@ -32,6 +32,10 @@ static DenseSet<Type> findCountedHandleTypes(ModuleOp module) {
                             DFOPS_RUNTIME(dfopsTableCreate).name},
                            call.getCallee()))
       types.insert(call.getOutputs().front().getType());
+    // What a call of another dialect gives is counted, as any result is.
+    if (!call.getCallee().starts_with("dfops"))
+      types.insert_range(
+          llvm::make_filter_range(call.getOutputs().getTypes(), isHandleType));
   });
   return types;
 }
@@ -42,6 +46,14 @@ static void eraseTypesIn(Operation *root, AttrTypeReplacer &replacer) {
                                         /*replaceTypes=*/true);
   if (auto function = dyn_cast<func::FuncOp>(root))
     function.setType(replacer.replace(function.getFunctionType()));
+  auto global = dyn_cast<memref::GlobalOp>(root);
+  if (!global)
+    return;
+  global.setType(cast<MemRefType>(replacer.replace(global.getType())));
+  if (auto elements =
+          dyn_cast_or_null<DenseIntElementsAttr>(global.getInitialValueAttr()))
+    global.setInitialValueAttr(
+        elements.bitcast(global.getType().getElementType()));
 }
 
 namespace {

@@ -6,7 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Support/RuntimeBuilder.h"
+#include "../Support/Foreign.h"
+#include "../Support/GpuKernels.h"
 
 #include "DfOps/Analysis/Facts/Ownership.h"
 
@@ -43,15 +44,16 @@ namespace {
 
 class CleanupInserter {
 public:
-  CleanupInserter(func::FuncOp function, const Ownership &ownership)
-      : function(function), ownership(ownership) {}
+  CleanupInserter(func::FuncOp function, const Ownership &ownership,
+                  bool mayDetach)
+      : function(function), ownership(ownership), mayDetach(mayDetach) {}
 
   void run() {
     SmallVector<Value> owned = getOwnedValues(function.getBody());
-    if (!owned.empty())
+    if (!owned.empty() || mayDetach)
       trackAndRelease(owned);
     llvm::erase_if(owned,
-                   [](Value value) { return !isa<LockType>(value.getType()); });
+                   [](Value value) { return !isLockType(value.getType()); });
     function.walk([&](rt::HoldsLockOp query) { answer(query, owned); });
   }
 
@@ -75,9 +77,10 @@ private:
                                             builder.getPointerType(), one);
       LLVM::StoreOp::create(builder, null, slots[value]);
     }
+    Value mark = markDetached(builder);
     auto onUnwind = rt::OnUnwindOp::create(builder);
     builder.createBlock(&onUnwind.getBody());
-    releaseAll(builder, owned);
+    releaseAll(builder, owned, mark);
     rt::YieldOp::create(builder, ValueRange());
 
     for (Value value : owned) {
@@ -99,9 +102,17 @@ private:
         use->getOwner()->erase();
     }
     for (auto &[tryOp, lost] : handlers) {
+      builder.setInsertionPoint(tryOp);
+      mark = markDetached(builder);
       builder.setInsertionPointToStart(&tryOp.getHandler().front());
-      releaseAll(builder, lost);
+      releaseAll(builder, lost, mark);
     }
+  }
+
+  Value markDetached(RuntimeBuilder &builder) const {
+    if (!mayDetach)
+      return nullptr;
+    return builder.call(DFOPS_RUNTIME(dfopsCountDetached), {}).getReturned();
   }
 
   /// Right before its user, by when a call has taken the locks that it moves.
@@ -164,18 +175,33 @@ private:
     forEachSlot(builder, select.getFalseValue(), body);
   }
 
-  void releaseAll(RuntimeBuilder &builder, ArrayRef<Value> values) {
-    // Tasks stop first: they may use the temporaries or await the mutexes.
-    releaseKind<TaskType>(builder, values, DFOPS_RUNTIME(dfopsTaskDrop));
-    releaseKind<LockType>(builder, values, DFOPS_RUNTIME(dfopsMutexUnlock));
-    releaseKind<TempType>(builder, values, DFOPS_RUNTIME(dfopsTemporaryDrop));
+  /// `mark` tells the detached tasks that the error leaves behind.
+  void releaseAll(RuntimeBuilder &builder, ArrayRef<Value> values, Value mark) {
+    auto release = [&](bool (*isKind)(Type), const RuntimeFunction &function) {
+      releaseKind(builder, values, isKind, function);
+    };
+    // Tasks stop first: they may use the memory or await the mutexes.
+    if (mark)
+      builder.call(DFOPS_RUNTIME(dfopsDropDetached), mark);
+    release([](Type type) { return isa<TaskType>(type); },
+            DFOPS_RUNTIME(dfopsTaskDrop));
+    release(isLockType, DFOPS_RUNTIME(dfopsMutexUnlock));
+    release([](Type type) { return isa<TempType>(type); },
+            DFOPS_RUNTIME(dfopsTemporaryDrop));
+    release(
+        [](Type type) {
+          return !isLockType(type) &&
+                 !isa<TaskType, TempType, rt::AllocationType>(type);
+        },
+        DFOPS_RUNTIME(dfopsRelease));
+    release([](Type type) { return isa<rt::AllocationType>(type); },
+            {.name = "free", .numParameters = 1});
   }
 
-  template <typename Kind>
   void releaseKind(RuntimeBuilder &builder, ArrayRef<Value> values,
-                   const RuntimeFunction &release) {
+                   bool (*isKind)(Type), const RuntimeFunction &release) {
     for (Value value : llvm::reverse(values)) {
-      if (!isa<Kind>(value.getType()))
+      if (!isKind(value.getType()))
         continue;
       forEachSlot(builder, value, [&](Value slot) {
         auto held =
@@ -189,6 +215,7 @@ private:
 
   func::FuncOp function;
   const Ownership &ownership;
+  bool mayDetach;
   DenseMap<Value, Value> slots;
   Value null;
 };
@@ -198,8 +225,15 @@ struct InsertCleanupsPass
   void runOnOperation() override {
     getOperation().walk(splitLinearEdges);
     Ownership ownership(getOperation());
+    bool detaches = false;
+    getOperation().walk([&](rt::CallOp call) {
+      detaches |= call.getCallee() == DFOPS_RUNTIME(dfopsDetach).name;
+    });
     for (auto function : getOperation().getOps<func::FuncOp>())
-      CleanupInserter(function, ownership).run();
+      CleanupInserter(function, ownership,
+                      detaches && !function.isExternal() &&
+                          !isKernel(function) && !function->hasAttr(kThunkAttr))
+          .run();
   }
 };
 

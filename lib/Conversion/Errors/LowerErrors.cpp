@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Support/Foreign.h"
 #include "../Support/RuntimeBuilder.h"
 
 #include "mlir/Transforms/RegionUtils.h"
@@ -24,8 +25,76 @@ static SmallVector<T> prepend(T first, Range rest) {
   return all;
 }
 
+namespace {
+/// The functions without a body, which take no task and give no status.
+struct ForeignFunctions {
+  explicit ForeignFunctions(ModuleOp module) {
+    for (auto function : module.getOps<func::FuncOp>()) {
+      hasThunks |= function->hasAttr(kThunkAttr);
+      if (function.isExternal())
+        byName[function.getSymNameAttr()] = function;
+    }
+  }
+
+  Operation *getCallee(Operation *op) const {
+    auto call = dyn_cast<func::CallOp>(op);
+    return call ? byName.lookup(call.getCalleeAttr().getAttr()) : nullptr;
+  }
+  bool mayCallBack(Operation *op) const {
+    Operation *callee = getCallee(op);
+    return hasThunks && (callee ? !callee->hasAttr(kLeafAttr)
+                                : isa<func::CallIndirectOp, LLVM::CallOp>(op));
+  }
+
+  DenseMap<StringAttr, Operation *> byName;
+  bool hasThunks = false;
+};
+} // namespace
+
+/// Replaces the call, and returns the status of the new one.
+static Value passTask(RuntimeBuilder &builder, func::CallOp call, Value task) {
+  auto checked = func::CallOp::create(
+      builder, call.getCalleeAttr(),
+      prepend<Type>(builder.getI32Type(), call.getResultTypes()),
+      prepend(task, call.getOperands()));
+  call->replaceAllUsesWith(checked.getResults().drop_front());
+  call.erase();
+  builder.setInsertionPointAfter(checked);
+  return checked.getResult(0);
+}
+
+/// A thunk gets its task from the runtime, and leaves its status there.
+static void lowerThunk(func::FuncOp thunk) {
+  thunk->removeAttr(kThunkAttr);
+  thunk.walk([](func::CallOp call) {
+    RuntimeBuilder builder(call);
+    Value module = rt::DescriptorOp::create(builder, builder.getPointerType());
+    Value task = LLVM::IntToPtrOp::create(
+        builder, builder.getPointerType(),
+        builder.call(DFOPS_RUNTIME(dfopsBeginCallback), module).getReturned());
+    Value status = passTask(builder, call, task);
+    RuntimeFunction end = DFOPS_RUNTIME(dfopsEndCallback);
+    end.takesTask = false;
+    builder.call(end, {task, status});
+  });
+}
+
+static void guardForeignCall(Operation *call) {
+  RuntimeBuilder builder(call);
+  Value outer =
+      builder.call(DFOPS_RUNTIME(dfopsBeginForeignCall), {}).getReturned();
+  builder.setInsertionPointAfter(call);
+  builder.call(DFOPS_RUNTIME(dfopsEndForeignCall), outer);
+}
+
 /// Adds the task as the first argument, and a status as the first result.
-static void addTaskAndStatus(func::FuncOp function) {
+static void addTaskAndStatus(func::FuncOp function,
+                             const ForeignFunctions &foreign) {
+  if (foreign.hasThunks)
+    function.walk([&](Operation *op) {
+      if (foreign.mayCallBack(op) && canFailAt(op))
+        guardForeignCall(op);
+    });
   RuntimeBuilder builder(function);
   Type statusType = builder.getI32Type();
   Value task = function.front().insertArgument(0U, builder.getPointerType(),
@@ -41,14 +110,10 @@ static void addTaskAndStatus(func::FuncOp function) {
     } else if (isa<rt::TaskOp>(op)) {
       op->getResult(0).replaceAllUsesWith(task);
       op->erase();
-    } else if (auto call = dyn_cast<func::CallOp>(op)) {
-      auto checked =
-          func::CallOp::create(inner, call.getCalleeAttr(),
-                               prepend(statusType, call.getResultTypes()),
-                               prepend(task, call.getOperands()));
-      rt::CheckOp::create(inner, checked.getResult(0));
-      call->replaceAllUsesWith(checked.getResults().drop_front());
-      call.erase();
+    } else if (auto call = dyn_cast<func::CallOp>(op);
+               call && !foreign.getCallee(op)) {
+      Value status = passTask(inner, call, task);
+      rt::CheckOp::create(inner, status);
     }
   });
 }
@@ -71,9 +136,7 @@ static Block *createUnwindBlock(IRRewriter &rewriter, func::FuncOp function) {
                                       builder.getI32Type(), function.getLoc());
   SmallVector<Value> results = {unwind->getArgument(0)};
   for (Type type : function.getResultTypes().drop_front())
-    results.push_back(type.isIntOrIndexOrFloat()
-                          ? ub::PoisonOp::create(builder, type)
-                          : builder.null(type));
+    results.push_back(builder.placeholder(type));
   func::ReturnOp::create(builder, results);
 
   function.walk([&](rt::OnUnwindOp cleanup) {
@@ -96,8 +159,29 @@ static Block *findHandler(Operation *op, Block *unwind) {
   return unwind;
 }
 
-static void lowerErrors(func::FuncOp function) {
-  addTaskAndStatus(function);
+/// No branch can leave the region of an op that is still there.
+static LogicalResult checkRegions(func::FuncOp function) {
+  auto find = [](rt::CheckOp check) -> WalkResult {
+    Operation *parent = check->getParentOp();
+    while (isa<rt::TryOp>(parent))
+      parent = parent->getParentOp();
+    if (isa<func::FuncOp>(parent))
+      return WalkResult::advance();
+    InFlightDiagnostic error =
+        emitError(parent->getLoc())
+        << "cannot compile '" << parent->getName()
+        << "', whose region may fail; lower it to 'scf' first";
+    error.attachNote(check.getLoc()) << "this may fail";
+    return error;
+  };
+  return failure(function.walk(find).wasInterrupted());
+}
+
+static LogicalResult lowerErrors(func::FuncOp function,
+                                 const ForeignFunctions &foreign) {
+  addTaskAndStatus(function, foreign);
+  if (failed(checkRegions(function)))
+    return failure();
   IRRewriter rewriter(function.getContext());
   Block *unwind = createUnwindBlock(rewriter, function);
   SmallVector<std::pair<rt::CheckOp, Block *>> checks;
@@ -133,14 +217,20 @@ static void lowerErrors(func::FuncOp function) {
     check.erase();
   }
   (void)eraseUnreachableBlocks(rewriter, function.getBody());
+  return success();
 }
 
 namespace {
 
 struct LowerErrorsPass : dfops::impl::LowerErrorsPassBase<LowerErrorsPass> {
   void runOnOperation() override {
-    for (auto function : getOperation().getOps<func::FuncOp>())
-      lowerErrors(function);
+    ForeignFunctions foreign(getOperation());
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      if (function->hasAttr(kThunkAttr))
+        lowerThunk(function);
+      else if (!function.isExternal() && failed(lowerErrors(function, foreign)))
+        return signalPassFailure();
+    }
   }
 };
 

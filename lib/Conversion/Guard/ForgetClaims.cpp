@@ -1,8 +1,13 @@
 //===- ForgetClaims.cpp - Trusting nothing that the input says of itself --===//
 
+#include "../Support/Foreign.h"
+
+#include "DfOps/Analysis/Facts/Placement.h"
 #include "DfOps/Conversion/Passes.h"
 #include "DfOps/Dialect/DfOps/Attributes.h"
 #include "DfOps/Transforms/Optimize/Claims.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_FORGETCLAIMSPASS
@@ -30,14 +35,22 @@ static void forgetSignatureClaims(FunctionOpInterface function) {
 namespace {
 
 struct ForgetClaimsPass : dfops::impl::ForgetClaimsPassBase<ForgetClaimsPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     UnitAttr unit = UnitAttr::get(&getContext());
     SmallVector<Operation *> claimedExclusive;
     getOperation().walk([&](Operation *op) {
-      if (auto function = dyn_cast<FunctionOpInterface>(op))
-        forgetSignatureClaims(function);
-      if (op->getDiscardableAttrs().empty())
+      // Those of foreign code say how to call it, or are its own dialect's.
+      auto function = dyn_cast<func::FuncOp>(op);
+      if (function
+              ? function.isExternal() || (forHost && op->hasAttr(kThunkAttr))
+              : op->getDiscardableAttrs().empty() ||
+                    (!isa<ModuleOp>(op) && !isCoreOp(op) &&
+                     !isa<ResourceOpInterface>(op)))
         return;
+      if (function)
+        forgetSignatureClaims(function);
       if (op->hasAttr(kExclusiveAttr))
         claimedExclusive.push_back(op);
       bool isFused = op->hasAttr(kFusedAttr) && canFuseUpdate(op);

@@ -1,5 +1,6 @@
 //===- GuardUndefined.cpp - Define what upstream ops leave undefined ------===//
 
+#include "../Support/Foreign.h"
 #include "../Support/PassDetail.h"
 #include "Guard.h"
 
@@ -16,8 +17,13 @@ namespace {
 struct GuardUndefinedPass
     : dfops::impl::GuardUndefinedPassBase<GuardUndefinedPass> {
   void runOnOperation() override {
-    getOperation().walk([](Operation *op) {
-      isElementOp(op) ? guardTensorOp(op) : guardScalarOp(op);
+    bool isOpen = getOperation()->hasAttr(kOpenAttr);
+    getOperation().walk([&](Operation *op) {
+      if (isOpen && !canFailAt(op))
+        return;
+      isElementOp(op) || isa<memref::MemRefDialect>(op->getDialect())
+          ? guardTensorOp(op)
+          : guardScalarOp(op);
     });
   }
 };

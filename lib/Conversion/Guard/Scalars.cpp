@@ -17,11 +17,6 @@
 using namespace mlir;
 using namespace mlir::dfops;
 
-static unsigned getIntegerWidth(Type type) {
-  return type.isIndex() ? IndexType::kInternalStorageBitWidth
-                        : type.getIntOrFloatBitWidth();
-}
-
 namespace {
 
 class ScalarGuard : public Guard {
@@ -80,8 +75,7 @@ private:
       return;
     APInt least = APInt::getSignedMinValue(getIntegerWidth(type));
     require(createOrFold<arith::OrIOp>(
-                compare(Predicate::ne, dividend,
-                        integer(least.getSExtValue(), type)),
+                compare(Predicate::ne, dividend, integer(least, type)),
                 compare(Predicate::ne, divisor, integer(-1, type))),
             "the quotient overflows");
   }
@@ -128,19 +122,17 @@ private:
     auto exceeds = [&](arith::CmpFPredicate predicate, double bound) -> Value {
       return arith::CmpFOp::create(
           *this, predicate, input,
-          arith::ConstantOp::create(*this,
-                                    getFloatAttr(input.getType(), bound)));
-    };
-    auto constant = [&](const APInt &value) -> Value {
-      return arith::ConstantOp::create(*this, getIntegerAttr(type, value));
+          splat(getFloatAttr(getElementTypeOrSelf(input), bound),
+                input.getType()));
     };
     double limit = std::ldexp(1.0, int(width) - isSigned);
     overrideResult(exceeds(arith::CmpFPredicate::OGE, limit),
-                   constant(isSigned ? APInt::getSignedMaxValue(width)
-                                     : APInt::getMaxValue(width)));
+                   integer(isSigned ? APInt::getSignedMaxValue(width)
+                                    : APInt::getMaxValue(width),
+                           type));
     if (isSigned)
       overrideResult(exceeds(arith::CmpFPredicate::OLE, -limit),
-                     constant(APInt::getSignedMinValue(width)));
+                     integer(APInt::getSignedMinValue(width), type));
     overrideResult(exceeds(isSigned ? arith::CmpFPredicate::UNO
                                     : arith::CmpFPredicate::ULE,
                            0),
@@ -148,8 +140,11 @@ private:
   }
 
   void replaceWithZero(ub::PoisonOp poison) {
-    Value zero = arith::ConstantOp::create(
-        *this, getZeroAttr(getElementTypeOrSelf(poison.getType())));
+    Type element = getElementTypeOrSelf(poison.getType());
+    if (!element.isSignlessIntOrIndexOrFloat() ||
+        isa<BaseMemRefType>(poison.getType()))
+      return;
+    Value zero = splat(getZeroAttr(element), poison.getType());
     if (auto tensor = dyn_cast<RankedTensorType>(poison.getType()))
       zero = tensor::SplatOp::create(*this, zero, tensor);
     poison.replaceAllUsesWith(zero);

@@ -13,7 +13,8 @@ using namespace mlir::dfops;
 static constexpr StringLiteral kOverflow = "a size overflows";
 
 static bool hasDynamicShape(Type type) {
-  return !asTensorType(type).hasStaticShape();
+  auto shaped = dyn_cast<ShapedType>(type);
+  return shaped && !shaped.hasStaticShape();
 }
 
 namespace {
@@ -57,12 +58,31 @@ public:
             useUpstreamChecks(
                 "the tensor does not have the shape that it is cast to");
         })
+        .Case<memref::LoadOp, memref::StoreOp, memref::AtomicRMWOp,
+              memref::GenericAtomicRMWOp>([&](auto access) {
+          guardIndices(access.getMemref(), access.getIndices());
+        })
+        .Case([&](memref::SubViewOp slice) {
+          guardSlice(slice.getSource(), slice);
+        })
+        .Case([&](memref::DimOp dim) {
+          require(Predicate::ult, dim.getIndex(),
+                  createOrFold<memref::RankOp>(dim.getSource()),
+                  "the memref has no such axis");
+        })
+        .Case([&](memref::CastOp) {
+          useUpstreamChecks(
+              "the memref does not have the type that it is cast to");
+        })
+        .Case([&](memref::CopyOp) {
+          useUpstreamChecks("the operands' shapes disagree");
+        })
         .Case([&](linalg::LinalgOp structured) { guardLinalg(structured); });
   }
 
 private:
   Value dim(Value tensor, int64_t axis) {
-    return createOrFold<tensor::DimOp>(tensor, axis);
+    return linalg::createOrFoldDimOp(*this, getLoc(), tensor, axis);
   }
 
   /// Of two numbers that are not negative.

@@ -1,5 +1,6 @@
 //===- Transfers.cpp - Saying where each tensor is needed -----------------===//
 
+#include "../Support/Foreign.h"
 #include "../Support/GpuKernels.h"
 #include "../Support/PassDetail.h"
 
@@ -23,6 +24,7 @@ static bool mayBeOnGpu(Value value) {
   if (auto view = dyn_cast_or_null<ViewLikeOpInterface>(op))
     return mayBeOnGpu(view.getViewSource());
   return isa<MemRefType, rt::ObjectType>(value.getType()) &&
+         !isOwnMemory(value.getType()) &&
          !isa_and_nonnull<memref::GetGlobalOp>(op);
 }
 
@@ -100,14 +102,7 @@ static WalkResult visit(Operation *op, SymbolTable &symbols) {
     bringToHost(op, structured.getDpsInits(), /*writes=*/true);
     return WalkResult::skip();
   }
-  if (auto load = dyn_cast<memref::LoadOp>(op)) {
-    bringToHost(op, load.getMemref(), /*writes=*/false);
-  } else if (auto store = dyn_cast<memref::StoreOp>(op)) {
-    bringToHost(op, store.getMemref(), /*writes=*/true);
-  } else if (auto copy = dyn_cast<memref::CopyOp>(op)) {
-    bringToHost(op, copy.getSource(), /*writes=*/false);
-    bringToHost(op, copy.getTarget(), /*writes=*/true);
-  } else if (auto call = dyn_cast<rt::CallOp>(op)) {
+  if (auto call = dyn_cast<rt::CallOp>(op)) {
     if (rt::BodyOp body = getLaunchedBody(call)) {
       Operation *kernel = symbols.lookup(body.getFunction());
       kernel->setAttr(
@@ -119,6 +114,16 @@ static WalkResult visit(Operation *op, SymbolTable &symbols) {
     } else {
       bringToHost(op, getReadOnHost(call), /*writes=*/false);
     }
+  } else if (op->getNumRegions() == 0 && !isa<func::CallOp>(op) &&
+             !isMemoryEffectFree(op) &&
+             !op->hasTrait<OpTrait::IsTerminator>()) {
+    for (Value operand : op->getOperands())
+      if (isa<MemRefType>(operand.getType()))
+        bringToHost(isa<vector::MaskOp>(op->getParentOp()) ? op->getParentOp()
+                                                           : op,
+                    operand,
+                    !isa<MemoryEffectOpInterface>(op) ||
+                        hasEffect<MemoryEffects::Write>(op, operand));
   }
   return WalkResult::advance();
 }

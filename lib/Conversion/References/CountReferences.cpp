@@ -7,9 +7,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Support/Foreign.h"
 #include "../Support/RuntimeBuilder.h"
 
 #include "mlir/Interfaces/ViewLikeInterface.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_COUNTREFERENCESPASS
@@ -20,7 +22,8 @@ using namespace mlir;
 using namespace mlir::dfops;
 
 static bool isCounted(Value value) {
-  return isa<MemRefType, rt::ObjectType>(value.getType());
+  return isa<MemRefType, rt::ObjectType>(value.getType()) &&
+         !isOwnMemory(value.getType());
 }
 
 /// The owner that keeps a value alive, or null if it is borrowed.
@@ -28,7 +31,8 @@ static Value getOwner(Value value) {
   Operation *op = value.getDefiningOp();
   // Inline code reaches into a resource by its address.
   if (isa<LLVM::LLVMPointerType>(value.getType()) &&
-      isa_and_nonnull<LLVM::GEPOp, UnrealizedConversionCastOp>(op))
+      isa_and_nonnull<LLVM::GEPOp, UnrealizedConversionCastOp>(op) &&
+      op->getNumOperands() > 0)
     return getOwner(op->getOperand(0));
   if (!isCounted(value))
     return nullptr;
@@ -60,7 +64,8 @@ private:
     function.walk([&](Operation *op) {
       for (Value operand : op->getOperands())
         if (Value owner = getOwner(operand))
-          users[owner].push_back(op->getBlock());
+          users[owner].push_back(
+              function.getBody().findAncestorBlockInRegion(*op->getBlock()));
     });
     for (auto &[owner, worklist] : users) {
       while (!worklist.empty()) {
@@ -128,6 +133,10 @@ private:
       RuntimeBuilder builder(op);
       Owners unused = getUnused(op->getResults());
       Owners dying = addUses(op->getOperands(), live);
+      // Only an op that is lowered to LLVM as a whole still has a region.
+      visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
+        dying.insert_range(addUses(use->get(), live));
+      });
       if (auto call = dyn_cast<rt::CallOp>(op);
           call && call.getConsumesTensor())
         giveAway(builder, call.getArguments().back(), dying);

@@ -2,6 +2,8 @@
 
 #include "RuntimeBuilder.h"
 
+#include "Foreign.h"
+
 #include "DfOps/Dialect/DfOps/Families/Lists.h"
 
 #include "llvm/ADT/TypeSwitch.h"
@@ -102,6 +104,18 @@ void RuntimeBuilder::ifRarely(Value condition, function_ref<void()> body) {
   body();
 }
 
+void RuntimeBuilder::requireStack(Value top, Value bytes, StringRef message) {
+  Value depth = LLVM::PtrToIntOp::create(*this, getI64Type(), top);
+  Value limit = LLVM::LoadOp::create(
+      *this, getI64Type(),
+      fieldAddress(task(), offsetof(DfOpsTask, stackLimit)));
+  if (bytes)
+    limit = arith::AddIOp::create(*this, limit, bytes);
+  ifRarely(
+      arith::CmpIOp::create(*this, arith::CmpIPredicate::ult, depth, limit),
+      [&] { raise(DFOPS_RESOURCE_EXHAUSTED, message); });
+}
+
 Value RuntimeBuilder::task() {
   return rt::TaskOp::create(*this, getPointerType());
 }
@@ -123,6 +137,19 @@ Value RuntimeBuilder::null(Type type) {
   return retype(LLVM::ZeroOp::create(*this, getPointerType()), type);
 }
 
+Value RuntimeBuilder::placeholder(Type type) {
+  if (isa<rt::ObjectType, LLVM::LLVMPointerType>(type) || involvesDfOps(type) ||
+      isObject(type))
+    return null(type);
+  // Returning one of these copies as much as its rank says.
+  if (auto unranked = dyn_cast<UnrankedMemRefType>(type))
+    return memref::CastOp::create(
+        *this, type,
+        placeholder(unranked.cloneWith(ArrayRef<int64_t>(),
+                                       unranked.getElementType())));
+  return ub::PoisonOp::create(*this, type);
+}
+
 Value RuntimeBuilder::retype(Value value, Type type) {
   return value.getType() == type
              ? value
@@ -135,7 +162,7 @@ Value RuntimeBuilder::allocateOnStack(MemRefType type) {
       getInsertionBlock()->getParent()->getParentOfType<func::FuncOp>();
   RuntimeBuilder entry(&function.front().front());
   int64_t bytes =
-      type.getNumElements() * dfopsElementSize(getDType(type.getElementType()));
+      type.getNumElements() * *getLayoutBytes(type.getElementType());
   Value memory =
       LLVM::AllocaOp::create(entry, getPointerType(), getI8Type(),
                              entry.constant(bytes), bytes >= 256 ? 64 : 8);

@@ -67,6 +67,8 @@ public:
   void raise(DfOpsStatus code, StringRef message);
   /// Builds `scf.if` around what `body` builds, as the unlikely branch.
   void ifRarely(Value condition, function_ref<void()> body);
+  /// Fails unless the task's stack has so many bytes, if any, below `top`.
+  void requireStack(Value top, Value bytes, StringRef message);
 
   Value task();
   /// The current location, as run-time errors show it.
@@ -75,6 +77,8 @@ public:
   Value constant(int64_t value, unsigned bits = 64);
   SmallVector<Value> constants(ArrayRef<int64_t> values);
   Value null(Type type);
+  /// What a path that fails gives in place of a value, and nobody looks at.
+  Value placeholder(Type type);
   /// Between two types that become the same one.
   Value retype(Value value, Type type);
   /// A buffer of static shape in the frame of the enclosing function.

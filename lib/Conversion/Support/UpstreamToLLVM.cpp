@@ -14,17 +14,23 @@
 
 using namespace mlir;
 
-void dfops::populateUpstreamToLLVMPatterns(const LLVMTypeConverter &converter,
-                                           RewritePatternSet &patterns,
-                                           SymbolTableCollection &symbols) {
+void dfops::populateComputeToLLVMPatterns(const LLVMTypeConverter &converter,
+                                          RewritePatternSet &patterns,
+                                          SymbolTableCollection &symbols) {
   // Not all of `--arith-expand`, whose `maximumf` takes -0 and +0 to be equal.
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateArithToLLVMConversionPatterns(converter, patterns);
-  cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
   index::populateIndexToLLVMConversionPatterns(converter, patterns);
   ub::populateUBToLLVMConversionPatterns(converter, patterns);
   populateMathToLLVMConversionPatterns(converter, patterns);
   populateVectorToLLVMConversionPatterns(converter, patterns);
   populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns, &symbols);
+}
+
+void dfops::populateUpstreamToLLVMPatterns(const LLVMTypeConverter &converter,
+                                           RewritePatternSet &patterns,
+                                           SymbolTableCollection &symbols) {
+  populateComputeToLLVMPatterns(converter, patterns, symbols);
+  cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
   populateFuncToLLVMConversionPatterns(converter, patterns, &symbols);
 }

@@ -7,6 +7,10 @@
 
 namespace mlir::dfops {
 
+/// All of the next but `func` and `cf`.
+void populateComputeToLLVMPatterns(const LLVMTypeConverter &converter,
+                                   RewritePatternSet &patterns,
+                                   SymbolTableCollection &symbols);
 void populateUpstreamToLLVMPatterns(const LLVMTypeConverter &converter,
                                     RewritePatternSet &patterns,
                                     SymbolTableCollection &symbols);

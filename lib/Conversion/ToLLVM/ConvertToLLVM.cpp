@@ -1,5 +1,6 @@
 //===- ConvertToLLVM.cpp - The last step of the lowering ------------------===//
 
+#include "../Support/Foreign.h"
 #include "../Support/RuntimeBuilder.h"
 #include "../Support/UpstreamToLLVM.h"
 #include "ModuleBuilder.h"
@@ -9,6 +10,7 @@
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_CONVERTTOLLVMPASS
@@ -27,6 +29,8 @@ struct State {
   /// Stack memory for the arrays and lent tensors of a call. The calls of a
   /// function share it, to keep its frame small.
   DenseMap<Operation *, Value> scratch;
+  /// The views of bare memory, which is no runtime tensor.
+  DenseSet<Operation *> bareViews;
 };
 
 size_t getScratchBytes(rt::CallOp call) {
@@ -147,7 +151,7 @@ struct CallPattern : RtPattern<rt::CallOp> {
     set(offsetof(DfOpsTensor, dims), dims);
     set(offsetof(DfOpsTensor, rank), createWord(builder, type.getRank()));
     set(offsetof(DfOpsTensor, elementSize),
-        createWord(builder, dfopsElementSize(getDType(type.getElementType()))));
+        createWord(builder, *getLayoutBytes(type.getElementType())));
     for (auto [axis, size] : llvm::enumerate(type.getShape()))
       storeValue(builder, dims, axis,
                  ShapedType::isDynamic(size) ? memref.size(builder, loc, axis)
@@ -169,7 +173,7 @@ struct ViewPattern : RtPattern<rt::ViewOp> {
       return LLVM::LoadOp::create(builder, source.getType(),
                                   offsetBytes(builder, source, offset));
     };
-    bool isTensor = isa<rt::ObjectType>(op.getSource().getType());
+    bool isTensor = !state.bareViews.contains(op);
     auto memref = MemRefDescriptor::poison(
         builder, loc, getTypeConverter()->convertType(type));
     memref.setAllocatedPtr(
@@ -228,6 +232,54 @@ struct BodyPattern : RtPattern<rt::BodyOp> {
   }
 };
 
+struct DescriptorPattern : RtPattern<rt::DescriptorOp> {
+  using RtPattern::RtPattern;
+  SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::DescriptorOp,
+                           OpAdaptor) const override {
+    return {state.module.getDescriptor(builder)};
+  }
+};
+
+struct AllocationPattern : RtPattern<rt::AllocationOp> {
+  using RtPattern::RtPattern;
+  SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::AllocationOp op,
+                           OpAdaptor adaptor) const override {
+    Value address = MemRefDescriptor(adaptor.getBuffer())
+                        .allocatedPtr(builder, op.getLoc());
+    if (address.getType() != op.getType())
+      address = LLVM::AddrSpaceCastOp::create(builder, op.getType(), address);
+    return {address};
+  }
+};
+
+struct StoreBitsPattern : RtPattern<rt::StoreBitsOp> {
+  using RtPattern::RtPattern;
+  SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::StoreBitsOp op,
+                           OpAdaptor adaptor) const override {
+    Value address =
+        MemRefDescriptor(adaptor.getBytes()).alignedPtr(builder, op.getLoc());
+    LLVM::MemsetOp::create(
+        builder, address,
+        LLVM::ConstantOp::create(builder, builder.getI8Type(), 0),
+        createWord(builder, op.getBytes().getType().getNumElements()),
+        /*isVolatile=*/false);
+    LLVM::StoreOp::create(builder, adaptor.getValue(), address,
+                          /*alignment=*/1);
+    return {};
+  }
+};
+
+struct LoadBitsPattern : RtPattern<rt::LoadBitsOp> {
+  using RtPattern::RtPattern;
+  SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::LoadBitsOp op,
+                           OpAdaptor adaptor) const override {
+    return {LLVM::LoadOp::create(
+        builder, getTypeConverter()->convertType(op.getType()),
+        MemRefDescriptor(adaptor.getBytes()).alignedPtr(builder, op.getLoc()),
+        /*alignment=*/1)};
+  }
+};
+
 /// LLVM has no intrinsic for these. Upstream would write the last two with
 /// `exp` and `log`, and lose all digits near zero.
 LogicalResult callLibm(ModuleOp module) {
@@ -241,19 +293,80 @@ LogicalResult callLibm(ModuleOp module) {
   return applyPartialConversion(module, target, std::move(patterns));
 }
 
+/// Ends what set the program's own memory and functions apart.
+void closeOpenModule(ModuleOp module) {
+  // A counted buffer is aligned for no more than a word.
+  auto relax = [](auto access) {
+    MemRefType type = access.getMemRefType();
+    if (!isOwnMemory(type) && !isValueType(type.getElementType()))
+      access.setAlignment(1);
+  };
+  module.walk([&](memref::LoadOp load) { relax(load); });
+  module.walk([&](memref::StoreOp store) { relax(store); });
+  removeOwnSpace(module);
+  // First, so that a pattern which needs `malloc` finds the program's.
+  for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
+    if (function.isExternal())
+      function->moveBefore(&module.front());
+}
+
+/// For functions and branches that stay.
+void makeObjectsPointers(ModuleOp module) {
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([](rt::ObjectType type) {
+    return LLVM::LLVMPointerType::get(type.getContext());
+  });
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+}
+
+LogicalResult refuseLeftOvers(ModuleOp module, const ConversionTarget &target,
+                              bool allowsCasts) {
+  SmallVector<UnrealizedConversionCastOp> casts;
+  module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
+  reconcileUnrealizedCasts(casts);
+  // Another op that is left explains a cast, so those come last.
+  Operation *found = nullptr;
+  module.walk([&](Operation *op) {
+    bool isCast = isa<UnrealizedConversionCastOp>(op);
+    if (isCast ? !allowsCasts && !found
+               : !target.isLegal(op) &&
+                     (!found || isa<UnrealizedConversionCastOp>(found)))
+      found = op;
+  });
+  if (!found)
+    return success();
+  return emitError(found->getLoc())
+         << "cannot compile '" << found->getName() << "': the dialect '"
+         << found->getName().getDialectNamespace()
+         << "' has no lowering to LLVM for this form of it; rewrite it with "
+            "simpler ops first";
+}
+
 struct ConvertToLLVMPass
     : dfops::impl::ConvertToLLVMPassBase<ConvertToLLVMPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     MLIRContext *context = &getContext();
-    if (failed(callLibm(getOperation())))
+    ModuleOp module = getOperation();
+    if (failed(callLibm(module)))
       return signalPassFailure();
-    State state(getOperation());
-    for (auto function : getOperation().getOps<func::FuncOp>()) {
+    bool isOpen = bool(module->removeAttr(kOpenAttr));
+    if (isOpen)
+      closeOpenModule(module);
+    State state(module);
+    for (auto function : module.getOps<func::FuncOp>()) {
       if (function.isExternal())
         continue;
       function->setAttr("llvm.linkage", LLVM::LinkageAttr::get(
                                             context, LLVM::Linkage::Internal));
       allocateScratch(function, state);
+      function.walk([&](rt::ViewOp view) {
+        if (!isa<rt::ObjectType>(view.getSource().getType()))
+          state.bareViews.insert(view);
+      });
     }
 
     LLVMTypeConverter converter(context);
@@ -262,21 +375,35 @@ struct ConvertToLLVMPass
     SymbolTableCollection symbols;
     RewritePatternSet patterns(context);
     patterns.add<CallPattern, ViewPattern, CountPattern<rt::RetainOp>,
-                 CountPattern<rt::ReleaseOp>, TextPattern, BodyPattern>(
-        converter, state);
-    populateUpstreamToLLVMPatterns(converter, patterns, symbols);
-
+                 CountPattern<rt::ReleaseOp>, TextPattern, BodyPattern,
+                 DescriptorPattern, AllocationPattern, StoreBitsPattern,
+                 LoadBitsPattern>(converter, state);
     LLVMConversionTarget target(*context);
     target.addLegalOp<ModuleOp>();
+    if (forHost) {
+      makeObjectsPointers(module);
+      target.addLegalDialect<func::FuncDialect, cf::ControlFlowDialect>();
+      populateComputeToLLVMPatterns(converter, patterns, symbols);
+    } else {
+      populateUpstreamToLLVMPatterns(converter, patterns, symbols);
+    }
+    if (isOpen) {
+      populateForeignToLLVM(context, target, converter, patterns);
+      vector::populateVectorTransferLoweringPatterns(patterns);
+    }
     ConversionConfig config;
-    config.allowPatternRollback = false;
+    // Quicker, but not every pattern of other dialects allows it.
+    config.allowPatternRollback = isOpen;
     config.foldingMode = DialectConversionFoldingMode::Never;
-    if (failed(applyFullConversion(getOperation(), target, std::move(patterns),
-                                   config)))
+    if (failed(applyPartialConversion(module, target, std::move(patterns),
+                                      config)) ||
+        failed(refuseLeftOvers(module, target, /*allowsCasts=*/forHost)))
       return signalPassFailure();
-    for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>())
-      function.setNoInline(function.isOptimizeNone());
-    state.module.finish();
+    for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+      if (function.isOptimizeNone())
+        function.setNoInline(true);
+    state.module.finish(forHost ? LLVM::Linkage::Internal
+                                : LLVM::Linkage::External);
   }
 };
 

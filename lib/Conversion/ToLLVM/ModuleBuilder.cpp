@@ -7,10 +7,13 @@
 #include "DfOps/Runtime/ABI.h"
 #include "DfOps/Transforms/Passes.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
 using namespace mlir;
 using namespace mlir::dfops;
 
-static constexpr StringLiteral kTextPool = "dfops.text";
+static constexpr StringLiteral kTextPool = "dfops.text",
+                               kDescriptor = "dfops_module";
 
 static Type getPointerType(Builder &builder) {
   return builder.getType<LLVM::LLVMPointerType>();
@@ -65,6 +68,10 @@ Value ModuleBuilder::getBody(ImplicitLocOpBuilder &builder,
                              StringAttr function) {
   bodies.insert(function);
   return addressOf(builder, getBodyName(function));
+}
+
+Value ModuleBuilder::getDescriptor(ImplicitLocOpBuilder &builder) {
+  return addressOf(builder, kDescriptor);
 }
 
 Value ModuleBuilder::call(ImplicitLocOpBuilder &builder, StringRef name,
@@ -146,7 +153,39 @@ void ModuleBuilder::appendField(ImplicitLocOpBuilder &builder, Attribute field,
                    getTypeTable(builder, cast<ArrayAttr>(field))});
 }
 
-void ModuleBuilder::defineBody(LLVM::LLVMFuncOp function) {
+/// An `index` is the only type of a slot that LLVM spells otherwise.
+static Type getSlotType(Type type) {
+  return type.isIndex() ? IntegerType::get(type.getContext(), 64) : type;
+}
+
+static Value retype(ImplicitLocOpBuilder &builder, Value value, Type type) {
+  return value.getType() == type
+             ? value
+             : UnrealizedConversionCastOp::create(builder, type, value)
+                   .getResult(0);
+}
+
+/// Returns the status, unless the function has none, and then the results.
+static SmallVector<Value> callForResults(ImplicitLocOpBuilder &builder,
+                                         FunctionOpInterface function,
+                                         ValueRange arguments) {
+  if (auto kept = dyn_cast<func::FuncOp>(*function))
+    return func::CallOp::create(builder, kept, arguments).getResults();
+  Value packed = LLVM::CallOp::create(
+                     builder, cast<LLVM::LLVMFuncOp>(*function), arguments)
+                     .getResult();
+  if (!packed)
+    return {};
+  auto fields = dyn_cast<LLVM::LLVMStructType>(packed.getType());
+  if (!fields)
+    return {packed};
+  return llvm::map_to_vector(
+      llvm::seq<int64_t>(fields.getBody().size()), [&](int64_t i) -> Value {
+        return LLVM::ExtractValueOp::create(builder, packed, ArrayRef(i));
+      });
+}
+
+void ModuleBuilder::defineBody(FunctionOpInterface function) {
   ImplicitLocOpBuilder builder(function.getLoc(), function);
   Type pointer = getPointerType(builder);
   auto body = LLVM::LLVMFuncOp::create(
@@ -158,53 +197,49 @@ void ModuleBuilder::defineBody(LLVM::LLVMFuncOp function) {
   SmallVector<Value> arguments = {body.getArgument(0)};
   for (auto [i, type] :
        llvm::enumerate(function.getArgumentTypes().drop_front()))
-    arguments.push_back(loadValue(builder, body.getArgument(1), i, type));
-  Value status = LLVM::CallOp::create(builder, function, arguments).getResult();
-  if (!status) {
-    status = LLVM::ConstantOp::create(builder, builder.getI32Type(), DFOPS_OK);
-  } else if (auto results = dyn_cast<LLVM::LLVMStructType>(status.getType())) {
-    for (int64_t i = 1; i < int64_t(results.getBody().size()); ++i)
-      storeValue(builder, body.getArgument(2), i - 1,
-                 LLVM::ExtractValueOp::create(builder, status, ArrayRef(i)));
-    status =
-        LLVM::ExtractValueOp::create(builder, status, ArrayRef<int64_t>{0});
-  }
-  LLVM::ReturnOp::create(builder, status);
+    arguments.push_back(retype(
+        builder, loadValue(builder, body.getArgument(1), i, getSlotType(type)),
+        type));
+  SmallVector<Value> results = callForResults(builder, function, arguments);
+  if (results.empty())
+    results.push_back(
+        LLVM::ConstantOp::create(builder, builder.getI32Type(), DFOPS_OK));
+  for (auto [i, result] : llvm::enumerate(llvm::drop_begin(results)))
+    storeValue(builder, body.getArgument(2), i,
+               retype(builder, result, getSlotType(result.getType())));
+  LLVM::ReturnOp::create(builder, results.front());
 }
 
-void ModuleBuilder::finish() {
-  defineTable(
-      "dfops_module", LLVM::Linkage::External,
-      [&](ImplicitLocOpBuilder &builder) {
-        Fields descriptor = {createWord(builder, DFOPS_ABI_VERSION)};
-        for (StringRef name :
-             {kResourcesAttr, kEntryPointsAttr, kKernelsAttr, kImagesAttr}) {
-          auto entries = cast_or_null<ArrayAttr>(module->removeAttr(name));
-          defineTable(name, LLVM::Linkage::Private,
-                      [&](ImplicitLocOpBuilder &table) {
-                        Fields fields;
-                        for (Attribute entry : entries ? entries.getValue()
-                                                       : ArrayRef<Attribute>())
-                          for (Attribute field : cast<ArrayAttr>(entry))
-                            appendField(table, field, fields);
-                        return fields;
-                      });
-          descriptor.append(
-              {createWord(builder, entries ? int64_t(entries.size()) : 0),
-               addressOf(builder, name)});
-        }
-        for (StringRef name :
-             {kNumGpusAttr, kEmulatesGpusAttr, kKernelTextsAttr}) {
-          Attribute field = module->removeAttr(name);
-          appendField(builder, field ? field : builder.getI64IntegerAttr(0),
-                      descriptor);
-        }
-        return descriptor;
-      });
+void ModuleBuilder::finish(LLVM::Linkage linkage) {
+  defineTable(kDescriptor, linkage, [&](ImplicitLocOpBuilder &builder) {
+    Fields descriptor = {createWord(builder, DFOPS_ABI_VERSION)};
+    for (StringRef name :
+         {kResourcesAttr, kEntryPointsAttr, kKernelsAttr, kImagesAttr}) {
+      auto entries = cast_or_null<ArrayAttr>(module->removeAttr(name));
+      defineTable(name, LLVM::Linkage::Private,
+                  [&](ImplicitLocOpBuilder &table) {
+                    Fields fields;
+                    for (Attribute entry :
+                         entries ? entries.getValue() : ArrayRef<Attribute>())
+                      for (Attribute field : cast<ArrayAttr>(entry))
+                        appendField(table, field, fields);
+                    return fields;
+                  });
+      descriptor.append(
+          {createWord(builder, entries ? int64_t(entries.size()) : 0),
+           addressOf(builder, name)});
+    }
+    for (StringRef name : {kNumGpusAttr, kEmulatesGpusAttr, kKernelTextsAttr}) {
+      Attribute field = module->removeAttr(name);
+      appendField(builder, field ? field : builder.getI64IntegerAttr(0),
+                  descriptor);
+    }
+    return descriptor;
+  });
 
   SymbolTable symbols(module);
   for (StringAttr name : bodies)
-    defineBody(symbols.lookup<LLVM::LLVMFuncOp>(name));
+    defineBody(symbols.lookup<FunctionOpInterface>(name));
   auto builder =
       ImplicitLocOpBuilder::atBlockBegin(module.getLoc(), module.getBody());
   LLVM::GlobalOp::create(
@@ -212,5 +247,6 @@ void ModuleBuilder::finish() {
       /*isConstant=*/true, LLVM::Linkage::Private, kTextPool,
       builder.getStringAttr(textPool));
   for (auto [name, type] : runtimeFunctions)
-    LLVM::LLVMFuncOp::create(builder, name, type).setNoUnwind(true);
+    if (!symbols.lookup(name))
+      LLVM::LLVMFuncOp::create(builder, name, type).setNoUnwind(true);
 }

@@ -20,12 +20,13 @@ public:
   Value getText(ImplicitLocOpBuilder &builder, StringRef text);
   /// A `DfOpsBody` that calls the function.
   Value getBody(ImplicitLocOpBuilder &builder, StringAttr function);
+  Value getDescriptor(ImplicitLocOpBuilder &builder);
   /// Calls a function of the runtime, and returns its result if it has one.
   Value call(ImplicitLocOpBuilder &builder, StringRef name, Type result,
              ValueRange arguments);
 
-  /// Defines `dfops_module` and all of the above.
-  void finish();
+  /// Defines `dfops_module` with that linkage, and all of the above.
+  void finish(LLVM::Linkage linkage);
 
 private:
   using Fields = SmallVector<Value>;
@@ -40,7 +41,7 @@ private:
                  function_ref<Fields(ImplicitLocOpBuilder &)> buildFields);
   Value getWordTable(ImplicitLocOpBuilder &builder, ArrayRef<int64_t> words);
   Value getTypeTable(ImplicitLocOpBuilder &builder, ArrayAttr types);
-  void defineBody(LLVM::LLVMFuncOp function);
+  void defineBody(FunctionOpInterface function);
 
   ModuleOp module;
   /// All text is one global, since large graphs have a string for every op.

@@ -2,13 +2,13 @@
 
 #include "ColdCode.h"
 
+#include "../Support/OutlineOps.h"
 #include "../Support/RuntimeBuilder.h"
 
 #include "DfOps/Analysis/Facts/Ownership.h"
 
 #include "../Support/GpuKernels.h"
 #include "DfOps/Analysis/Facts/Placement.h"
-#include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::dfops {
@@ -47,56 +47,18 @@ static bool isRemade(Value value) {
          isPure(op) && !isa<linalg::IndexOp>(op);
 }
 
-/// Moves consecutive ops into a new function, which is in no module yet, and
-/// puts a call without a callee in their place.
-static std::pair<func::FuncOp, func::CallOp>
-outline(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake) {
-  RuntimeBuilder outside(ops.back()->getNextNode());
-  outside.setLoc(ops.front()->getLoc());
-  auto function = func::FuncOp::create(outside.getLoc(), "",
-                                       outside.getFunctionType({}, {}));
-  function.setPrivate();
-  Block *body = function.addEntryBlock();
-  for (Operation *op : ops)
-    op->moveBefore(body, body->end());
-  auto isOutside = [&](OpOperand &use) {
-    return !function->isAncestor(use.getOwner());
+/// Whether it makes or frees memory that lasts as long as its function runs.
+static bool isTiedToFrame(Operation *root) {
+  auto find = [](Operation *op) {
+    auto move = dyn_cast<rt::MoveOp>(op);
+    return WalkResult(
+        failure(isa<memref::AllocaOp, LLVM::AllocaOp, LLVM::StackSaveOp,
+                    LLVM::StackRestoreOp, rt::AllocationOp, DetachOp>(op) ||
+                (isa<SpawnOp>(op) &&
+                 llvm::any_of(op->getUsers(), llvm::IsaPred<DetachOp>)) ||
+                (move && isa<rt::AllocationType>(move.getValue().getType()))));
   };
-
-  auto inside = OpBuilder::atBlockBegin(body);
-  SmallVector<Value> arguments, results;
-  IRMapping captured;
-  for (Operation *op : ops) {
-    op->walk([&](Operation *user) {
-      for (OpOperand &use : user->getOpOperands()) {
-        Value value = use.get();
-        if (function.getBody().isAncestor(value.getParentRegion()))
-          continue;
-        if (!captured.contains(value) && remake(value))
-          inside.clone(*value.getDefiningOp(), captured);
-        else if (!captured.contains(value))
-          captured.map(arguments.emplace_back(value),
-                       body->addArgument(value.getType(), value.getLoc()));
-        use.set(captured.lookup(value));
-      }
-    });
-    for (Value result : op->getResults()) {
-      if (llvm::none_of(result.getUses(), isOutside))
-        continue;
-      if (remake(result))
-        result.replaceUsesWithIf(outside.clone(*op)->getResult(0), isOutside);
-      else
-        results.push_back(result);
-    }
-  }
-  inside.setInsertionPointToEnd(body);
-  func::ReturnOp::create(inside, ops.back()->getLoc(), results);
-  function.setType(inside.getFunctionType(body->getArgumentTypes(),
-                                          ValueRange(results).getTypes()));
-  auto call = func::CallOp::create(outside, function, arguments);
-  for (auto [result, returned] : llvm::zip_equal(results, call.getResults()))
-    result.replaceUsesWithIf(returned, isOutside);
-  return {function, call};
+  return root->walk(find).wasInterrupted();
 }
 
 namespace {
@@ -125,6 +87,8 @@ public:
 private:
   /// Whether a call in the op's place would own its linear values as it does.
   bool mayMove(Operation *op) const {
+    if (isTiedToFrame(op))
+      return false;
     auto isSelected = [](Value value) {
       return isLinearType(value.getType()) &&
              value.getDefiningOp<arith::SelectOp>();
@@ -145,7 +109,7 @@ private:
   }
 
   func::FuncOp moveToFunction(ArrayRef<Operation *> ops) {
-    auto [function, call] = outline(ops, isRemade);
+    auto [function, call] = outlineOps(ops, isRemade);
     function.setName("piece_" + std::to_string(numPieces++));
     call.setCallee(symbols.insert(function));
     return function;
@@ -199,13 +163,15 @@ void dfops::markColdFunctions(ModuleOp module) {
       hot.insert(op->getParentOfType<func::FuncOp>());
   });
   for (size_t i = 0; i < hot.size(); ++i)
-    if (!isCold(cast<func::FuncOp>(hot[i])))
+    if (auto function = dyn_cast_or_null<func::FuncOp>(hot[i]);
+        function && !isCold(function))
       for (const SymbolTable::SymbolUse &use :
            SymbolTable::getSymbolUses(hot[i]).value_or(
                SymbolTable::UseRange({})))
         hot.insert(symbols.lookup(use.getSymbolRef().getLeafReference()));
   for (auto function : module.getOps<func::FuncOp>())
-    if (!hot.contains(function) && !isKernel(function))
+    if (!hot.contains(function) && !isKernel(function) &&
+        !function.isExternal())
       markCold(function);
 }
 
@@ -226,7 +192,7 @@ struct OutlineKernelsPass
           llvm::product_of(op.getStaticLoopRanges()) <= kTinyKernelIterations;
       // Passing floats lets more ops share a kernel, and hides nothing from
       // LLVM.
-      auto [kernel, call] = outline(op.getOperation(), [](Value value) {
+      auto [kernel, call] = outlineOps(op.getOperation(), [](Value value) {
         return isRemade(value) && !isa<FloatType>(value.getType());
       });
       SmallVector<func::FuncOp, 1> &alike = kernels[hash(kernel)];

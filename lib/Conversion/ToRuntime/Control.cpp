@@ -10,9 +10,11 @@ std::string dfops::getOwnership(TypeRange types) {
   for (Type type : types)
     ownership +=
         char(TypeSwitch<Type, DfOpsOwnership>(type)
-                 .Case([](LockType) { return DFOPS_OWNS_LOCK; })
                  .Case([](TaskType) { return DFOPS_OWNS_TASK; })
                  .Case([](TempType) { return DFOPS_OWNS_TEMPORARY; })
+                 .Case([](LinearTypeInterface linear) {
+                   return linear.isLock() ? DFOPS_OWNS_LOCK : DFOPS_OWNS_OBJECT;
+                 })
                  .Default(isObject(getPortableType(type)) || isHandleType(type)
                               ? DFOPS_OWNS_REFERENCE
                               : DFOPS_OWNS_NOTHING));
@@ -26,7 +28,7 @@ void dfops::replaceUnreachable(RuntimeBuilder &builder, Operation *op) {
           return builder.fromObject(builder.null(builder.getObjectType()),
                                     type);
         if (!type.isIntOrIndexOrFloat())
-          return builder.null(type);
+          return builder.placeholder(type);
         // Not poison, on which upstream's folder of `from_elements` crashes.
         Type signless =
             isa<IntegerType>(type)
@@ -60,6 +62,22 @@ static void lower(RuntimeBuilder &builder, JoinOp op) {
                                 {op.getTask(), deadline}, op.getResultTypes()));
 }
 
+static void lower(RuntimeBuilder &builder, DetachOp op) {
+  rt::MoveOp::create(builder, op.getTask());
+  builder.call(DFOPS_RUNTIME(dfopsDetach), op.getTask());
+  replace(op);
+}
+
+static void lower(RuntimeBuilder &builder, PromiseAllOp op) {
+  replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsPromiseAll),
+                                    op.getSize(), op.getType()));
+}
+
+static void lower(RuntimeBuilder &builder, PromiseAddOp op) {
+  replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsPromiseAdd),
+                                    op->getOperands(), op.getType()));
+}
+
 static void lower(RuntimeBuilder &builder, PromiseOp op) {
   Value contents = builder.text(getOwnership(op.getType().getResultTypes()));
   replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsPromiseCreate), contents,
@@ -79,7 +97,7 @@ static void lower(RuntimeBuilder &builder, AwaitOp op) {
 }
 
 bool dfops::lowerControlOp(Operation *op) {
-  return lowerIfOneOf<RaiseOp, cf::AssertOp, JoinOp, PromiseOp, FulfillOp,
-                      AwaitOp>(
+  return lowerIfOneOf<RaiseOp, cf::AssertOp, JoinOp, DetachOp, PromiseOp,
+                      PromiseAllOp, PromiseAddOp, FulfillOp, AwaitOp>(
       op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
 }

@@ -21,7 +21,7 @@ using namespace mlir::dfops;
 static constexpr std::array kFamilies = {
     lowerVariableOp, lowerMutexOp,  lowerContainerOp, lowerControlOp,
     lowerValueOp,    lowerListOp,   lowerRandomOp,    lowerAccumulatorOp,
-    lowerStagingOp,  lowerStringOp, lowerTableOp,
+    lowerStagingOp,  lowerStringOp, lowerTableOp,     lowerDownstreamOp,
 };
 
 /// All CPU devices are this process, so placement leaves no trace.
@@ -82,7 +82,7 @@ struct ConvertToRuntimePass
 
     SmallVector<Operation *> ops;
     module.walk([&](Operation *op) {
-      if (isa<cf::AssertOp>(op) ||
+      if (isa<cf::AssertOp>(op) || isDownstreamOp(op) ||
           (isa<DfOpsDialect>(op->getDialect()) && !isa<YieldOp>(op)))
         ops.push_back(op);
     });

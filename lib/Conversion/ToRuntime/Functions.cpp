@@ -54,7 +54,8 @@ static void makeResultsPortable(ModuleOp module) {
           getPortableTypes(call.getResultTypes()), call.getOperands());
       replace(call, builder.fromPortable(portable.getResults(),
                                          call.getResultTypes()));
-    } else if (auto function = dyn_cast<func::FuncOp>(op)) {
+    } else if (auto function = dyn_cast<func::FuncOp>(op);
+               function && !function.isExternal()) {
       function.setType(
           builder.getFunctionType(function.getArgumentTypes(),
                                   getPortableTypes(function.getResultTypes())));
@@ -74,6 +75,10 @@ static void makeResultsPortable(ModuleOp module) {
 static void renameFunctions(ModuleOp module) {
   DenseMap<StringAttr, FlatSymbolRefAttr> renamed;
   for (auto function : module.getOps<func::FuncOp>()) {
+    // Foreign code knows these by name.
+    if (function.isExternal() ||
+        (function->hasAttr(kThunkAttr) && function.isPublic()))
+      continue;
     // No C symbol has a dot.
     std::string name;
     llvm::copy_if(function.getName().take_front(64), std::back_inserter(name),
@@ -89,7 +94,7 @@ static void renameFunctions(ModuleOp module) {
     return std::pair(renamed.lookup_or(old.getAttr(), old), WalkResult::skip());
   });
   module.walk([&](Operation *op) {
-    if (isa<ModuleOp, func::CallOp, rt::BodyOp>(op))
+    if (isa<ModuleOp, func::CallOp, func::ConstantOp, rt::BodyOp>(op))
       replacer.replaceElementsIn(op);
   });
 }
@@ -99,13 +104,9 @@ void dfops::lowerFunctionBoundaries(ModuleOp module) {
   SymbolTable symbols(module);
   SmallVector<Attribute> entryPoints;
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
-    if (function.isExternal()) {
-      symbols.erase(function);
-      continue;
-    }
     ArrayRef<Type> arguments = function.getArgumentTypes(),
                    results = function.getResultTypes();
-    if (!isEntryPoint(function))
+    if (!isEntryPoint(function) || function->hasAttr(kThunkAttr))
       continue;
     func::FuncOp entry = llvm::any_of(arguments, isDense)
                              ? createWrapper(function, symbols)

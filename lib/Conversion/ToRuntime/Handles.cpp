@@ -25,12 +25,14 @@ static Attribute describeResource(const Resource &resource,
           .Case([](TableType) { return DFOPS_TABLE; })
           .Case([](AccumulatorType) { return DFOPS_ACCUMULATOR; })
           .Case([](StagingType) { return DFOPS_STAGING; })
-          .Default(DFOPS_MUTEX);
+          .Case([](MutexType) { return DFOPS_MUTEX; })
+          .Default(DFOPS_MONITOR);
   SmallVector<Attribute> types;
   resource.getType().walkImmediateSubElements(
       [](Attribute) {},
       [&](Type type) {
-        types.push_back(builder.getDenseI64ArrayAttr(encodeType(type)));
+        if (isValueType(type))
+          types.push_back(builder.getDenseI64ArrayAttr(encodeType(type)));
       });
   auto getText = [&](StringRef name) {
     for (HandleOpInterface handle : resource.handles)
@@ -49,7 +51,8 @@ static Attribute describeResource(const Resource &resource,
        builder.getI64IntegerAttr(guard ? int64_t(guard->number) : -1),
        builder.getI64IntegerAttr(getHomeGpu(resource.handles.front())),
        builder.getDenseI64ArrayAttr(resource.getSettings()),
-       getText(kCheckpointKeyAttr), getText(kCheckpointSliceAttr)});
+       getText(kCheckpointKeyAttr), getText(kCheckpointSliceAttr),
+       builder.getStringAttr(getKindName(resource.getType()))});
 }
 
 static void lowerHandle(HandleOpInterface op, unsigned number) {

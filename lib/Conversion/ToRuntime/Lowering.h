@@ -3,6 +3,7 @@
 #ifndef DFOPS_LIB_CONVERSION_TORUNTIME_LOWERING_H
 #define DFOPS_LIB_CONVERSION_TORUNTIME_LOWERING_H
 
+#include "../Support/Foreign.h"
 #include "../Support/RuntimeBuilder.h"
 
 #include "DfOps/Dialect/DfOps/Utils.h"
@@ -85,6 +86,10 @@ bool lowerRandomOp(Operation *op);
 bool lowerStagingOp(Operation *op);
 bool lowerStringOp(Operation *op);
 bool lowerTableOp(Operation *op);
+bool lowerDownstreamOp(Operation *op);
+
+/// The lock of a mutex that has just been acquired.
+Value finishLocking(RuntimeBuilder &builder, Value mutex, Type lockType);
 
 } // namespace mlir::dfops
 

@@ -31,13 +31,13 @@ static void swapState(RuntimeBuilder &builder, Operation *op,
       slowPath);
 }
 
-/// The lock of a mutex that has just been acquired.
-static Value finishLocking(RuntimeBuilder &builder, Value mutex) {
+Value dfops::finishLocking(RuntimeBuilder &builder, Value mutex,
+                           Type lockType) {
   builder.storeAtomic(
       builder.site(),
       builder.fieldAddress(mutex, offsetof(DfOpsMutex, lockedAt)),
       LLVM::AtomicOrdering::monotonic);
-  return builder.retype(mutex, builder.getType<LockType>());
+  return builder.retype(mutex, lockType);
 }
 
 static Value waitForCondition(RuntimeBuilder &builder, MutexLockOp op,
@@ -56,7 +56,8 @@ static Value waitForCondition(RuntimeBuilder &builder, MutexLockOp op,
   builder.setInsertionPointToStart(loop.getAfterBody());
   rt::MoveOp::create(builder, loop.getAfterArguments().front());
   builder.call(DFOPS_RUNTIME(dfopsMutexAwaitChange), {op.getMutex(), deadline});
-  scf::YieldOp::create(builder, finishLocking(builder, op.getMutex()));
+  scf::YieldOp::create(builder,
+                       finishLocking(builder, op.getMutex(), op.getType()));
   return loop.getResult(0);
 }
 
@@ -67,7 +68,7 @@ static void lower(RuntimeBuilder &builder, MutexLockOp op) {
   });
   if (op->hasAttr(kInKernelAttr))
     return replace(op, builder.retype(op.getMutex(), op.getType()));
-  Value lock = finishLocking(builder, op.getMutex());
+  Value lock = finishLocking(builder, op.getMutex(), op.getType());
   replace(op, op.getCondition().empty()
                   ? lock
                   : waitForCondition(builder, op, lock, deadline));

@@ -38,20 +38,11 @@ void dfops::insertPoll(Block *block, bool observe, Value isDeferred) {
 static void checkStack(func::FuncOp function) {
   RuntimeBuilder builder(&function.front().front());
   builder.setLoc(function.getLoc());
-  Type word = builder.getI64Type();
   Value probe =
       LLVM::AllocaOp::create(builder, builder.getPointerType(),
                              builder.getI8Type(), builder.constant(1));
-  Value depth = LLVM::PtrToIntOp::create(builder, word, probe);
-  Value limit = LLVM::LoadOp::create(
-      builder, word,
-      builder.fieldAddress(builder.task(), offsetof(DfOpsTask, stackLimit)));
-  builder.ifRarely(
-      arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, depth, limit),
-      [&] {
-        builder.raise(DFOPS_RESOURCE_EXHAUSTED,
-                      "calls are nested too deeply for the task's stack");
-      });
+  builder.requireStack(probe, nullptr,
+                       "calls are nested too deeply for the task's stack");
 }
 
 /// Whether each round is a few instructions with no effect on shared state.
@@ -141,10 +132,13 @@ static bool isInGpuElement(Operation *op) {
 }
 
 void dfops::insertPolls(func::FuncOp function, bool observe) {
+  if (function->hasAttr(kThunkAttr))
+    return;
   bool makesCalls = false;
   function.walk([&](Operation *op) {
     makesCalls |= isa<func::CallOp>(op);
-    if (op->getNumRegions() == 0 || isInGpuElement(op))
+    if (op->getNumRegions() == 0 || isInGpuElement(op) ||
+        (op != function && !canFailAt(op)))
       return;
     for (Region &region : op->getRegions())
       pollBranchLoops(region, observe);

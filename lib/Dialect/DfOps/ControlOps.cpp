@@ -2,20 +2,34 @@
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
 
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Transforms/RegionUtils.h"
+
 using namespace mlir;
 using namespace mlir::dfops;
+
+LogicalResult dfops::detail::verifyExits(Operation *op) {
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      if (block.hasNoSuccessors() &&
+          !isa<YieldOp, ub::UnreachableOp>(block.back()))
+        return block.back().emitOpError()
+               << "cannot leave a region of '" << op->getName()
+               << "'; use 'dfops.yield'";
+  return success();
+}
 
 static LogicalResult verifyBody(Operation *op, Region &region,
                                 TypeRange arguments, TypeRange yields) {
   if (!llvm::equal(region.getArgumentTypes(), arguments))
     return op->emitOpError()
            << "needs a region with the arguments (" << arguments << ")";
-  Operation *yield = region.front().getTerminator();
-  if (llvm::equal(yield->getOperandTypes(), yields))
-    return success();
-  return yield->emitOpError()
-         << "yields (" << yield->getOperandTypes() << "), but '"
-         << op->getName() << "' needs (" << yields << ")";
+  for (YieldOp yield : region.getOps<YieldOp>())
+    if (!llvm::equal(yield->getOperandTypes(), yields))
+      return yield.emitOpError()
+             << "yields (" << yield->getOperandTypes() << "), but '"
+             << op->getName() << "' needs (" << yields << ")";
+  return success();
 }
 
 LogicalResult MutexLockOp::verifyRegions() {
@@ -34,6 +48,21 @@ LogicalResult ParallelOp::verifyRegions() {
 }
 
 bool JoinOp::consumes(OpOperand &) { return true; }
+bool DetachOp::consumes(OpOperand &) { return true; }
+
+LogicalResult DetachOp::verify() {
+  auto spawn = getTask().getDefiningOp<SpawnOp>();
+  if (!spawn || !spawn.getType().getResultTypes().empty())
+    return emitOpError(
+        "needs the result of a 'dfops.spawn' that yields nothing");
+  SetVector<Value> captured;
+  getUsedValuesDefinedAbove(spawn.getBody(), spawn.getBody(), captured);
+  for (Value value : captured)
+    if (isa<TempType, TaskType>(value.getType()))
+      return emitOpError() << "cannot leave behind a task that uses a "
+                           << getKindName(value.getType()) << " from outside";
+  return success();
+}
 
 template <typename Source>
 static LogicalResult inferFrom(std::optional<Location> loc, Value operand,

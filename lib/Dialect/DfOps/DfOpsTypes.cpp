@@ -2,6 +2,7 @@
 
 #include "DfOps/Dialect/DfOps/DfOpsTypes.h"
 
+#include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -19,6 +20,22 @@ bool dfops::isValueType(Type type) {
            llvm::is_contained({8U, 16U, 32U, 64U}, integer.getWidth());
   return isa<IndexType, Float16Type, BFloat16Type, Float32Type, Float64Type,
              StringType>(type);
+}
+
+bool dfops::isCarriedType(Type type) {
+  if (auto tensor = dyn_cast<RankedTensorType>(type))
+    return !tensor.getEncoding() && isCarriedType(tensor.getElementType());
+  if (isa<BuiltinDialect>(type.getDialect()))
+    return !isValueType(type) &&
+           isa<IntegerType, FloatType, ComplexType, VectorType, MemRefType,
+               FunctionType>(type);
+  return !isa<DfOpsDialect>(type.getDialect()) && !isHandleType(type) &&
+         !isLinearType(type) && type.getDialect().getNamespace() != "async";
+}
+
+bool dfops::isLockType(Type type) {
+  auto linear = dyn_cast<LinearTypeInterface>(type);
+  return linear && linear.isLock();
 }
 
 bool dfops::isLinearType(Type type) { return isa<LinearTypeInterface>(type); }
@@ -54,7 +71,10 @@ Type dfops::getStoredType(Type type) {
 TensorType dfops::asTensorType(Type valueType) {
   if (auto tensor = dyn_cast<TensorType>(valueType))
     return tensor;
-  return RankedTensorType::get({}, valueType);
+  return RankedTensorType::get(
+      {}, TensorType::isValidElementType(valueType)
+              ? valueType
+              : IntegerType::get(valueType.getContext(), 0));
 }
 
 bool dfops::hasRankZero(Type valueType) {
@@ -77,32 +97,35 @@ TensorType dfops::getBatchType(Type valueType) {
 }
 
 static LogicalResult
-verifyValueTypes(function_ref<InFlightDiagnostic()> emitError,
-                 ArrayRef<Type> types) {
+verifyStoredTypes(function_ref<InFlightDiagnostic()> emitError,
+                  ArrayRef<Type> types) {
   if (types.empty())
     return emitError() << "expected at least one component";
   for (Type type : types)
-    if (!isValueType(type))
-      return emitError()
-             << "cannot store " << type
-             << "; expected i1, an 8 to 64-bit integer, index, f16, bf16, f32, "
-                "f64, !dfops.string or a tensor of them";
+    if (!isValueType(type) && !isCarriedType(type))
+      return emitError() << "cannot store " << type
+                         << "; expected a number, a string, a tensor of them, "
+                            "or another type with a layout in LLVM";
   return success();
 }
 
 LogicalResult VarType::verify(function_ref<InFlightDiagnostic()> emitError,
                               Type valueType) {
-  return verifyValueTypes(emitError, valueType);
+  return verifyStoredTypes(emitError, valueType);
 }
 
 LogicalResult TempType::verify(function_ref<InFlightDiagnostic()> emitError,
                                Type valueType) {
-  return verifyValueTypes(emitError, valueType);
+  if (isValueType(valueType))
+    return success();
+  return emitError() << "cannot store " << valueType
+                     << "; expected i1, an 8 to 64-bit integer, index, f16, "
+                        "bf16, f32, f64, !dfops.string or a tensor of them";
 }
 
 LogicalResult QueueType::verify(function_ref<InFlightDiagnostic()> emitError,
                                 ArrayRef<Type> componentTypes) {
-  return verifyValueTypes(emitError, componentTypes);
+  return verifyStoredTypes(emitError, componentTypes);
 }
 
 LogicalResult BarrierType::verify(function_ref<InFlightDiagnostic()> emitError,
@@ -110,7 +133,7 @@ LogicalResult BarrierType::verify(function_ref<InFlightDiagnostic()> emitError,
   if (!keyType.isSignlessInteger(64) && !isa<StringType>(keyType))
     return emitError() << "a barrier's keys are i64 or !dfops.string, not "
                        << keyType;
-  if (failed(verifyValueTypes(emitError, componentTypes)))
+  if (failed(verifyStoredTypes(emitError, componentTypes)))
     return failure();
   for (Type type : componentTypes)
     if (!asTensorType(type).hasStaticShape())
@@ -122,7 +145,8 @@ LogicalResult BarrierType::verify(function_ref<InFlightDiagnostic()> emitError,
 LogicalResult PromiseType::verify(function_ref<InFlightDiagnostic()> emitError,
                                   ArrayRef<Type> resultTypes) {
   for (Type type : resultTypes)
-    if (!isValueType(type) && !isHandleType(type) && !isa<ListType>(type))
+    if (!isValueType(type) && !isCarriedType(type) && !isHandleType(type) &&
+        !isa<ListType, PromiseType>(type))
       return emitError() << "a promise carries values and handles, not "
                          << type;
   return success();

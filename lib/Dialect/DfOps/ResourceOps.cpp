@@ -30,6 +30,27 @@ LogicalResult dfops::detail::verifyHandleOp(Operation *op) {
   return device ? verifyDevice(op, *device) : success();
 }
 
+LogicalResult dfops::detail::verifyResourceOp(Operation *op) {
+  if (op->getNumOperands() == 0)
+    return op->emitOpError("needs the resource as its first operand");
+  Type resource = op->getOperand(0).getType();
+  if (auto variable = dyn_cast<VarType>(resource);
+      variable && isCarriedType(variable.getValueType()) &&
+      !isa<ReadOp, AssignOp, IsInitializedOp, DestroyOp>(op))
+    return op->emitOpError()
+           << "cannot compute with " << variable.getValueType()
+           << "; read and assign it under a mutex";
+  if (!isa<QueueType, BarrierType>(resource))
+    return success();
+  for (TypeRange types :
+       {TypeRange(op->getOperands()), TypeRange(op->getResults())})
+    for (Type type : types)
+      if (isa<TensorType>(type) && getElementTypeOrSelf(type).isInteger(0))
+        return op->emitOpError()
+               << "cannot make a batch of the components of " << resource;
+  return success();
+}
+
 LogicalResult dfops::detail::verifyWaitOp(Operation *op) {
   auto wait = cast<WaitOpInterface>(op);
   IntegerAttr constant = wait.getTimeoutMsAttr();

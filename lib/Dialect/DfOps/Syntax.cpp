@@ -84,13 +84,62 @@ void dfops::printStrings(OpAsmPrinter &printer, Operation *op,
                                                           : strings);
 }
 
-/// Prints a body without its implicit terminator.
-static void printBody(OpAsmPrinter &printer, Region &body) {
-  Operation *yield = body.front().getTerminator();
-  printer << ' ';
-  printer.printRegion(body, /*printEntryBlockArgs=*/false,
-                      yield->getNumOperands() > 0 ||
-                          !yield->getAttrs().empty());
+/// A value of the body that an op before it has used.
+static Value findUsedOutside(Region &body) {
+  Value found;
+  auto look = [&](ValueRange values) {
+    for (Value value : values)
+      for (Operation *user : value.getUsers())
+        if (!body.findAncestorOpInRegion(*user))
+          found = value;
+  };
+  body.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    look(op->getResults());
+    // Those have been looked at.
+    if (op->hasTrait<ExitsByYield>())
+      return WalkResult::skip();
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        look(block.getArguments());
+    return WalkResult::advance();
+  });
+  for (Block &block : body)
+    look(block.getArguments());
+  return found;
+}
+
+/// Ends the last block with a `dfops.yield` unless it has a terminator.
+static ParseResult parseBodyWith(OpAsmParser &parser, Region &body,
+                                 ArrayRef<OpAsmParser::Argument> arguments) {
+  bool isParsed = succeeded(parser.parseRegion(body, arguments));
+  // After any later error, a generated parser would free it under that user.
+  Value used = isParsed ? findUsedOutside(body) : nullptr;
+  if (used)
+    emitError(used.getLoc(),
+              "this value is used before the region that defines it");
+  if (!isParsed || used) {
+    for (Block &block : body)
+      block.dropAllDefinedValueUses();
+    return failure();
+  }
+  Block &last = body.empty() ? body.emplaceBlock() : body.back();
+  if (last.mightHaveTerminator())
+    return success();
+  OpBuilder builder(parser.getContext());
+  last.push_back(YieldOp::create(
+      builder, parser.getEncodedSourceLoc(parser.getNameLoc())));
+  return success();
+}
+
+ParseResult dfops::parseBody(OpAsmParser &parser, Region &body) {
+  return parseBodyWith(parser, body, {});
+}
+
+void dfops::printBody(OpAsmPrinter &printer, Operation *, Region &body) {
+  Operation *end = body.back().getTerminator();
+  bool isImplicit = body.hasOneBlock() && isa<YieldOp>(end) &&
+                    end->getNumOperands() == 0 && end->getAttrs().empty();
+  printer.printRegion(body, /*printEntryBlockArgs=*/false, !isImplicit);
 }
 
 ParseResult MutexLockOp::parse(OpAsmParser &parser, OperationState &state) {
@@ -115,10 +164,7 @@ ParseResult MutexLockOp::parse(OpAsmParser &parser, OperationState &state) {
     return failure();
   if (parser.parseOptionalKeyword("when"))
     return success();
-  if (parser.parseRegion(*condition))
-    return failure();
-  ensureTerminator(*condition, builder, state.location);
-  return parseTimeout();
+  return failure(parseBody(parser, *condition) || parseTimeout());
 }
 
 void MutexLockOp::print(OpAsmPrinter &printer) {
@@ -126,8 +172,8 @@ void MutexLockOp::print(OpAsmPrinter &printer) {
   if (getTimeout())
     printer << " timeout " << getTimeout();
   if (!getCondition().empty()) {
-    printer << " when";
-    printBody(printer, getCondition());
+    printer << " when ";
+    printBody(printer, *this, getCondition());
   }
   printer.printOptionalAttrDict((*this)->getAttrs());
 }
@@ -140,15 +186,15 @@ ParseResult ParallelOp::parse(OpAsmParser &parser, OperationState &state) {
   if (parser.parseArgument(index) || parser.parseKeyword("in") ||
       parser.parseOperand(count) ||
       parser.resolveOperand(count, index.type, state.operands) ||
-      parser.parseRegion(*body, index))
+      parseBodyWith(parser, *body, index))
     return failure();
-  ensureTerminator(*body, parser.getBuilder(), state.location);
   return parser.parseOptionalAttrDict(state.attributes);
 }
 
 void ParallelOp::print(OpAsmPrinter &printer) {
   printer << ' ' << getBody().getArgument(0) << " in " << getCount();
-  printBody(printer, getBody());
+  printer << ' ';
+  printBody(printer, *this, getBody());
   printer.printOptionalAttrDict((*this)->getAttrs());
 }
 
@@ -182,9 +228,8 @@ ParseResult ColocateWithOp::parse(OpAsmParser &parser, OperationState &state) {
   Region *body = state.addRegion();
   if (parser.resolveOperand(anchor, type ? type : findTypeOf(parser, anchor),
                             state.operands) ||
-      parseArrowTypes(parser, state.types) || parser.parseRegion(*body))
+      parseArrowTypes(parser, state.types) || parseBody(parser, *body))
     return failure();
-  ensureTerminator(*body, parser.getBuilder(), state.location);
   return parser.parseOptionalAttrDict(state.attributes);
 }
 
@@ -192,6 +237,7 @@ void ColocateWithOp::print(OpAsmPrinter &printer) {
   // Always with the type, since a block may be printed before its dominator.
   printer << ' ' << getAnchor() << " : " << getAnchor().getType();
   printer.printOptionalArrowTypeList(getResultTypes());
-  printBody(printer, getBody());
+  printer << ' ';
+  printBody(printer, *this, getBody());
   printer.printOptionalAttrDict((*this)->getAttrs());
 }

@@ -19,6 +19,10 @@ void printTaskResults(OpAsmPrinter &printer, Operation *, Type taskType);
 ParseResult parseErrorCodes(OpAsmParser &parser, ArrayAttr &codes);
 void printErrorCodes(OpAsmPrinter &printer, Operation *, ArrayAttr codes);
 
+/// A region whose last `dfops.yield` is implicit where it has no values.
+ParseResult parseBody(OpAsmParser &parser, Region &body);
+void printBody(OpAsmPrinter &printer, Operation *, Region &body);
+
 /// One string, or a list of them in brackets.
 ParseResult parseStrings(OpAsmParser &parser, ArrayAttr &strings);
 void printStrings(OpAsmPrinter &printer, Operation *op, ArrayAttr strings);

@@ -96,7 +96,8 @@ private:
     OpBuilder builder = after(mainEnds[schedule.tasks[task].spawnAfter]);
     auto spawn =
         SpawnOp::create(builder, loc, TaskType::get(builder.getContext(), {}));
-    SpawnOp::ensureTerminator(spawn.getBody(), builder, loc);
+    builder.createBlock(&spawn.getBody());
+    YieldOp::create(builder, loc);
     tasks[task].spawn = spawn;
   }
 

@@ -20,13 +20,16 @@ static std::string escape(std::string_view name) {
 }
 
 bool dfops::runtime::isSaved(const DfOpsResource &spec) {
-  return spec.kind != DFOPS_MUTEX &&
+  return spec.kind != DFOPS_MUTEX && spec.kind != DFOPS_MONITOR &&
+         !(spec.checkpointKey &&
+           std::string_view(spec.checkpointKey) == DFOPS_UNSAVED_KEY) &&
          std::string_view(spec.name) != DFOPS_MODEL_FOLDER;
 }
 
 std::string dfops::runtime::getOwnKey(const DfOpsResource &spec) {
-  constexpr std::array kKinds = {"variable", "mutex",       "barrier", "queue",
-                                 "table",    "accumulator", "staging"};
+  constexpr std::array kKinds = {"variable", "mutex",  "barrier",
+                                 "queue",    "table",  "accumulator",
+                                 "staging",  "monitor"};
   static_assert(kKinds.size() == DFOPS_NUM_RESOURCE_KINDS);
   return std::string(kOwnKeys) + kKinds[spec.kind] +
          (spec.indexed ? "[]/" : "/") + escape(spec.container) + "/" +

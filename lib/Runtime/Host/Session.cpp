@@ -29,8 +29,10 @@ static bool isUsable(const DfOpsSession *session) {
 }
 
 void dfopsSessionDestroy(DfOpsSession *session) {
-  if (isUsable(session))
-    delete session;
+  if (!isUsable(session))
+    return;
+  withdrawInstances(*session);
+  delete session;
 }
 
 void dfopsSessionAttachHost(DfOpsSession *session) {
@@ -101,6 +103,7 @@ DfOpsError *dfopsSessionLoad(DfOpsSession *session, const DfOpsModule *module,
     session->gpus.prepare(*module);
     loaded.front().handles = session->checkpoints.resolve(*module);
     result = &loaded.front();
+    publishInstance(*result);
     std::lock_guard guard(session->lock);
     session->instances.splice(session->instances.end(), loaded);
     return nullptr;
@@ -139,11 +142,19 @@ static DfOpsError *call(DfOpsInstance &instance, const DfOpsFunction &function,
   }
   Results results(
       {function.resultTypes, function.resultTypes + function.numResults});
+  DfOpsStatus ofBody = DFOPS_OK;
   DfOpsError *error = instance.session.runTask(&instance, [&](DfOpsTask *task) {
-    return function.body(task, values.data(), results.getValues());
+    return ofBody = function.body(task, values.data(), results.getValues());
   });
-  if (!error)
-    results.exportTo(outputs);
+  if (ofBody != DFOPS_OK)
+    return error;
+  results.exportTo(outputs);
+  // Then a detached task has failed.
+  if (error)
+    for (DLManagedTensor *&output : outputs) {
+      output->deleter(output);
+      output = nullptr;
+    }
   return error;
 }
 

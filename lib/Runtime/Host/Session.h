@@ -18,6 +18,8 @@ struct DfOpsInstance {
   DfOpsSession &session;
   const DfOpsModule &module;
   std::vector<void *> handles;
+  /// In the list of all instances of the process.
+  DfOpsInstance *previous = nullptr, *next = nullptr;
 };
 
 struct DfOpsSession {
@@ -31,7 +33,7 @@ struct DfOpsSession {
         instance ? instance->handles.data() : nullptr, nullptr);
     scheduler.enter(task, nullptr);
     scheduler.begin(task);
-    scheduler.finish(task, body(&task));
+    scheduler.finish(task, endDetached(task, body(&task)));
     return report(task);
   }
 
@@ -57,6 +59,10 @@ struct DfOpsSession {
 };
 
 namespace dfops::runtime {
+
+/// Tell callbacks on foreign threads which sessions have their module.
+void publishInstance(DfOpsInstance &instance);
+void withdrawInstances(DfOpsSession &session);
 
 /// As `hostCall`, for a function that uses the session.
 template <typename Body>

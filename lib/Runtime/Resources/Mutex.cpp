@@ -149,7 +149,7 @@ DfOpsStatus dfopsMutexLock(DfOpsTask *task, const DfOpsSite *site,
 
 void dfopsMutexUnlock(DfOpsMutex *mutex) {
   if (mutex)
-    Mutex::from(mutex).unlock();
+    Lock::inSlot(mutex).unlock();
 }
 
 DfOpsStatus dfopsMutexAwaitChange(DfOpsTask *task, const DfOpsSite *site,

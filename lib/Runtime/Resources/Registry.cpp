@@ -26,18 +26,24 @@ bool sameType(const DfOpsType &lhs, const DfOpsType &rhs) {
          (lhs.rank == DFOPS_UNKNOWN_SIZE ||
           sameShape(shapeOf(lhs), shapeOf(rhs)));
 }
+
+std::string_view getKindName(const DfOpsResource &spec) {
+  return spec.kind == DFOPS_MONITOR && spec.kindName ? spec.kindName
+                                                     : getKind(spec).name;
+}
 } // namespace
 
 std::string dfops::runtime::describe(const DfOpsResource &spec) {
   std::string title;
-  append(title, getKind(spec).name, " ", quoted(spec.name));
+  append(title, getKindName(spec), " ", quoted(spec.name));
   if (*spec.container)
     append(title, " of container ", quoted(spec.container));
   return title;
 }
 
 Registry::Identity Registry::identify(const DfOpsResource &spec) {
-  return {spec.kind, spec.container, spec.name, spec.indexed != 0};
+  return {spec.kind, getKindName(spec), spec.container, spec.name,
+          spec.indexed != 0};
 }
 
 void Registry::checkAgreement(const Entry &existing, const DfOpsResource &spec,

@@ -51,8 +51,8 @@ public:
   const Entry &find(const DfOpsResource &wanted);
 
 private:
-  using Identity =
-      std::tuple<int64_t, std::string_view, std::string_view, bool>;
+  using Identity = std::tuple<int64_t, std::string_view, std::string_view,
+                              std::string_view, bool>;
 
   static Identity identify(const DfOpsResource &spec);
   static void checkAgreement(const Entry &existing, const DfOpsResource &spec,

@@ -21,7 +21,7 @@ public:
     auto main = [](void *argument) {
       auto &task = *static_cast<ChildTask *>(argument);
       task.scheduler.begin(task);
-      task.scheduler.finish(task, task.run());
+      task.scheduler.finish(task, endDetached(task, task.run()));
     };
     if (scheduler.getThreads().start({main, this}))
       return true;

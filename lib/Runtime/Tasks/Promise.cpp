@@ -13,16 +13,38 @@ class Promise : public Counted<Promise> {
 public:
   explicit Promise(std::string_view kinds)
       : kinds(kinds), values(kinds.size()) {}
+  /// One that `size` others fulfill together.
+  explicit Promise(int64_t size)
+      : fulfilled(size == 0), size(size), numPending(size) {}
   ~Promise() { forEachReference(release); }
 
   DfOpsStatus fulfill(Call call, const DfOpsValue *given) {
-    std::lock_guard guard(lock);
-    if (std::exchange(fulfilled, true))
+    std::unique_lock guard(lock);
+    if (fulfilled)
       return call.fail(DFOPS_FAILED_PRECONDITION,
                        "the promise is already fulfilled");
     std::copy_n(given, values.size(), values.begin());
     forEachReference(retain);
-    waiters.wakeAll();
+    announce(guard);
+    return DFOPS_OK;
+  }
+
+  DfOpsStatus add(Call call, Promise &member, int64_t &rank) {
+    {
+      std::lock_guard guard(lock);
+      if (numAdded == size)
+        return call.fail(DFOPS_FAILED_PRECONDITION,
+                         "the group has room for only ", size, " promises");
+      rank = numAdded++;
+    }
+    std::unique_lock guard(member.lock);
+    if (member.fulfilled) {
+      guard.unlock();
+      arrive();
+    } else {
+      member.groups.emplace_back().reset(this);
+      retain(this);
+    }
     return DFOPS_OK;
   }
 
@@ -46,6 +68,22 @@ public:
   }
 
 private:
+  /// Lets go of the lock.
+  void announce(std::unique_lock<SpinLock> &guard) {
+    fulfilled = true;
+    waiters.wakeAll();
+    std::vector<Ref<Promise>> told = std::move(groups);
+    guard.unlock();
+    for (const Ref<Promise> &group : told)
+      group->arrive();
+  }
+
+  void arrive() {
+    std::unique_lock guard(lock);
+    if (--numPending == 0)
+      announce(guard);
+  }
+
   void forEachReference(void (*function)(DfOpsObject *)) {
     for (size_t i = 0; i < kinds.size(); ++i)
       if (kinds[i] == DFOPS_OWNS_REFERENCE)
@@ -54,6 +92,9 @@ private:
 
   SpinLock lock;
   bool fulfilled = false;
+  int64_t size = 0, numPending = 0, numAdded = 0;
+  /// Those that it has been added to.
+  std::vector<Ref<Promise>> groups;
   std::string_view kinds;
   std::vector<DfOpsValue> values;
   WaitList<NoRequest> waiters;
@@ -64,8 +105,29 @@ private:
 DfOpsStatus dfopsPromiseCreate(DfOpsTask *task, const DfOpsSite *site,
                                const char *contents, DfOpsValue *results) {
   return guarded(task, site, [&](Call) {
-    results[0].pointer = static_cast<DfOpsObject *>(new Promise(contents));
+    results[0].pointer =
+        static_cast<DfOpsObject *>(new Promise(std::string_view(contents)));
     return DFOPS_OK;
+  });
+}
+
+DfOpsStatus dfopsPromiseAll(DfOpsTask *task, const DfOpsSite *site,
+                            int64_t size, DfOpsValue *results) {
+  return guarded(task, site, [&](Call call) {
+    if (size < 0)
+      return call.fail(DFOPS_INVALID_ARGUMENT, "a group cannot have the size ",
+                       size);
+    results[0].pointer = static_cast<DfOpsObject *>(new Promise(size));
+    return DFOPS_OK;
+  });
+}
+
+DfOpsStatus dfopsPromiseAdd(DfOpsTask *task, const DfOpsSite *site,
+                            DfOpsObject *all, DfOpsObject *member,
+                            DfOpsValue *results) {
+  return guarded(task, site, [&](Call call) {
+    return static_cast<Promise *>(all)->add(
+        call, *static_cast<Promise *>(member), results[0].bits);
   });
 }
 

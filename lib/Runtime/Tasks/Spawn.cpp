@@ -40,6 +40,8 @@ struct Slots {
     forEach(DFOPS_OWNS_LOCK, [](void *lock) { Lock::inSlot(lock).unlock(); });
     forEach(DFOPS_OWNS_TEMPORARY,
             [](void *temporary) { Temporary::inSlot(temporary).drop(); });
+    forEach(DFOPS_OWNS_OBJECT,
+            [](void *object) { release(static_cast<DfOpsObject *>(object)); });
   }
 
   std::string_view kinds;

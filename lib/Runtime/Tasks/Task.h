@@ -15,6 +15,7 @@
 #include <optional>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 namespace dfops::runtime {
 
@@ -102,6 +103,13 @@ public:
   Error error;
   /// How the body ended, once `isFinished`.
   DfOpsStatus outcome = DFOPS_OK;
+  /// The tasks that it joins at its end, each with the count before it.
+  std::vector<std::pair<int64_t, DfOpsTask *>> detached;
+  int64_t numDetached = 0;
+  /// How many callbacks it is inside, and the first error of one that has
+  /// ended.
+  int numCallbacks = 0;
+  std::optional<Error> callbackError;
   /// For an observer that searches the tasks under the scheduler's lock.
   uint64_t lastSearch = 0;
 
@@ -127,6 +135,10 @@ private:
   /// What the host wants called on the task's thread.
   std::atomic<void (*)()> interruptHandler = nullptr;
 };
+
+/// Joins the tasks that it has detached, or drops them if its body has failed.
+/// Returns how the task ends.
+DfOpsStatus endDetached(Task &task, DfOpsStatus status);
 
 /// One call from generated code into the runtime.
 struct Call {

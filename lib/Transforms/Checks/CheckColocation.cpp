@@ -16,7 +16,7 @@ static void explain(InFlightDiagnostic diagnostic, const PlacedUse &use,
   Value value = use.operand.get();
   std::string here = use.codeDevices.begin()->first.str(),
               there = stray.first.str();
-  bool isLock = isa<LockType>(value.getType());
+  bool isLock = isLockType(value.getType());
   diagnostic << "'" << use.operand.getOwner()->getName() << "' runs on " << here
              << ", but its " << getKindName(value.getType())
              << (isLock ? (isCertain ? " was taken on "

@@ -16,7 +16,9 @@ static SmallVector<Type> getContents(Type handleType) {
   SmallVector<Type> contents;
   handleType.walkImmediateSubElements(
       [](Attribute) {},
-      [&](Type type) { contents.push_back(asTensorType(type)); });
+      [&](Type type) {
+        contents.push_back(isValueType(type) ? asTensorType(type) : type);
+      });
   return contents;
 }
 

@@ -2,6 +2,9 @@
 
 #include "EventCheck.h"
 
+#include "DfOps/Analysis/Symbolic/Memory.h"
+#include "DfOps/Dialect/DfOps/Attributes.h"
+
 namespace mlir::dfops {
 #define GEN_PASS_DEF_CHECKLOSTUPDATESPASS
 #include "DfOps/Transforms/Passes.h.inc"
@@ -70,6 +73,19 @@ static bool race(const Event &update, const Event &other) {
          !shareIndexedLock(update, other);
 }
 
+/// With an index in both, a family of mutexes is taken to guard the elements.
+static bool raceInMemory(const Event &update, const Event &other) {
+  auto isChosen = [](const HeldLock &lock) {
+    return lock.mutex->getIndex() && lock.mutex->getIndex()->newestLeaf;
+  };
+  return !update.op->hasAttr(kAllowLostUpdatesAttr) &&
+         mayCollide(update.subject, update.moment, other.subject,
+                    other.moment) &&
+         !shareLock(*update.heldSinceBasis, *other.held) &&
+         !(llvm::any_of(update.heldSinceBasis->locks, isChosen) &&
+           llvm::any_of(other.held->locks, isChosen));
+}
+
 static std::string suggestAtomicOp(const Event &update) {
   if (!isStorageType(update.op->getOperand(0).getType()))
     return "leave the writing to one task";
@@ -84,7 +100,9 @@ static std::string suggestAtomicOp(const Event &update) {
 
 static void report(const Event &update, const Event &other) {
   InFlightDiagnostic warning = emitWarning(update.op->getLoc());
-  warning << "an update of " << update.subject->describe()
+  bool isMemory = !isa<ResourceOpInterface>(update.op);
+  warning << "an update of "
+          << (isMemory ? "memory" : update.subject->describe())
           << " may be lost: another task can write it between the "
           << (update.basisIsCondition ? "check" : "read") << " and this write";
   warning.attachNote(update.basis->op->getLoc())
@@ -98,13 +116,19 @@ static void report(const Event &update, const Event &other) {
                                 : "another task writes it here");
   if (&other != &update)
     noteContext(warning, other);
+  Diagnostic &advice = warning.attachNote(update.op->getLoc());
+  advice << "hold one mutex from the read to the write, and in every other "
+            "writer; or ";
+  if (isMemory) {
+    advice << "use one atomic op, such as 'memref.atomic_rmw'; or mark this "
+              "write with {"
+           << kAllowLostUpdatesAttr << "}";
+    return;
+  }
   Type type = update.op->getOperand(0).getType();
-  warning.attachNote(update.op->getLoc())
-      << "hold one mutex from the read to the write, and in every other "
-         "writer; or "
-      << suggestAtomicOp(update) << "; or declare the "
-      << (isStorageType(type) ? "variable" : getKindName(type))
-      << " with {allow_lost_updates}";
+  advice << suggestAtomicOp(update) << "; or declare the "
+         << (isStorageType(type) ? "variable" : getKindName(type))
+         << " with {allow_lost_updates}";
 }
 
 namespace {
@@ -130,23 +154,35 @@ struct CheckLostUpdatesPass
       }
     }
     FirstReport isFirst;
-    for (auto &[key, all] : writes) {
-      if (exempt.contains(key))
-        continue;
-      for (ArrayRef<const Event *> phase : analysis.groupByPhase(all)) {
-        for (const Event *update : phase) {
-          if (!update->basis || update->heldSinceBasis->isPartial)
-            continue;
-          const Event *other =
-              analysis.findNear(*update, phase, [&](const Event &write) {
-                return race(*update, write);
-              });
-          if (other && isFirst(*update))
-            report(*update, *other);
-        }
+    for (auto &[key, all] : writes)
+      if (!exempt.contains(key))
+        check(analysis, all, race, isFirst);
+
+    writes.clear();
+    for (const Event &event : analysis.getMemoryEvents())
+      if (event.does(Access::Writes))
+        writes[getWholeMemory(event.subject)].push_back(&event);
+    for (auto &[key, all] : writes)
+      check(analysis, all, raceInMemory, isFirst);
+    markAllAnalysesPreserved();
+  }
+
+  static void check(const EventAnalysis &analysis,
+                    ArrayRef<const Event *> writes,
+                    bool (*races)(const Event &, const Event &),
+                    FirstReport &isFirst) {
+    for (ArrayRef<const Event *> phase : analysis.groupByPhase(writes)) {
+      for (const Event *update : phase) {
+        if (!update->basis || update->heldSinceBasis->isPartial)
+          continue;
+        const Event *other =
+            analysis.findNear(*update, phase, [&](const Event &write) {
+              return races(*update, write);
+            });
+        if (other && isFirst(*update))
+          report(*update, *other);
       }
     }
-    markAllAnalysesPreserved();
   }
 };
 

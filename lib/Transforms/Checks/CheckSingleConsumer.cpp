@@ -16,6 +16,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -97,7 +98,8 @@ private:
       });
       if (refused != types.end())
         diagnostics.reportUnknownUser(op, *refused);
-      if (llvm::any_of(types, isLinearType) || op->hasTrait<AlwaysFails>())
+      if (llvm::any_of(types, isLinearType) || op->hasTrait<AlwaysFails>() ||
+          isa<ub::UnreachableOp>(op))
         for (Operation *outer = op;
              outer != function && relevant.insert(outer).second;)
           outer = outer->getParentOp();
@@ -222,6 +224,9 @@ private:
       if (block->empty() || paths.empty())
         continue;
       Operation *terminator = &block->back();
+      // It fails, as a `raise` does.
+      if (isa<ub::UnreachableOp>(terminator))
+        continue;
       if (block->hasNoSuccessors())
         onExit(terminator, std::move(paths));
       else
@@ -363,7 +368,7 @@ private:
       for (Value value : moved)
         if (path.held.contains(path.resolve(value)))
           diagnostics.reportLeaks({path.resolve(value)}, path,
-                                  spawn.getBody().front().getTerminator());
+                                  spawn.getBody().back().getTerminator());
 
     consume(paths, moved, spawn, {}, spawn.getTask());
     define(paths, spawn.getTask(), spawn);

@@ -68,8 +68,8 @@ static LogicalResult inlineCalls(ParallelOp kernel, Operation *root,
 }
 
 static bool isScalarVariable(Type type) {
-  return isStorageType(type) && hasRankZero(getStoredType(type)) &&
-         !holdsStrings(getStoredType(type));
+  return isStorageType(type) && isValueType(getStoredType(type)) &&
+         hasRankZero(getStoredType(type)) && !holdsStrings(getStoredType(type));
 }
 
 static LogicalResult hoistHandle(ParallelOp kernel, Operation *handle) {
@@ -90,8 +90,8 @@ static LogicalResult checkOp(ParallelOp kernel, Operation *op) {
   auto cannot = [&](const Twine &action, StringRef advice = "") {
     return refuse(kernel, op->getLoc(), action, advice);
   };
-  if (isa_and_nonnull<DfOpsDialect>(op->getDialect()) &&
-      !op->hasTrait<RunsInKernel>())
+  if (!isCoreOp(op) ||
+      (isa<DfOpsDialect>(op->getDialect()) && !op->hasTrait<RunsInKernel>()))
     return cannot("run '" + op->getName().getStringRef() + "'",
                   "move it out of the 'dfops.parallel'");
   if (auto wait = dyn_cast<WaitOpInterface>(op);

@@ -173,6 +173,12 @@ private:
                        llvm::none_of(op->getResultTypes(),
                                      llvm::IsaPred<TensorType>))
       return;
+    auto findForeign = [](Operation *inner) {
+      return WalkResult(success(isCoreOp(inner)));
+    };
+    if (!parallel && (isElementOp(op) ? op->walk(findForeign).wasInterrupted()
+                                      : !isCoreOp(op)))
+      return;
     noteGpu(device);
     markAsOnGpu(op, device.ordinal);
   }

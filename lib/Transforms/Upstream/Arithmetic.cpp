@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -34,22 +35,38 @@ private:
   Value make(Arguments... arguments) {
     return Op::create(*this, arguments...);
   }
+  /// The element type in the op's shape, which is a vector's or none.
+  Type shaped(Type type) const {
+    auto vector = dyn_cast<VectorType>(op->getResult(0).getType());
+    return vector ? vector.clone(getElementTypeOrSelf(type)) : type;
+  }
+  static unsigned getWidth(Type type) {
+    return getElementTypeOrSelf(type).getIntOrFloatBitWidth();
+  }
+  static bool isIndex(Type type) {
+    return getElementTypeOrSelf(type).isIndex();
+  }
+  Value splat(TypedAttr number) {
+    auto vector = dyn_cast<VectorType>(shaped(number.getType()));
+    return make<arith::ConstantOp>(
+        vector ? TypedAttr(DenseElementsAttr::get(vector, number)) : number);
+  }
   Value constant(Type type, const APInt &value) {
-    return make<arith::ConstantOp>(getIntegerAttr(type, value));
+    return splat(getIntegerAttr(getElementTypeOrSelf(type), value));
   }
   Value constant(Type type, const APFloat &value) {
-    return make<arith::ConstantOp>(getFloatAttr(type, value));
+    return splat(getFloatAttr(getElementTypeOrSelf(type), value));
   }
   Value convert(Value number, Type type) {
+    type = shaped(type);
     if (number.getType() == type)
       return number;
-    return number.getType().getIntOrFloatBitWidth() <
-                   type.getIntOrFloatBitWidth()
+    return getWidth(number.getType()) < getWidth(type)
                ? make<arith::ExtFOp>(type, number)
                : make<arith::TruncFOp>(type, number);
   }
   static const llvm::fltSemantics &getFormat(Value number) {
-    return cast<FloatType>(number.getType()).getFloatSemantics();
+    return cast<FloatType>(getElementTypeOrSelf(number)).getFloatSemantics();
   }
   void replace(ValueRange results) {
     op->replaceAllUsesWith(results);
@@ -58,7 +75,7 @@ private:
 
   /// Upstream's lowering crashes on `index`.
   void expand(arith::AddUIExtendedOp add) {
-    if (!add.getSum().getType().isIndex())
+    if (!isIndex(add.getSum().getType()))
       return;
     Value sum = make<arith::AddIOp>(add.getLhs(), add.getRhs());
     replace({sum, make<arith::CmpIOp>(IntegerTest::ult, sum, add.getLhs())});
@@ -77,13 +94,13 @@ private:
   /// Upstream has no lowering for `index`.
   void expand(math::IPowIOp power) {
     auto toInteger = [&](Value value) {
-      return make<arith::IndexCastOp>(getI64Type(), value);
+      return make<arith::IndexCastOp>(shaped(getI64Type()), value);
     };
-    if (!power.getType().isIndex())
+    if (!isIndex(power.getType()))
       return;
     Value base = toInteger(power.getLhs()),
           exponent = toInteger(power.getRhs());
-    replace(make<arith::IndexCastOp>(getIndexType(),
+    replace(make<arith::IndexCastOp>(power.getType(),
                                      make<math::IPowIOp>(base, exponent)));
   }
 
@@ -93,8 +110,9 @@ private:
     constexpr unsigned kDigitsOfF32 = 24;
     Value input = op->getOperand(0);
     Type type = input.getType();
-    unsigned width = type.getIntOrFloatBitWidth();
-    if (!op->getResult(0).getType().isBF16() || width <= kDigitsOfF32)
+    unsigned width = getWidth(type);
+    if (!getElementTypeOrSelf(op->getResult(0)).isBF16() ||
+        width <= kDigitsOfF32)
       return;
     Value size = isa<arith::SIToFPOp>(op) ? make<math::AbsIOp>(input) : input;
     Value lost = make<arith::ShRUIOp>(
@@ -118,7 +136,7 @@ private:
       return;
     Value exact = truncate.getIn(), size = make<math::AbsFOp>(exact);
     Type narrow = truncate.getType(),
-         bitsType = getIntegerType(narrow.getIntOrFloatBitWidth());
+         bitsType = shaped(getIntegerType(getWidth(narrow)));
     auto getSize = [&](Value bits) {
       return make<math::AbsFOp>(
           convert(make<arith::BitcastOp>(narrow, bits), exact.getType()));
@@ -150,15 +168,15 @@ private:
   /// Upstream multiplies again and again, and the error grows with the
   /// exponent. A wide exponent is split into two that doubles hold exactly.
   void expand(math::FPowIOp power) {
-    Value base = convert(power.getLhs(), getF64Type()),
-          exponent = power.getRhs();
+    Type wide =
+        getWidth(power.getType()) > 64 ? power.getType() : shaped(getF64Type());
+    Value base = convert(power.getLhs(), wide), exponent = power.getRhs();
     auto raise = [&](Value part) {
-      return make<math::PowFOp>(base,
-                                make<arith::SIToFPOp>(getF64Type(), part));
+      return make<math::PowFOp>(base, make<arith::SIToFPOp>(wide, part));
     };
-    if (exponent.getType().isIndex())
-      exponent = make<arith::IndexCastOp>(getI64Type(), exponent);
-    if (!exponent.getType().isInteger(64))
+    if (isIndex(exponent.getType()))
+      exponent = make<arith::IndexCastOp>(shaped(getI64Type()), exponent);
+    if (getWidth(exponent.getType()) != 64)
       return replace(convert(raise(exponent), power.getType()));
     Value low = make<arith::RemSIOp>(
         exponent, constant(getI64Type(), APInt::getOneBitSet(64, 32)));
@@ -183,7 +201,7 @@ private:
 
   /// Upstream rounds the root to 16 bits before it divides.
   void expand(math::RsqrtOp root) {
-    if (root.getType().getIntOrFloatBitWidth() == 16)
+    if (getWidth(root.getType()) == 16)
       replace(
           convert(make<math::RsqrtOp>(convert(root.getOperand(), getF32Type()),
                                       root.getFastmath()),

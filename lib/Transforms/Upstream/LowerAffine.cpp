@@ -14,7 +14,9 @@
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IntegerSet.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -140,6 +142,7 @@ struct LowerAffinePass : dfops::impl::LowerAffinePassBase<LowerAffinePass> {
       return markAllAnalysesPreserved();
     RewritePatternSet patterns(&getContext());
     populateAffineToStdConversionPatterns(patterns);
+    populateAffineToVectorConversionPatterns(patterns);
     populateAffineExpandIndexOpsPatterns(patterns);
     ConversionTarget target(getContext());
     target.addIllegalDialect<AffineDialect>();

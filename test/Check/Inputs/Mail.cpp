@@ -14,13 +14,13 @@
 #define GET_TYPEDEF_CLASSES
 #include "MailTypes.h.inc"
 #define GET_OP_CLASSES
-#include "MailOps.h.inc"
+#include "Mail.h.inc"
 
 #include "MailDialect.cpp.inc"
 #define GET_TYPEDEF_CLASSES
 #include "MailTypes.cpp.inc"
 #define GET_OP_CLASSES
-#include "MailOps.cpp.inc"
+#include "Mail.cpp.inc"
 
 using namespace mlir;
 

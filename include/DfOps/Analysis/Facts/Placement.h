@@ -65,6 +65,10 @@ Device getVerifiedDevice(StringRef name);
 /// The value of a `default-device` option. If it is no device, emits an error.
 std::optional<Device> parseDefaultDevice(StringRef name, Operation *module);
 
+/// Whether the op, without its regions, is of the dialects and types that DfOps
+/// itself computes with. Only those are placed on a GPU.
+bool isCoreOp(Operation *op);
+
 /// Only the lowering has these marks. Each is part of the op's location, which,
 /// unlike an attribute, upstream's rewrites hand on to the ops that replace it.
 void markAsOnGpu(Operation *op, unsigned ordinal);

@@ -75,6 +75,8 @@ struct AbstractRun {
   std::deque<Task> tasks;
   std::deque<LockSet> lockSets;
   std::deque<Event> events;
+  /// The reads and writes of memory while other tasks run.
+  std::deque<Event> memoryEvents;
   llvm::BumpPtrAllocator arena;
   /// Classes of task terms: those that overlap in time are in one.
   llvm::IntEqClasses phases;

@@ -18,6 +18,7 @@ public:
 
   const ResourceTable &getResources() const { return run.resources; }
   const std::deque<Event> &getEvents() const { return run.events; }
+  const std::deque<Event> &getMemoryEvents() const { return run.memoryEvents; }
   const std::deque<Task> &getTasks() const { return run.tasks; }
   /// The events that may act on it, other than through an unknown handle.
   ArrayRef<const Event *> getEvents(const Resource &resource) const {

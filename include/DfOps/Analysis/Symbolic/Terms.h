@@ -11,15 +11,17 @@ namespace mlir::dfops {
 
 struct Task;
 
-/// What is known of an integer, handle, lock, temporary, task or promise. Two
-/// values with one term are equal. A lock has the term of its mutex.
+/// What is known of an integer, handle, lock, temporary, task, promise,
+/// function or place in memory. Two values with one term are equal. A lock has
+/// the term of its mutex.
 struct Term {
   enum class Kind : uint8_t {
     // Leaves. Each is made once, and equals only itself.
+    /// `number` says whether it was loaded from memory or from a tensor.
     Opaque,
     /// The index of the loop `subject`. Its operand, if any, is a lower bound.
     Induction,
-    /// What one execution of the op `subject` made.
+    /// What one execution of the op `subject` made, or that function.
     Instance,
     /// Any of its operands.
     OneOf,
@@ -37,6 +39,9 @@ struct Term {
     Apply,
     /// The resource `subject`, with its index as the operand.
     Handle,
+    /// The part of the memory of its first operand that its second selects, in
+    /// the way that `number` stands for. With no operands, a global.
+    Part,
   };
 
   bool is(Kind other) const { return kind == other; }
@@ -94,6 +99,8 @@ public:
   const Term *leaf(Term term);
   const Term *constant(int64_t value);
   const Term *handle(const Resource &resource, const Term *index);
+  const Term *global(Attribute symbol);
+  const Term *part(const Term *memory, const Term *index, size_t way);
   const Term *select(const Term *condition, const Term *onTrue,
                      const Term *onFalse);
   /// A value that may be any of these handles, temporaries or tasks.

@@ -14,6 +14,9 @@ inline constexpr llvm::StringLiteral kCheckpointKeyAttr =
                                          "dfops.checkpoint_key",
                                      kCheckpointSliceAttr =
                                          "dfops.checkpoint_slice";
+/// On a write of memory: it may race with others.
+inline constexpr llvm::StringLiteral kAllowLostUpdatesAttr =
+    "dfops.allow_lost_updates";
 /// On a module: the folder of the SavedModel that has its weights and assets.
 inline constexpr llvm::StringLiteral kSavedModelAttr = "dfops.saved_model";
 

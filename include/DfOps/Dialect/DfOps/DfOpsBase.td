@@ -68,7 +68,10 @@ def DfOps_SharedState : Resource<"::mlir::dfops::SharedState">;
 def DfOps_Stateful
     : MemoryEffects<[MemRead<DfOps_SharedState>, MemWrite<DfOps_SharedState>]>;
 
-def DfOps_YieldsAtEnd : SingleBlockImplicitTerminator<"::mlir::dfops::YieldOp">;
+// Its regions may have many blocks, and those that leave end in `dfops.yield`.
+let cppNamespace = "::mlir::dfops" in
+def DfOps_ExitsByYield : NativeOpTrait<"ExitsByYield">;
+def DfOps_YieldsAtEnd : TraitList<[DfOps_ExitsByYield, AffineScope]>;
 
 // Text that reaches the runtime as a C string.
 def DfOps_TextAttr : ConfinedAttr<StrAttr, [AttrConstraint<

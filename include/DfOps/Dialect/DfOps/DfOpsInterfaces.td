@@ -47,6 +47,7 @@ def DfOps_ActsOnResource : OpInterface<"ResourceOpInterface"> {
     InterfaceMethod<"For an acquire: the region that must yield true, or null.",
       "::mlir::Region *", "getAwaitedCondition", (ins), "", "return nullptr;">
   ];
+  let verify = "return ::mlir::dfops::detail::verifyResourceOp($_op);";
 }
 
 // `Access`, in DfOpsTraits.h, says what each of these means.
@@ -119,6 +120,17 @@ def DfOps_WaitOpInterface : OpInterface<"WaitOpInterface"> {
       "::mlir::TypedValue<::mlir::IntegerType>", "getTimeout">
   ];
   let verify = "return ::mlir::dfops::detail::verifyWaitOp($_op);";
+}
+
+def DfOps_CallsRuntime : OpInterface<"RuntimeCallOpInterface"> {
+  let cppNamespace = "::mlir::dfops";
+  let description = [{
+    An op of another dialect that is lowered to one call of a C function, which
+    may wait and fail. `DfOps/Runtime/Monitor.h` gives that function's signature.
+  }];
+  let methods = [
+    InterfaceMethod<"The function's name.", "::llvm::StringRef", "getRuntimeFunction">
+  ];
 }
 
 defvar DfOps_TimeoutArguments =

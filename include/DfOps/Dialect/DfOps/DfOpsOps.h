@@ -28,6 +28,7 @@ struct Declarations : SideEffects::Resource::Base<Declarations> {
 
 namespace detail {
 LogicalResult verifyHandleOp(Operation *op);
+LogicalResult verifyResourceOp(Operation *op);
 LogicalResult verifyWaitOp(Operation *op);
 } // namespace detail
 

@@ -10,6 +10,10 @@ namespace mlir::dfops {
 
 LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
+namespace detail {
+LogicalResult verifyExits(Operation *op);
+} // namespace detail
+
 /// The ways in which an op acts on its resource.
 enum class Access : uint16_t {
   None = 0,
@@ -56,6 +60,14 @@ struct PlacesRegion : OpTrait::TraitBase<ConcreteType, PlacesRegion> {};
 /// A `dfops.parallel` on a GPU may contain the op.
 template <typename ConcreteType>
 struct RunsInKernel : OpTrait::TraitBase<ConcreteType, RunsInKernel> {};
+
+/// A block of its regions that leaves them ends in `dfops.yield`.
+template <typename ConcreteType>
+struct ExitsByYield : OpTrait::TraitBase<ConcreteType, ExitsByYield> {
+  static LogicalResult verifyRegionTrait(Operation *op) {
+    return detail::verifyExits(op);
+  }
+};
 
 namespace detail {
 /// The ways, from `way` on, for which the op has a trait.

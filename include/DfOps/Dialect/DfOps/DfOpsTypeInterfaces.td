@@ -26,7 +26,9 @@ def DfOps_LinearTypeInterface : TypeInterface<"LinearTypeInterface"> {
     InterfaceMethod<"How diagnostics tell of the value's life.",
       "::mlir::dfops::LinearWords", "getWords">,
     InterfaceMethod<"Whether it belongs to a device, where its users must run.",
-      "bool", "hasDevice", (ins), "", "return false;">
+      "bool", "hasDevice", (ins), "", "return $_type.isLock();">,
+    InterfaceMethod<"Whether it proves that the resource it came from is held.",
+      "bool", "isLock", (ins), "", "return false;">
   ];
 }
 

@@ -10,8 +10,13 @@
 
 namespace mlir::dfops {
 
-/// What a resource can hold: a number, a string or a tensor of them.
+/// What DfOps computes with: a number, a string or a tensor of them.
 bool isValueType(Type type);
+/// What variables, queues, barriers and promises carry without looking into it:
+/// a pointer, a memref, a vector, a wide integer, a downstream type and so on.
+bool isCarriedType(Type type);
+/// A `!dfops.lock`, or a downstream type that acts as one.
+bool isLockType(Type type);
 /// Such as a lock, temporary or task.
 bool isLinearType(Type type);
 /// Such as a variable, mutex, barrier or queue.
@@ -28,7 +33,8 @@ StringRef getKindName(Type type);
 
 /// The `T` of `!dfops.var<T>` or `!dfops.temp<T>`; any other type itself.
 Type getStoredType(Type type);
-/// A scalar as its rank-0 tensor; a tensor as it is.
+/// A scalar as its rank-0 tensor; a tensor as it is. What no tensor can hold
+/// stands as `i0`.
 TensorType asTensorType(Type valueType);
 /// A scalar or a rank-0 tensor.
 bool hasRankZero(Type valueType);

@@ -27,7 +27,9 @@ def DfOps_VarType : DfOps_StorageType<"Var", "var", DfOps_HandleTypeInterface> {
   }];
   let extraClassDeclaration = [{
     ::llvm::StringRef getKindName() const { return "variable"; }
-    bool canLiveOnGpu() const { return !holdsStrings(getValueType()); }
+    bool canLiveOnGpu() const {
+      return isValueType(getValueType()) && !holdsStrings(getValueType());
+    }
   }];
 }
 
@@ -61,7 +63,7 @@ def DfOps_LockType : DfOps_Type<"Lock", "lock", [DfOps_LinearTypeInterface]> {
     LinearWords getWords() const {
       return {"taken", "released", "dfops.consume_mutex_lock"};
     }
-    bool hasDevice() const { return true; }
+    bool isLock() const { return true; }
   }];
 }
 

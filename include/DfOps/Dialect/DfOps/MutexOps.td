@@ -43,7 +43,7 @@ def DfOps_MutexLockOp : DfOps_ResourceOp<"mutex_lock", [DfOps_Acquires,
   }];
   let arguments = !con((ins DfOps_MutexType:$mutex), DfOps_TimeoutArguments);
   let results = (outs DfOps_LockType:$lock);
-  let regions = (region MaxSizedRegion<1>:$condition);
+  let regions = (region AnyRegion:$condition);
   let hasCustomAssemblyFormat = 1;
   let hasRegionVerifier = 1;
   let extraClassDeclaration = [{
@@ -87,9 +87,9 @@ def DfOps_CriticalSectionOp : DfOps_ResourceOp<"critical_section", [DfOps_Acquir
   }];
   let arguments = !con((ins DfOps_MutexType:$mutex), DfOps_TimeoutArguments);
   let results = (outs Variadic<AnyType>:$results);
-  let regions = (region SizedRegion<1>:$body);
+  let regions = (region MinSizedRegion<1>:$body);
   let assemblyFormat = "$mutex (`timeout` $timeout^)? " #
-      "`` custom<ArrowTypes>(type($results)) $body attr-dict";
+      "`` custom<ArrowTypes>(type($results)) custom<Body>($body) attr-dict";
 }
 
 #endif // DFOPS_DIALECT_DFOPS_MUTEXOPS_TD

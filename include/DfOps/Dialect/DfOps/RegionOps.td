@@ -52,10 +52,10 @@ def DfOps_TryOp : DfOps_RegionOp<"try", [DfOps_RunsInKernel]> {
   }];
   let arguments = (ins OptionalAttr<
       TypedArrayAttrBase<DfOps_ErrorCode, "error codes">>:$codes);
-  let regions = (region SizedRegion<1>:$body, SizedRegion<1>:$handler);
+  let regions = (region MinSizedRegion<1>:$body, MinSizedRegion<1>:$handler);
   let assemblyFormat = [{
-    `` custom<ArrowTypes>(type($results)) $body
-    `catch` custom<ErrorCodes>($codes) $handler attr-dict
+    `` custom<ArrowTypes>(type($results)) custom<Body>($body)
+    `catch` custom<ErrorCodes>($codes) custom<Body>($handler) attr-dict
   }];
 }
 
@@ -116,8 +116,9 @@ def DfOps_OnOp : DfOps_RegionOp<"on", [DfOps_PlacesRegion, DfOps_RunsInKernel]> 
     ```
   }];
   let arguments = (ins StrAttr:$device);
-  let regions = (region SizedRegion<1>:$body);
-  let assemblyFormat = "$device `` custom<ArrowTypes>(type($results)) $body attr-dict";
+  let regions = (region MinSizedRegion<1>:$body);
+  let assemblyFormat = "$device `` custom<ArrowTypes>(type($results)) " #
+      "custom<Body>($body) attr-dict";
   let hasVerifier = 1;
 }
 
@@ -137,7 +138,7 @@ def DfOps_ColocateWithOp : DfOps_RegionOp<"colocate_with",
     ```
   }];
   let arguments = (ins DfOps_Placed:$anchor);
-  let regions = (region SizedRegion<1>:$body);
+  let regions = (region MinSizedRegion<1>:$body);
   let hasCustomAssemblyFormat = 1;
 }
 

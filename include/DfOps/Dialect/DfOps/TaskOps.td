@@ -17,7 +17,8 @@ defvar DfOps_SpawnExample = [{
 }];
 
 def DfOps_SpawnOp : DfOps_Op<"spawn", [DfOps_Stateful, DfOps_IsStep,
-    DfOps_InstanceOpInterface, DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
+    DfOps_InstanceOpInterface, DfOps_YieldsAtEnd, AutomaticAllocationScope,
+    RecursiveMemoryEffects]> {
   let summary = "Start a task";
   let description = !strconcat([{
     The body runs on a thread of its own. A lock or task that it uses moves
@@ -27,8 +28,8 @@ def DfOps_SpawnOp : DfOps_Op<"spawn", [DfOps_Stateful, DfOps_IsStep,
     be joined exactly once.
   }], DfOps_SpawnExample);
   let results = (outs DfOps_TaskType:$task);
-  let regions = (region SizedRegion<1>:$body);
-  let assemblyFormat = "`` custom<TaskResults>(type($task)) $body attr-dict";
+  let regions = (region MinSizedRegion<1>:$body);
+  let assemblyFormat = "`` custom<TaskResults>(type($task)) custom<Body>($body) attr-dict";
   let hasRegionVerifier = 1;
   let extraClassDeclaration = [{
     std::string describe() { return "a task"; }
@@ -48,8 +49,28 @@ def DfOps_JoinOp : DfOps_Op<"join", [DfOps_Stateful, DfOps_IsStep,
       "attr-dict `:` qualified(type($task))";
 }
 
+def DfOps_DetachOp : DfOps_Op<"detach", [DfOps_Stateful, DfOps_ConsumesLinear]> {
+  let summary = "Leave a task to be joined when the running one ends";
+  let description = [{
+    The operand comes straight from a `dfops.spawn` that yields nothing, and
+    uses no temporary or task from outside. Its errors are those of any task.
+    `async.execute` becomes this.
+
+    ```mlir
+    %t = dfops.spawn {
+      dfops.print "in the background"
+    }
+    dfops.detach %t : !dfops.task
+    ```
+  }];
+  let arguments = (ins DfOps_TaskType:$task);
+  let assemblyFormat = "$task attr-dict `:` qualified(type($task))";
+  let hasVerifier = 1;
+}
+
 def DfOps_ParallelOp : DfOps_Op<"parallel",
-    [DfOps_Stateful, DfOps_IsStep, DfOps_YieldsAtEnd, RecursiveMemoryEffects]> {
+    [DfOps_Stateful, DfOps_IsStep, DfOps_YieldsAtEnd, AutomaticAllocationScope,
+     RecursiveMemoryEffects]> {
   let summary = "Run a task for each index, and wait for all";
   let description = [{
     The tasks may wait for each other. They may use a temporary, but cannot
@@ -63,7 +84,7 @@ def DfOps_ParallelOp : DfOps_Op<"parallel",
     ```
   }];
   let arguments = (ins Index:$count);
-  let regions = (region SizedRegion<1>:$body);
+  let regions = (region MinSizedRegion<1>:$body);
   let hasCustomAssemblyFormat = 1;
   let hasRegionVerifier = 1;
 }
@@ -118,6 +139,49 @@ def DfOps_AwaitOp : DfOps_ResourceOp<"await",
   let results = (outs Variadic<AnyType>:$results);
   let assemblyFormat = "$promise (`timeout` $timeout^)? " #
       "attr-dict `:` qualified(type($promise))";
+}
+
+defvar DfOps_PromiseAllExample = [{
+    ```mlir
+    %one = arith.constant 1 : index
+    %all = dfops.promise_all %one : !dfops.promise
+    %p = dfops.promise : !dfops.promise
+    %rank = dfops.promise_add %all, %p : !dfops.promise, !dfops.promise
+    dfops.fulfill %p : !dfops.promise
+    dfops.await %all : !dfops.promise
+    ```
+}];
+
+def DfOps_Signal : ConfinedType<DfOps_PromiseType,
+    [CPred<"::llvm::cast<::mlir::dfops::PromiseType>($_self).getResultTypes().empty()">],
+    "a promise of no values", "::mlir::dfops::PromiseType">;
+
+def DfOps_PromiseAllOp
+    : DfOps_Op<"promise_all", [DfOps_Stateful, DfOps_InstanceOpInterface]> {
+  let summary = "Make a promise that so many others fulfill together";
+  let description = !strconcat([{
+    It is fulfilled once `size` promises have been added to it and fulfilled. A
+    negative size is `invalid_argument`. `async.create_group` becomes this.
+  }], DfOps_PromiseAllExample);
+  let arguments = (ins Index:$size);
+  let results = (outs DfOps_Signal:$promise);
+  let assemblyFormat = "$size attr-dict `:` qualified(type($promise))";
+  let extraClassDeclaration = [{
+    std::string describe() { return "a group of promises"; }
+  }];
+}
+
+def DfOps_PromiseAddOp : DfOps_ResourceOp<"promise_add", [DfOps_Supplies]> {
+  let summary = "Add a promise to those that another stands for";
+  let description = !strconcat([{
+    Gives the number of those that were added before. One more than the size of
+    the `dfops.promise_all` is `failed_precondition`.
+  }], DfOps_PromiseAllExample);
+  let arguments = (ins DfOps_Signal:$all, DfOps_PromiseType:$member);
+  let results = (outs Index:$rank);
+  let assemblyFormat = [{
+    operands attr-dict `:` qualified(type($all)) `,` qualified(type($member))
+  }];
 }
 
 #endif // DFOPS_DIALECT_DFOPS_TASKOPS_TD

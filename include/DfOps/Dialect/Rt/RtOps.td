@@ -4,6 +4,7 @@
 #define DFOPS_DIALECT_RT_RTOPS_TD
 
 include "DfOps/Dialect/DfOps/DfOpsInterfaces.td"
+include "DfOps/Dialect/DfOps/DfOpsTypeInterfaces.td"
 include "mlir/Dialect/LLVMIR/LLVMOpBase.td"
 include "mlir/IR/AttrTypeBase.td"
 
@@ -22,6 +23,14 @@ def Rt_Dialect : Dialect {
 def Rt_ObjectType : TypeDef<Rt_Dialect, "Object"> {
   let mnemonic = "object";
   let summary = "a counted reference to an immutable tensor or a promise";
+}
+
+def Rt_AllocationType : TypeDef<Rt_Dialect, "Allocation", [DfOps_LinearTypeInterface]> {
+  let mnemonic = "allocation";
+  let summary = "a buffer of the program's own that an error must free";
+  let extraClassDeclaration = [{
+    LinearWords getWords() const { return {"allocated", "freed", "memref.dealloc"}; }
+  }];
 }
 
 class Rt_Op<string mnemonic, list<Trait> traits = []>
@@ -87,6 +96,32 @@ def Rt_MoveOp : Rt_Op<"move", [DfOps_LinearUseOpInterface]> {
   let arguments = (ins AnyType:$value);
   let assemblyFormat = "$value attr-dict `:` type($value)";
   let extraClassDeclaration = "bool consumes(::mlir::OpOperand &) { return true; }";
+}
+
+def Rt_AllocationOp : Rt_Op<"allocation", [Pure]> {
+  let summary = "The address that `malloc` gave for a memref";
+  let arguments = (ins AnyMemRef:$buffer);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = "$buffer attr-dict `:` type($buffer) `to` type($result)";
+}
+
+def Rt_StoreBitsOp : Rt_Op<"store_bits"> {
+  let summary = "Write a value of any type into its bytes, with zeros for padding";
+  let arguments = (ins AnyType:$value, Arg<AnyStaticShapeMemRef, "", [MemWrite]>:$bytes);
+  let assemblyFormat = "operands attr-dict `:` type($value) `,` type($bytes)";
+}
+
+def Rt_LoadBitsOp : Rt_Op<"load_bits"> {
+  let summary = "Undo `store_bits`";
+  let arguments = (ins Arg<AnyStaticShapeMemRef, "", [MemRead]>:$bytes);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = "$bytes attr-dict `:` type($bytes) `to` type($result)";
+}
+
+def Rt_DescriptorOp : Rt_Op<"descriptor", [Pure]> {
+  let summary = "The address of the `DfOpsModule`";
+  let results = (outs LLVM_AnyPointer:$result);
+  let assemblyFormat = "attr-dict `:` type($result)";
 }
 
 def Rt_HoldsLockOp : Rt_Op<"holds_lock"> {
