@@ -10,6 +10,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -21,6 +22,7 @@
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/LowerMatrixIntrinsics.h"
 
 using namespace llvm;
 
@@ -75,6 +77,32 @@ static void addBFloat16Helpers(Module &module) {
   helpers->setDataLayout(module.getDataLayout());
   helpers->setTargetTriple(module.getTargetTriple());
   Linker::linkModules(module, std::move(helpers));
+}
+
+/// LLVM folds a bitcast of vectors wrongly unless one length divides the other.
+static void expandUnevenBitcasts(Function &function) {
+  for (Instruction &bitcast : make_early_inc_range(instructions(function))) {
+    auto *to = dyn_cast<FixedVectorType>(bitcast.getType());
+    if (!to || !isa<BitCastInst>(bitcast))
+      continue;
+    auto *from = dyn_cast<FixedVectorType>(bitcast.getOperand(0)->getType());
+    if (!from || from->getNumElements() % to->getNumElements() == 0 ||
+        to->getNumElements() % from->getNumElements() == 0)
+      continue;
+    IRBuilder<> builder(&bitcast);
+    unsigned width = to->getScalarSizeInBits();
+    Value *bits = builder.CreateBitCast(
+        bitcast.getOperand(0), builder.getIntNTy(width * to->getNumElements()));
+    Value *result = PoisonValue::get(to);
+    for (uint64_t i : seq(to->getNumElements())) {
+      Value *part = builder.CreateTrunc(builder.CreateLShr(bits, i * width),
+                                        builder.getIntNTy(width));
+      result = builder.CreateInsertElement(
+          result, builder.CreateBitCast(part, to->getElementType()), i);
+    }
+    bitcast.replaceAllUsesWith(result);
+    bitcast.eraseFromParent();
+  }
 }
 
 void mlir::dfops::initializeHostTarget() {
@@ -138,8 +166,16 @@ void mlir::dfops::optimize(Module &module, TargetMachine &machine) {
   FunctionPassManager tidy;
   tidy.addPass(EarlyCSEPass());
   tidy.addPass(DCEPass());
+  bool hasMatrices = any_of(module, [](Function &function) {
+    return function.getName().starts_with("llvm.matrix.");
+  });
   for (Function &function : module) {
     function.setDoesNotThrow();
+    expandUnevenBitcasts(function);
+    if (hasMatrices && !function.isDeclaration()) {
+      LowerMatrixIntrinsicsPass(/*Minimal=*/true).run(function, functions);
+      functions.clear(function, function.getName());
+    }
     if (function.hasOptNone()) {
       tidy.run(function, functions);
       functions.clear(function, function.getName());

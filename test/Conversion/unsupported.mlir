@@ -1,19 +1,36 @@
 // RUN: dfops-opt %s --dfops-lower-to-llvm --split-input-file --verify-diagnostics
 
-func.func private @elsewhere()
+func.func private @elsewhere(!dfops.mutex)
 
 func.func @main() {
-  // expected-error @below {{cannot call @elsewhere, which has no body}}
-  call @elsewhere() : () -> ()
+  %m = dfops.mutex "m"
+  // expected-error @below {{cannot give DfOps' types to @elsewhere, which has no body}}
+  call @elsewhere(%m) : (!dfops.mutex) -> ()
   return
 }
 
 // -----
 
 func.func @main() {
-  // expected-error @below {{cannot compile 'memref.alloc'}}
-  %m = memref.alloc() : memref<2xf32>
+  // expected-error @below {{cannot compile 'omp.barrier': DfOps has no lowering for the dialect 'omp'; lower it}}
+  omp.barrier
   return
+}
+
+// -----
+
+func.func @main() {
+  // expected-error @below {{which has no layout in LLVM; convert it first}}
+  %m = memref.alloc() : memref<4xf32, affine_map<(i) -> (i floordiv 2)>>
+  return
+}
+
+// -----
+
+func.func @main(%x: f8E5M2) -> f8E5M2 {
+  // expected-error @below {{cannot compile 'arith.addf' on so small a float; run '--convert-arith-to-apfloat'}}
+  %y = arith.addf %x, %x : f8E5M2
+  return %y : f8E5M2
 }
 
 // -----

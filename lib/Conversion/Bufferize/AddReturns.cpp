@@ -1,4 +1,4 @@
-//===- AddReturns.cpp - The exits that bufferization insists on -----------===//
+//===- AddReturns.cpp - The branches that bufferization wants -------------===//
 
 #include "../Support/PassDetail.h"
 
@@ -46,10 +46,26 @@ static void leaveOnce(scf::ExecuteRegionOp op) {
   }
 }
 
+/// Bufferization knows no switch, so its tensors take a branch of their own.
+static void branchWithTensors(cf::SwitchOp op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  for (unsigned i : llvm::seq(op->getNumSuccessors())) {
+    SuccessorOperands operands = op.getSuccessorOperands(i);
+    SmallVector<Value> passed = operands.getForwardedOperands();
+    if (llvm::none_of(ValueRange(passed).getTypes(), llvm::IsaPred<TensorType>))
+      continue;
+    Block *edge = builder.createBlock(op->getSuccessor(i));
+    cf::BranchOp::create(builder, op->getSuccessor(i), passed);
+    operands.erase(0, passed.size());
+    op->setSuccessor(edge, i);
+  }
+}
+
 namespace {
 struct AddReturnsPass : dfops::impl::AddReturnsPassBase<AddReturnsPass> {
   void runOnOperation() override {
     getOperation().walk(leaveOnce);
+    getOperation().walk(branchWithTensors);
     for (auto function : getOperation().getOps<func::FuncOp>())
       if (!function.isExternal() && function.getOps<func::ReturnOp>().empty())
         addUnreachableExit<func::ReturnOp>(function.getBody(),

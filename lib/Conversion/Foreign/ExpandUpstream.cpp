@@ -14,6 +14,7 @@
 #include "mlir/Conversion/TosaToSCF/TosaToSCF.h"
 #include "mlir/Conversion/TosaToTensor/TosaToTensor.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -78,20 +79,6 @@ static void expand(ImplicitLocOpBuilder &builder, vector::PrintOp op) {
       setSignedness(builder, source, getSignless(source.getType()))));
 }
 
-/// Bufferization knows no switch, so its tensors take a branch of their own.
-static void expand(ImplicitLocOpBuilder &builder, cf::SwitchOp op) {
-  for (unsigned i : llvm::seq(op->getNumSuccessors())) {
-    SuccessorOperands operands = op.getSuccessorOperands(i);
-    SmallVector<Value> passed = operands.getForwardedOperands();
-    if (llvm::none_of(ValueRange(passed).getTypes(), llvm::IsaPred<TensorType>))
-      continue;
-    Block *edge = builder.createBlock(op->getSuccessor(i));
-    cf::BranchOp::create(builder, op->getSuccessor(i), passed);
-    operands.erase(0, passed.size());
-    op->setSuccessor(edge, i);
-  }
-}
-
 /// Upstream's lowering needs the region to stay one block.
 static void expand(ImplicitLocOpBuilder &builder, memref::AllocaScopeOp op) {
   Value stack = LLVM::StackSaveOp::create(
@@ -148,7 +135,7 @@ static void expandOp(Operation *op) {
   if (Value result = expandRelayout(op))
     return replace(op, result);
   TypeSwitch<Operation *>(op)
-      .Case<tensor::BitcastOp, vector::PrintOp, cf::SwitchOp,
+      .Case<tensor::BitcastOp, vector::PrintOp,
             memref::AllocaScopeOp, memref::AtomicRMWOp, linalg::SoftmaxOp,
             bufferization::ToBufferOp, bufferization::AllocTensorOp,
             bufferization::DeallocTensorOp>([](auto typed) {
@@ -170,8 +157,39 @@ static bool needsPatterns(Operation *op) {
            isTiny(op->getResult(0).getType())));
 }
 
+/// Upstream's rounding to four bits drops the sign of a zero.
+static void keepSign(arith::TruncFOp op) {
+  if (!isa<Float4E2M1FNType>(getElementTypeOrSelf(op)))
+    return;
+  ImplicitLocOpBuilder builder(op.getLoc(), op->getNextNode());
+  auto getIntegers = [&](unsigned width) -> Type {
+    Type integer = builder.getIntegerType(width);
+    auto shaped = dyn_cast<ShapedType>(op.getType());
+    return shaped ? shaped.clone(integer) : integer;
+  };
+  auto number = [&](unsigned width, int64_t value) {
+    return createScalarOrSplatConstant(builder, op.getLoc(), getIntegers(width),
+                                       value);
+  };
+  unsigned width = getElementTypeOrSelf(op.getIn()).getIntOrFloatBitWidth();
+  Value top = arith::ShRUIOp::create(
+      builder,
+      arith::BitcastOp::create(builder, getIntegers(width), op.getIn()),
+      number(width, width - 4));
+  Value sign = arith::AndIOp::create(
+      builder, arith::TruncIOp::create(builder, getIntegers(4), top),
+      number(4, -8));
+  auto bits = arith::BitcastOp::create(builder, getIntegers(4), op);
+  Value result = arith::BitcastOp::create(
+      builder, op.getType(), arith::OrIOp::create(builder, bits, sign));
+  op.getResult().replaceAllUsesExcept(result, bits);
+}
+
 /// Only to those ops, since the driver would also drop others that may fail.
 static void applyPatternsTo(ArrayRef<Operation *> ops) {
+  for (Operation *op : ops)
+    if (auto truncate = dyn_cast<arith::TruncFOp>(op))
+      keepSign(truncate);
   RewritePatternSet patterns(ops.front()->getContext());
   arith::populateExpandScalingExtTruncPatterns(patterns);
   arith::populateExpandF4E2M1Patterns(patterns);

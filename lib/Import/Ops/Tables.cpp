@@ -77,6 +77,12 @@ static void convertTable(NodeBuilder &b, TableKind kind) {
       !isa<StringType>(table.key))
     return void(b.refuse() << "cannot have " << getDTypeName(toDType(table.key))
                            << " as its attribute 'key_dtype'");
+  // TensorFlow has no kernel for these in any kind of table.
+  if (table.key.isSignlessInteger(32) &&
+      (table.value.isInteger(64) || table.value.isInteger(1)))
+    return void(b.refuse() << "cannot map DT_INT32 to "
+                           << getDTypeName(toDType(table.value))
+                           << "; use keys of DT_INT64");
   if (kind == TableKind::Dense)
     table.readDense(b);
   if (findAttrDef(*b.node.signature, "value_shape")) {

@@ -206,10 +206,11 @@ private:
   void give(StagedElements::iterator found, Selection selection, bool removes,
             DfOpsValue *results) {
     auto &[key, element] = *found;
+    // In TensorFlow's words, since only they tell this fault from others.
     for (size_t c = 0; c < types.size(); ++c)
       if (selection.has(c) && !element[c])
-        raise(DFOPS_INVALID_ARGUMENT, "component ", int64_t(c), " of key ", key,
-              " was already taken from ", title);
+        raise(DFOPS_INVALID_ARGUMENT, title, ": Tensor at index '", int64_t(c),
+              "' for key '", key, "' has already been removed.");
     results->bits = key;
     for (size_t c = 0; c < types.size(); ++c) {
       std::optional<StagedValue> &component = element[c];
