@@ -112,6 +112,10 @@ static Expected<HostTensor> checkType(Expected<HostTensor> tensor, Type type) {
 static Expected<func::FuncOp>
 findFunction(ModuleOp module, SymbolTable &symbols, StringRef name) {
   auto function = symbols.lookup<func::FuncOp>(name);
+  if (Operation *other = function ? nullptr : symbols.lookup(name))
+    return createStringError(
+        formatv("'{0}' is a '{1}'; a step must be a 'func.func'", name,
+                other->getName().getStringRef()));
   if (!function || function.isExternal()) {
     SmallVector<std::string> known;
     for (auto other : module.getOps<func::FuncOp>())

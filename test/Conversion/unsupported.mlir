@@ -12,8 +12,8 @@ func.func @main() {
 // -----
 
 func.func @main() {
-  // expected-error @below {{cannot compile 'omp.barrier': DfOps has no lowering for the dialect 'omp'; lower it}}
-  omp.barrier
+  // expected-error @below {{cannot compile 'emitc.verbatim': DfOps has no lowering for the dialect 'emitc'; lower it}}
+  emitc.verbatim "#pragma once"
   return
 }
 

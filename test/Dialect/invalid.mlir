@@ -1,7 +1,20 @@
 // RUN: dfops-opt %s --split-input-file --verify-diagnostics
 
+// expected-error @below {{cannot store 'none'}}
+func.func private @f(%v: !dfops.var<none>)
+
+// -----
+
 // expected-error @below {{cannot store 'i7'}}
-func.func private @f(%v: !dfops.var<i7>)
+func.func private @f(%v: !dfops.temp<i7>)
+
+// -----
+
+func.func @f(%task: !dfops.task) {
+  // expected-error @below {{dfops.spawn}}
+  dfops.detach %task : !dfops.task
+  return
+}
 
 // -----
 

@@ -77,6 +77,16 @@ static bool diesBeforeNext(Operation *op) {
   }
 }
 
+/// A loop frees the stack of each round, which upstream's lowering forgets.
+static void restoreStack(Operation *loop) {
+  Block &body = loop->getRegion(0).front();
+  auto builder = ImplicitLocOpBuilder::atBlockBegin(loop->getLoc(), &body);
+  Value stack = LLVM::StackSaveOp::create(
+      builder, builder.getType<LLVM::LLVMPointerType>());
+  builder.setInsertionPoint(body.getTerminator());
+  LLVM::StackRestoreOp::create(builder, stack);
+}
+
 static void guardAllocations(func::FuncOp function) {
   SmallVector<Operation *> ops;
   function.walk([&](Operation *op) {
@@ -84,6 +94,7 @@ static void guardAllocations(func::FuncOp function) {
       ops.push_back(op);
   });
   int64_t bytesLeft = kFrameBytes;
+  DenseSet<Operation *> restored;
   for (Operation *op : ops) {
     auto alloca = dyn_cast<memref::AllocaOp>(op);
     if (!alloca) {
@@ -95,6 +106,10 @@ static void guardAllocations(func::FuncOp function) {
         std::max<int64_t>(*getLayoutBytes(type.getElementType()), 1);
     if (op->getNumOperands() > 0 || !diesBeforeNext(op) ||
         type.getNumElements() > bytesLeft / stride) {
+      Operation *scope =
+          op->getParentWithTrait<OpTrait::AutomaticAllocationScope>();
+      if (isa<LoopLikeOpInterface>(scope) && restored.insert(scope).second)
+        restoreStack(scope);
       guard(alloca);
       continue;
     }

@@ -7,7 +7,6 @@
 #include "DfOps/Analysis/Facts/Placement.h"
 #include "DfOps/Transforms/Passes.h"
 
-#include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/TosaToArith/TosaToArith.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
@@ -19,6 +18,7 @@
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -63,6 +63,23 @@ static void expand(ImplicitLocOpBuilder &builder, tensor::BitcastOp op) {
                                     from.cloneWith({}, getSignless(to)), bits);
   replace(op, builder.createOrFold<tensor::CastOp>(
                   to, setSignedness(builder, bits, to.getElementType())));
+}
+
+/// Upstream's passes would fold one of vectors into a broken constant.
+static void expand(ImplicitLocOpBuilder &builder, tensor::FromElementsOp op) {
+  RankedTensorType type = op.getType();
+  if (!isa<VectorType>(type.getElementType()))
+    return;
+  Value tensor = tensor::EmptyOp::create(builder, type, ValueRange());
+  SmallVector<int64_t> strides = computeStrides(type.getShape());
+  for (auto [place, element] : llvm::enumerate(op.getElements()))
+    tensor = tensor::InsertOp::create(
+        builder, element, tensor,
+        llvm::map_to_vector(
+            delinearize(int64_t(place), strides), [&](int64_t at) -> Value {
+              return arith::ConstantIndexOp::create(builder, at);
+            }));
+  replace(op, tensor);
 }
 
 /// Of all numbers, only an `index` still prints as unsigned once signs are
@@ -121,6 +138,19 @@ static void expand(ImplicitLocOpBuilder &builder,
                                                      source.getBuffer()));
 }
 
+/// Upstream's pass for this refuses every other op of its dialect.
+static void expand(ImplicitLocOpBuilder &builder, bufferization::CloneOp op) {
+  auto type = dyn_cast<MemRefType>(op.getType());
+  if (!type || !memref::CastOp::areCastCompatible(
+                   MemRefType(MemRefType::Builder(type).setLayout({})), type))
+    return;
+  Value copy = memref::AllocOp::create(
+      builder, memref::getMixedSizes(builder, op.getLoc(), op.getInput()),
+      type.getElementType(), type.getMemorySpace());
+  memref::CopyOp::create(builder, op.getInput(), copy);
+  replace(op, builder.createOrFold<memref::CastOp>(type, copy));
+}
+
 // DfOps decides where a tensor is, and when it is freed.
 static void expand(ImplicitLocOpBuilder &, bufferization::AllocTensorOp op) {
   op.removeMemorySpaceAttr();
@@ -135,13 +165,14 @@ static void expandOp(Operation *op) {
   if (Value result = expandRelayout(op))
     return replace(op, result);
   TypeSwitch<Operation *>(op)
-      .Case<tensor::BitcastOp, vector::PrintOp,
+      .Case<tensor::BitcastOp, tensor::FromElementsOp, vector::PrintOp,
             memref::AllocaScopeOp, memref::AtomicRMWOp, linalg::SoftmaxOp,
-            bufferization::ToBufferOp, bufferization::AllocTensorOp,
-            bufferization::DeallocTensorOp>([](auto typed) {
-        ImplicitLocOpBuilder builder(typed.getLoc(), typed);
-        expand(builder, typed);
-      });
+            bufferization::ToBufferOp, bufferization::CloneOp,
+            bufferization::AllocTensorOp, bufferization::DeallocTensorOp>(
+          [](auto typed) {
+            ImplicitLocOpBuilder builder(typed.getLoc(), typed);
+            expand(builder, typed);
+          });
 }
 
 static bool needsPatterns(Operation *op) {
@@ -202,6 +233,14 @@ static void applyPatternsTo(ArrayRef<Operation *> ops) {
 }
 
 static LogicalResult expandComplex(ModuleOp module) {
+  // The verifier of a named op wants its body as it was built.
+  IRRewriter rewriter(module);
+  module.walk([&](linalg::LinalgOp op) {
+    rewriter.setInsertionPoint(op);
+    if (llvm::any_of(op.getBlock()->getArgumentTypes(),
+                     llvm::IsaPred<ComplexType>))
+      (void)linalg::generalizeNamedOp(rewriter, op);
+  });
   RewritePatternSet patterns(module.getContext());
   populateComplexToStandardConversionPatterns(patterns);
   ConversionTarget target(*module.getContext());
@@ -259,8 +298,8 @@ struct ExpandUpstreamPass
       addTosaPasses(upstream);
     if (has("memref.realloc"))
       upstream.addPass(memref::createExpandReallocPass());
-    if (has("bufferization.clone") || has("bufferization.dealloc"))
-      upstream.addPass(createConvertBufferizationToMemRefPass());
+    if (has("bufferization.dealloc"))
+      upstream.addPass(bufferization::createLowerDeallocationsPass());
     if (failed(runPipeline(upstream, module)))
       return signalPassFailure();
 

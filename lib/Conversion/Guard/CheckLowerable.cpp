@@ -145,8 +145,13 @@ private:
                isSupported(tensor.getElementType());
     } else if (isa<FunctionType>(type) ||
                isa<DfOpsDialect>(type.getDialect())) {
-      type.walkImmediateSubElements(
-          [](Attribute) {}, [&](Type part) { result &= isSupported(part); });
+      type.walkImmediateSubElements([](Attribute) {},
+                                    [&](Type part) {
+                                      // A list of `none` is one of anything.
+                                      result &= isSupported(part) ||
+                                                (isa<NoneType>(part) &&
+                                                 !isa<FunctionType>(type));
+                                    });
     } else if (!isHandleType(type) && !isLinearType(type)) {
       auto memref = dyn_cast<MemRefType>(type);
       result = (!memref ||

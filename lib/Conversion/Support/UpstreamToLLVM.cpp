@@ -34,3 +34,24 @@ void dfops::populateUpstreamToLLVMPatterns(const LLVMTypeConverter &converter,
   cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
   populateFuncToLLVMConversionPatterns(converter, patterns, &symbols);
 }
+
+void dfops::exchangeBits(LLVM::AtomicCmpXchgOp op) {
+  auto type = dyn_cast<FloatType>(op.getVal().getType());
+  if (!type)
+    return;
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  Type bits = builder.getIntegerType(type.getWidth());
+  for (OpOperand *operand : {&op.getCmpMutable(), &op.getValMutable()})
+    operand->set(LLVM::BitcastOp::create(builder, bits, operand->get()));
+  op.getRes().setType(LLVM::LLVMStructType::getLiteral(
+      op.getContext(), {bits, builder.getI1Type()}));
+  for (Operation *user : op->getUsers()) {
+    Value old = user->getResult(0);
+    if (old.getType() != type)
+      continue;
+    old.setType(bits);
+    builder.setInsertionPointAfter(user);
+    auto number = LLVM::BitcastOp::create(builder, type, old);
+    old.replaceAllUsesExcept(number, number);
+  }
+}

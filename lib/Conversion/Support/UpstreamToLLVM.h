@@ -4,6 +4,7 @@
 #define DFOPS_LIB_CONVERSION_SUPPORT_UPSTREAMTOLLVM_H
 
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 namespace mlir::dfops {
 
@@ -14,6 +15,9 @@ void populateComputeToLLVMPatterns(const LLVMTypeConverter &converter,
 void populateUpstreamToLLVMPatterns(const LLVMTypeConverter &converter,
                                     RewritePatternSet &patterns,
                                     SymbolTableCollection &symbols);
+
+/// Mends what upstream makes of a `memref.generic_atomic_rmw` of a float.
+void exchangeBits(LLVM::AtomicCmpXchgOp op);
 
 } // namespace mlir::dfops
 

@@ -399,6 +399,8 @@ struct ConvertToLLVMPass
                                       config)) ||
         failed(refuseLeftOvers(module, target, /*allowsCasts=*/forHost)))
       return signalPassFailure();
+    if (isOpen)
+      module.walk(exchangeBits);
     for (auto function : module.getOps<LLVM::LLVMFuncOp>())
       if (function.isOptimizeNone())
         function.setNoInline(true);

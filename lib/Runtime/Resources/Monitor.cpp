@@ -13,7 +13,8 @@ using namespace dfops::runtime;
 namespace {
 
 /// Its wake bit stays set, so that every unlock comes here.
-class MonitorResource final : public ResourceOf<MonitorResource, DfOpsMutex, Lock> {
+class MonitorResource final
+    : public ResourceOf<MonitorResource, DfOpsMutex, Lock> {
 public:
   MonitorResource(const DfOpsResource &, std::string title)
       : ResourceOf(std::move(title)) {

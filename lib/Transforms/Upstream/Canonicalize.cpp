@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 namespace mlir {
@@ -65,6 +66,9 @@ bool dfops::isMiscountedLoop(Operation *op) {
 }
 
 static bool hasFaultyFolder(Operation *op) {
+  // It makes a constant of strings from vectors.
+  if (isa<tensor::FromElementsOp>(op))
+    return isa<VectorType>(getElementTypeOrSelf(op->getResult(0)));
   // These give NaN for two zeros, and the wrong sign for the least dividend.
   return isa<math::Atan2Op, index::CeilDivSOp>(op) || isMiscountedLoop(op);
 }

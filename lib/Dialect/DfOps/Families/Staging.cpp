@@ -12,6 +12,9 @@ using namespace mlir::dfops;
 
 LogicalResult StagingType::verify(function_ref<InFlightDiagnostic()> emitError,
                                   ArrayRef<Type> componentTypes) {
+  for (Type type : componentTypes)
+    if (failed(TempType::verify(emitError, type)))
+      return failure();
   return QueueType::verify(emitError, componentTypes);
 }
 
