@@ -27,6 +27,7 @@ class Finished:
     output: str
     seconds: float
     peak_bytes: int
+    cpu_seconds: float
 
     def integers(self) -> list[int]:
         """The scalars that the last step of `dfops-run --json` returned."""
@@ -42,7 +43,8 @@ def execute(*command: str | Path) -> Finished:
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Finished(output, time.perf_counter() - start, usage.ru_maxrss * 1024)
+    seconds = time.perf_counter() - start
+    return Finished(output, seconds, usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime)
 
 
 def compile_peer(name: str, setup: Setup, *libraries: str) -> Path:

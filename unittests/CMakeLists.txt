@@ -28,6 +28,7 @@ add_library(RuntimeTestCases OBJECT
   Runtime/GpuTest.cpp
   Runtime/MutexTest.cpp
   Runtime/QueueTest.cpp
+  Runtime/SchedulerTest.cpp
   Runtime/SessionTest.cpp
   Runtime/TensorTest.cpp)
 target_include_directories(RuntimeTestCases PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -8,6 +8,7 @@ add_dfops_library(DfOpsConversion
   Errors/LowerErrors.cpp
   Foreign/Allocations.cpp
   Foreign/Boundary.cpp
+  Foreign/Boxes.cpp
   Foreign/Calls.cpp
   Foreign/ExpandUpstream.cpp
   Foreign/OwnMemory.cpp
@@ -49,6 +50,7 @@ add_dfops_library(DfOpsConversion
   ToLLVM/ConvertToLLVM.cpp
   ToLLVM/ModuleBuilder.cpp
   ToRuntime/Accumulators.cpp
+  ToRuntime/BodyTraits.cpp
   ToRuntime/ColdCode.cpp
   ToRuntime/Containers.cpp
   ToRuntime/Control.cpp
@@ -64,6 +66,7 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Random.cpp
   ToRuntime/Recursion.cpp
   ToRuntime/Scopes.cpp
+  ToRuntime/Select.cpp
   ToRuntime/Staging.cpp
   ToRuntime/Strings.cpp
   ToRuntime/Tables.cpp

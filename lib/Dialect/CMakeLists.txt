@@ -1,4 +1,5 @@
 add_dfops_library(DfOpsDialect
+  DfOps/Bytecode.cpp
   DfOps/ControlOps.cpp
   DfOps/Device.cpp
   DfOps/DfOpsDialect.cpp
@@ -12,6 +13,7 @@ add_dfops_library(DfOpsDialect
   DfOps/Families/Strings.cpp
   DfOps/Families/Tables.cpp
   DfOps/ResourceOps.cpp
+  DfOps/Select.cpp
   DfOps/Syntax.cpp
   DfOps/Utils.cpp
   DfOps/ValueOps.cpp)

@@ -4,16 +4,25 @@ add_library(DfOpsRuntime SHARED
   Support/Format.cpp
   Support/Object.cpp
   Tasks/Detach.cpp
+  Tasks/Fiber.cpp
+  Tasks/HostStack.cpp
   Tasks/Interrupt.cpp
+  Tasks/Overseer.cpp
   Tasks/Parallel.cpp
   Tasks/Pause.cpp
   Tasks/Promise.cpp
   Tasks/Scheduler.cpp
   Tasks/Scope.cpp
+  Tasks/Select.cpp
   Tasks/SharedWork.cpp
   Tasks/Spawn.cpp
+  Tasks/Stacks.cpp
+  Tasks/Switch.cpp
   Tasks/Task.cpp
   Tasks/ThreadPool.cpp
+  Tasks/Turns.cpp
+  Tasks/Wait.cpp
+  Tasks/Workers.cpp
   Tensor/Combine.cpp
   Tensor/Print.cpp
   Tensor/Random.cpp
@@ -37,6 +46,7 @@ add_library(DfOpsRuntime SHARED
   Resources/Accumulator/Total.cpp
   Resources/Barrier/Barrier.cpp
   Resources/Barrier/Saved.cpp
+  Resources/Box.cpp
   Resources/Family.cpp
   Resources/Launch.cpp
   Resources/List/Array.cpp
@@ -88,9 +98,10 @@ target_precompile_headers(DfOpsRuntime PRIVATE <algorithm> <atomic> <charconv> <
 # Statically, so that a program needs only this library.
 find_library(DFOPS_LEVELDB libleveldb.a REQUIRED)
 find_library(DFOPS_SNAPPY libsnappy.a REQUIRED)
+find_library(DFOPS_BOOST_CONTEXT libboost_context.a REQUIRED)
 find_path(DFOPS_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_PROTOZERO_INCLUDE_DIR})
-target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_LEVELDB} ${DFOPS_SNAPPY})
+target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_BOOST_CONTEXT} ${DFOPS_LEVELDB} ${DFOPS_SNAPPY})
 target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_HIGHWAYHASH_INCLUDE_DIR})
 target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_FARMHASH_LIBRARY})
 target_compile_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)

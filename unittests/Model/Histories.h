@@ -31,6 +31,8 @@ struct Operation {
   Outcome (*apply)(Model &, int64_t operand);
   /// It may wait in line behind a batch, and so time out though it could go on.
   bool waitsInLine = false;
+  /// For a `select`: what it does if its other case is chosen.
+  Outcome (*applyOther)(Model &, int64_t operand) = nullptr;
 };
 
 template <typename Model>
@@ -58,14 +60,15 @@ bool isLinearizable(const History<Model> &threads, const Model &model,
     if (next[t] == threads[t].size() || threads[t][next[t]].start > firstEnd)
       continue;
     const Call<Model> &call = threads[t][next[t]++];
-    Model after = model;
     bool hadNoEffect =
         call.wasCancelledByHost ||
         (call.operation->waitsInLine && call.outcome == kWouldBlock);
-    if ((hadNoEffect ||
-         call.operation->apply(after, call.operand) == call.outcome) &&
-        isLinearizable(threads, after, next))
-      return true;
+    for (auto apply : {call.operation->apply, call.operation->applyOther}) {
+      Model after = model;
+      if (apply && (hadNoEffect || apply(after, call.operand) == call.outcome) &&
+          isLinearizable(threads, after, next))
+        return true;
+    }
     --next[t];
   }
   return firstEnd == INT64_MAX;

@@ -2,6 +2,7 @@
 
 #include "Histories.h"
 
+#include <array>
 #include <map>
 #include <optional>
 #include <utility>
@@ -145,6 +146,36 @@ TEST(LinearizabilityTest, QueueBatches) {
                          upTo,
                          upTo,
                          {"close_unbounded", Queue::close}});
+}
+
+struct TwoSlots {
+  template <int side>
+  static Outcome put(TwoSlots &two, int64_t a) {
+    return two.slots[side] ? kWouldBlock : (two.slots[side] = a, ok(side));
+  }
+  template <int side>
+  static Outcome take(TwoSlots &two, int64_t) {
+    Variable old = std::exchange(two.slots[side], {});
+    return old ? ok(*old * 10 + side) : kWouldBlock;
+  }
+
+  std::array<Variable, 2> slots;
+};
+
+// A sleep that is over may win against any case.
+TEST(LinearizabilityTest, Selects) {
+  checkHistories<TwoSlots>(
+      {{"enqueue_either", TwoSlots::put<0>, /*waitsInLine=*/true, TwoSlots::put<1>},
+       {"dequeue_either", TwoSlots::take<0>, /*waitsInLine=*/true, TwoSlots::take<1>}});
+}
+
+TEST(LinearizabilityTest, SharedLocks) {
+  Operation<Variable> read = {"read_pair",
+                              [](Variable &v, int64_t) {
+                                return v ? ok(*v * 11) : Outcome{DFOPS_FAILED_PRECONDITION};
+                              },
+                              /*waitsInLine=*/true};
+  checkHistories<Variable>({{"write_pair", assign, /*waitsInLine=*/true}, read, read});
 }
 
 struct Barrier {

@@ -94,6 +94,76 @@ func.func @dequeue(%i: index, %a: i64, %ms: i64) -> i64 {
   return %x : i64
 }
 
+// An element goes to either of two queues, or comes from either. The result is the number of the queue,
+// plus ten times the element that came.
+func.func @enqueue_either(%i: index, %a: i64, %ms: i64) -> i64 {
+  %zero = arith.constant 0 : i64
+  %one = arith.constant 1 : i64
+  %left = dfops.queue "left"[%i] {capacity = 1} : !queue
+  %right = dfops.queue "right"[%i] {capacity = 1} : !queue
+  %side = dfops.select -> i64 case {
+    dfops.enqueue %left, %a : !queue
+    dfops.yield %zero : i64
+  } case {
+    dfops.enqueue %right, %a : !queue
+    dfops.yield %one : i64
+  } case {
+    dfops.sleep %ms
+    %late = dfops.raise deadline_exceeded "no room" -> i64
+    dfops.yield %late : i64
+  }
+  return %side : i64
+}
+
+func.func @dequeue_either(%i: index, %a: i64, %ms: i64) -> i64 {
+  %one = arith.constant 1 : i64
+  %ten = arith.constant 10 : i64
+  %left = dfops.queue "left"[%i] {capacity = 1} : !queue
+  %right = dfops.queue "right"[%i] {capacity = 1} : !queue
+  %both = dfops.select -> i64 case {
+    %x = dfops.dequeue %left : !queue
+    %tens = arith.muli %x, %ten : i64
+    dfops.yield %tens : i64
+  } case {
+    %x = dfops.dequeue %right : !queue
+    %tens = arith.muli %x, %ten : i64
+    %sum = arith.addi %tens, %one : i64
+    dfops.yield %sum : i64
+  } case {
+    dfops.sleep %ms
+    %late = dfops.raise deadline_exceeded "no element" -> i64
+    dfops.yield %late : i64
+  }
+  return %both : i64
+}
+
+// Two variables that always agree under their mutex.
+func.func @write_pair(%i: index, %a: i64, %ms: i64) -> i64 {
+  %m = dfops.mutex "pair"[%i]
+  %x = dfops.var_handle "first"[%i] guarded_by %m : !scalar
+  %y = dfops.var_handle "second"[%i] guarded_by %m : !scalar
+  dfops.critical_section %m timeout %ms {
+    dfops.assign %x, %a : !scalar
+    dfops.assign %y, %a : !scalar
+  }
+  return %a : i64
+}
+
+func.func @read_pair(%i: index, %a: i64, %ms: i64) -> i64 {
+  %ten = arith.constant 10 : i64
+  %m = dfops.mutex "pair"[%i]
+  %x = dfops.var_handle "first"[%i] guarded_by %m : !scalar
+  %y = dfops.var_handle "second"[%i] guarded_by %m : !scalar
+  %both = dfops.critical_section %m timeout %ms -> i64 {
+    %first = dfops.read %x : !scalar
+    %second = dfops.read %y : !scalar
+    %tens = arith.muli %first, %ten : i64
+    %sum = arith.addi %tens, %second : i64
+    dfops.yield %sum : i64
+  } {shared}
+  return %both : i64
+}
+
 func.func @size(%i: index, %a: i64, %ms: i64) -> i64 {
   %q = dfops.queue "bounded"[%i] {capacity = 2} : !queue
   %n = dfops.queue_size %q : !queue

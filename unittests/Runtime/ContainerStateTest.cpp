@@ -78,7 +78,7 @@ void whileParked(DfOpsTask *task, const std::function<void(DfOpsTask *)> &body,
     return DFOPS_OK;
   });
   Task *parked = &Task::from(child);
-  while (parked->scheduler.countParked({&parked, 1}) == 0)
+  while (!parked->scheduler.isParked(*parked))
     std::this_thread::yield();
   action();
   EXPECT_EQ(join(task, child), DFOPS_OK);

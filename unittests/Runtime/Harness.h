@@ -68,7 +68,8 @@ inline DfOpsTask *spawn(DfOpsTask *task, Body body) {
         child);
   };
   DfOpsValue capture = {.pointer = new Body(std::move(body))}, child;
-  EXPECT_EQ(dfopsSpawn(task, kSite, run, "-", "", &capture, &child), DFOPS_OK);
+  EXPECT_EQ(dfopsSpawn(task, kSite, run, 0, "-", "", &capture, &child),
+            DFOPS_OK);
   return static_cast<DfOpsTask *>(child.pointer);
 }
 
@@ -84,7 +85,7 @@ parallel(DfOpsTask *task, int64_t count,
                                                                values[0].bits);
   };
   DfOpsValue capture = {.pointer = &body};
-  return dfopsParallel(task, kSite, run, count, 1, &capture);
+  return dfopsParallel(task, kSite, run, 0, count, 1, &capture);
 }
 
 /// A session with one module, whose function is whatever `run` is given.

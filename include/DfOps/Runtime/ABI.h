@@ -95,7 +95,20 @@ DFOPS_EXPORT DfOpsStatus dfopsDeadline(DfOpsTask *task, const DfOpsSite *site,
                                        int64_t milliseconds,
                                        DfOpsValue *results);
 
-/// Fails if the task is cancelled, and waits while a checkpoint is cut.
+DFOPS_EXPORT DfOpsStatus dfopsSleep(DfOpsTask *task, const DfOpsSite *site,
+                                    int64_t deadline);
+/// `kinds` is a string of `DfOpsCaseKind`. For each, `values` has how many of
+/// them follow the next, how many results the op has, its site, and what its
+/// own function takes but for the deadline; for a sleep, only that. Gives the
+/// number of the case, or one past the last for the default, and then the
+/// results of every case, which are zero for all others.
+DFOPS_EXPORT DfOpsStatus dfopsSelect(DfOpsTask *task, const DfOpsSite *site,
+                                     const char *kinds, int64_t hasDefault,
+                                     const DfOpsValue *values,
+                                     DfOpsValue *results);
+
+/// Fails if the task is cancelled. It may let others have the thread, and waits
+/// while a checkpoint is cut.
 DFOPS_EXPORT DfOpsStatus dfopsPoll(DfOpsTask *task);
 
 /// Code that is compiled to be observed calls this before the op `name`, and
@@ -114,13 +127,24 @@ DFOPS_EXPORT DfOpsStatus dfopsScopeLeave(DfOpsTask *task);
 /// Closes it after `status` ended the body. Returns what the `catch` sees.
 DFOPS_EXPORT int32_t dfopsScopeUnwind(DfOpsTask *task, int64_t status);
 
-/// `captures` and `yields` are strings of `DfOpsOwnership`. Consumes the locks,
-/// tasks and temporaries among the captures, even if it fails.
+/// The address of the scope that was opened last, as a group.
+DFOPS_EXPORT int64_t dfopsGroupOfScope(DfOpsTask *task);
+/// Waits until that scope has no tasks, after cancelling it if asked to.
+DFOPS_EXPORT void dfopsGroupJoin(DfOpsTask *task, const DfOpsSite *site,
+                                 int64_t cancels);
+
+/// `traits` is a set of `DfOpsBodyTraits`, and `captures` and `yields` are
+/// strings of `DfOpsOwnership`. Consumes the locks, tasks and temporaries among
+/// the captures, even if it fails.
 DFOPS_EXPORT DfOpsStatus dfopsSpawn(DfOpsTask *task, const DfOpsSite *site,
-                                    DfOpsBody body, const char *captures,
-                                    const char *yields,
+                                    DfOpsBody body, int64_t traits,
+                                    const char *captures, const char *yields,
                                     const DfOpsValue *values,
                                     DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsSpawnIn(DfOpsTask *task, const DfOpsSite *site,
+                                      DfOpsBody body, int64_t traits,
+                                      const char *captures, void *group,
+                                      const DfOpsValue *values);
 /// Consumes `child`, even if it fails.
 DFOPS_EXPORT DfOpsStatus dfopsJoin(DfOpsTask *task, const DfOpsSite *site,
                                    DfOpsTask *child, int64_t deadline,
@@ -137,8 +161,8 @@ DFOPS_EXPORT int64_t dfopsCountDetached(DfOpsTask *task);
 DFOPS_EXPORT void dfopsDropDetached(DfOpsTask *task, int64_t count);
 /// Runs `body` on each index below `count`, followed by the captures.
 DFOPS_EXPORT DfOpsStatus dfopsParallel(DfOpsTask *task, const DfOpsSite *site,
-                                       DfOpsBody body, int64_t count,
-                                       int64_t numCaptures,
+                                       DfOpsBody body, int64_t traits,
+                                       int64_t count, int64_t numCaptures,
                                        const DfOpsValue *values);
 
 /// Cuts `size` rounds into slices that start at multiples of `granule`, and
@@ -178,7 +202,7 @@ DFOPS_EXPORT DfOpsStatus dfopsPromiseAwait(DfOpsTask *task,
 /// These go around a foreign call that may call back. The first gives a word
 /// for the second, which fails if a callback did.
 DFOPS_EXPORT int64_t dfopsBeginForeignCall(DfOpsTask *task);
-DFOPS_EXPORT DfOpsStatus dfopsEndForeignCall(DfOpsTask *task, int64_t outer);
+DFOPS_EXPORT DfOpsStatus dfopsEndForeignCall(DfOpsTask *task, int64_t word);
 
 /// These go around a callback. The first gives the address of its task: that
 /// whose foreign call this thread is in, or else a new one.
@@ -193,6 +217,20 @@ DFOPS_EXPORT void dfopsEndCallback(DfOpsTask *task, int64_t status);
 DFOPS_EXPORT DfOpsStatus dfopsFamilyMember(DfOpsTask *task,
                                            const DfOpsSite *site, void *family,
                                            int64_t index, DfOpsValue *results);
+
+/// Gives the counted handle of a new resource. `maker` is from the task's
+/// table.
+DFOPS_EXPORT DfOpsStatus dfopsResourceCreate(DfOpsTask *task,
+                                             const DfOpsSite *site, void *maker,
+                                             DfOpsValue *results);
+/// A tensor that stands for a handle or a promise in a variable or a queue, and
+/// the inverse. `type` is a hash, which the second checks.
+DFOPS_EXPORT DfOpsStatus dfopsBox(DfOpsTask *task, const DfOpsSite *site,
+                                  DfOpsObject *handle, int64_t type,
+                                  DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsUnbox(DfOpsTask *task, const DfOpsSite *site,
+                                    DfOpsTensor *box, int64_t type,
+                                    DfOpsValue *results);
 
 /// The slow path of a scalar access: fails with `code` if there is no value.
 DFOPS_EXPORT DfOpsStatus dfopsVariableRequire(DfOpsTask *task,
@@ -289,6 +327,9 @@ DFOPS_EXPORT void dfopsTemporaryDrop(DfOpsVariable *temporary);
 
 DFOPS_EXPORT DfOpsStatus dfopsMutexLock(DfOpsTask *task, const DfOpsSite *site,
                                         DfOpsMutex *mutex, int64_t deadline);
+/// Locks it as a reader.
+DFOPS_EXPORT DfOpsStatus dfopsMutexShare(DfOpsTask *task, const DfOpsSite *site,
+                                         DfOpsMutex *mutex, int64_t deadline);
 DFOPS_EXPORT void dfopsMutexUnlock(DfOpsMutex *mutex);
 /// Unlocks, waits until another holder has unlocked, and locks again. On
 /// failure the mutex is not held.

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define DFOPS_ABI_VERSION 3
+#define DFOPS_ABI_VERSION 4
 
 #ifdef __cplusplus
 extern "C" {
@@ -99,6 +99,27 @@ typedef enum DfOpsOwnership {
   /// A linear value of another dialect, which is a `DfOpsObject`.
   DFOPS_OWNS_OBJECT = 'o',
 } DfOpsOwnership;
+
+/// What the compiler knows of a task's body and of all that it calls.
+typedef enum DfOpsBodyTraits {
+  /// Its frames take at most `DFOPS_SHALLOW_BYTES`, and it runs no foreign
+  /// code.
+  DFOPS_SHALLOW = 1,
+  /// It runs no foreign code, and is never long without a poll or a wait.
+  DFOPS_PROMPT = 2,
+} DfOpsBodyTraits;
+#define DFOPS_SHALLOW_BYTES (48 << 10)
+
+/// The op that a case of a `select` begins with, one character each.
+typedef enum DfOpsCaseKind {
+  DFOPS_CASE_DEQUEUE = 'd',
+  DFOPS_CASE_ENQUEUE = 'e',
+  DFOPS_CASE_AWAIT = 'a',
+  DFOPS_CASE_TAKE = 't',
+  DFOPS_CASE_LOCK = 'l',
+  DFOPS_CASE_SHARE = 'r',
+  DFOPS_CASE_SLEEP = 's',
+} DfOpsCaseKind;
 
 /// An unknown dimension or rank, and an unbounded capacity.
 #define DFOPS_UNKNOWN_SIZE (-1)
@@ -196,6 +217,7 @@ typedef struct DfOpsType {
 typedef struct DfOpsResource {
   int64_t kind;
   const char *container;
+  /// Empty for what `dfopsResourceCreate` makes.
   const char *name;
   /// Whether this is a family whose members have a run-time index.
   int64_t indexed;

@@ -161,7 +161,7 @@ private:
       if (code.size() == 1)
         placement.placed.try_emplace(placement.resources.lookup(op).number,
                                      code.begin()->first, op);
-    } else if (isa<InstanceOpInterface>(op)) {
+    } else if (isa<InstanceOpInterface>(op) && op->getNumResults() > 0) {
       instances[op->getResult(0)] =
           withReason(code.empty() ? DeviceSet{{placement.getDefaultDevice(
                                                    op->getResult(0).getType()),

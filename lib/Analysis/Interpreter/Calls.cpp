@@ -147,9 +147,10 @@ void Interpreter::Context::profile(llvm::FoldingSetNodeID &id) const {
   id.AddPointer(state.moment.passed.getRootWithoutRetain());
   id.AddInteger(unsigned(2 * state.locks.size() + state.locksArePartial));
   for (const OwnedLock &lock : state.locks)
-    id.AddInteger(2 * lock.mutex->id + lock.isCertain);
+    id.AddInteger(lock.getKey());
   for (const Known &argument : values) {
     id.AddPointer(argument.term);
+    id.AddBoolean(argument.isShared);
     addReadings(argument.readings);
   }
   for (const Condition *at = state.conditions; at; at = at->previous) {
@@ -253,7 +254,7 @@ void Interpreter::mergeContext(FunctionOpInterface callee, Context &context) {
   size_t most = std::max(into.locks.size(), other.locks.size());
   llvm::erase_if(into.locks, [&](const OwnedLock &lock) {
     return llvm::none_of(other.locks, [&](const OwnedLock &held) {
-      return held.mutex == lock.mutex && held.isCertain == lock.isCertain;
+      return held.getKey() == lock.getKey();
     });
   });
   into.locksArePartial |= other.locksArePartial || into.locks.size() < most;
@@ -335,7 +336,7 @@ void Interpreter::visitCallOf(FunctionOpInterface callee,
   context.state.locks = state.locks;
 
   const Summary *summary = nullptr;
-  bool isExact = true;
+  bool isExact = true, isRepeat = false;
   if (callee && !callee.isExternal()) {
     FunctionState &function = functions[callee];
     llvm::FoldingSetNodeID id;
@@ -351,6 +352,7 @@ void Interpreter::visitCallOf(FunctionOpInterface callee,
     }
     auto [entry, isNew] = function.summaries.try_emplace(std::move(id));
     summary = &entry->second;
+    isRepeat = !isNew;
     if (isNew) {
       const Frame &next = result.frames.emplace_back(
           Frame{callee, call, frame, frame->entryPoint,
@@ -368,8 +370,17 @@ void Interpreter::visitCallOf(FunctionOpInterface callee,
     state.isReachable = summary->exit->state.isReachable;
     if (isExact)
       state.moment.passed = summary->exit->state.moment.passed;
+    keepRunning(summary->exit->state.moment, summary->firstTermId);
     terms.setTask(state.moment.task);
     TermTable::Substitution replaced;
+    // Each call makes resources of its own.
+    for (const Known &known : returned)
+      for (const Term *made : known.term &&isRepeat
+                                  ? known.term->getAlternatives()
+                                  : SmallVector<const Term *, 2>())
+        if (made->is(Kind::Instance) && made->id >= summary->firstTermId &&
+            isa_and_nonnull<NewOp>(made->getOp()))
+          replaced.try_emplace(made, createInstance(made->getOp()));
     for (auto [formal, argument] : llvm::zip_equal(summary->arguments, actual))
       if (formal && argument.term && formal->newestLeaf)
         replaced[formal] = argument.term;

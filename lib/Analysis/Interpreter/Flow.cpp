@@ -35,17 +35,33 @@ static bool isEmptyRange(scf::ForOp loop, const Term *begin, const Term *end) {
                : begin->number > end->number));
 }
 
+bool FlowInterpreter::isLeftRunning(SpawnOp spawn) {
+  return spawn.getGroup() ||
+         llvm::any_of(spawn->getUsers(), llvm::IsaPred<DetachOp>);
+}
+
 FlowInterpreter::FlowInterpreter(AbstractRun &result, Operation *module)
     : InterpreterState(result), ownership(module), origins(module) {
-  module->walk([&](DetachOp detach) {
-    for (Operation *op = detach; op && detaching.insert(op).second;)
-      op = op->getParentOp();
+  SmallVector<Operation *> starters;
+  DenseMap<Attribute, SmallVector<Operation *>> calls;
+  module->walk([&](Operation *op) {
+    if (auto spawn = dyn_cast<SpawnOp>(op); spawn && isLeftRunning(spawn))
+      starters.push_back(op);
+    else if (auto call = dyn_cast<CallOpInterface>(op))
+      calls[dyn_cast<SymbolRefAttr>(call.getCallableForCallee())].push_back(op);
   });
+  while (!starters.empty())
+    for (Operation *op = starters.pop_back_val();
+         op && detaching.insert(op).second; op = op->getParentOp())
+      if (auto function = dyn_cast<FunctionOpInterface>(op))
+        starters.append(
+            calls.lookup(SymbolRefAttr::get(function.getNameAttr())));
 }
 
 const Term *FlowInterpreter::getCarriedTerm(Value carried,
                                             const Term *initial) {
-  if (isa<TaskType>(carried.getType()) || isYieldedUnchanged(carried))
+  if (isa<TaskType, GroupType>(carried.getType()) ||
+      isYieldedUnchanged(carried))
     return initial;
   if (!hasDevice(carried.getType()) && !isa<PromiseType>(carried.getType()))
     return nullptr;
@@ -148,7 +164,9 @@ FlowInterpreter::visitRegion(Region &region, Edge entry,
           !llvm::all_of(block->getPredecessors(),
                         [&](Block *from) { return seen.contains(from); });
       seen.insert(block);
-      loopCarriesTask |= isLoopHead && carriesTask(block->getArguments());
+      loopCarriesTask |=
+          isLoopHead && (carriesTask(block->getArguments()) ||
+                         detaching.contains(region.getParentOp()));
       enter(
           block->getArguments(),
           merge(std::exchange(incoming[block], {}), block->getArgumentTypes()),

@@ -32,6 +32,9 @@ protected:
   Values visitBody(Region &body);
   const Term *getCarriedTerm(Value carried, const Term *initial);
 
+  /// Whether its task is detached, or a member of a group.
+  static bool isLeftRunning(SpawnOp spawn);
+
   bool isTried = false;
 
 private:
@@ -39,7 +42,7 @@ private:
 
   Ownership ownership;
   OriginAnalysis origins;
-  /// The ops around a `detach`.
+  /// The ops around such a spawn, and around calls that lead to one.
   DenseSet<Operation *> detaching;
 };
 

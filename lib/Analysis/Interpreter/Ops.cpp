@@ -35,6 +35,7 @@ void OpInterpreter::visit(Operation *op) {
       })
       .Case([&](ResourceOpInterface user) { visitResourceOp(user); })
       .Case([&](SpawnOp spawn) { visitSpawn(spawn); })
+      .Case([&](TaskGroupOp group) { visitGroup(group); })
       .Case([&](ParallelOp parallel) { visitParallel(parallel); })
       .Case([&](JoinOp join) { visitJoin(join); })
       .Case([&](TryOp scope) { visitTry(scope); })
@@ -119,13 +120,14 @@ void OpInterpreter::visitAcquire(ResourceOpInterface op, const Term *mutex) {
   Region *condition = op.getAwaitedCondition();
   if (!isa<RegionBranchOpInterface>(*op)) {
     for (Value value : op->getResults())
-      define(value, {isLinearType(value.getType()) ? mutex : nullptr});
+      define(value, {.term = isLinearType(value.getType()) ? mutex : nullptr,
+                     .isShared = op.sharesLock()});
     if (condition)
       visitBody(*condition);
     return;
   }
   uint64_t since = ++clock;
-  addLock({{mutex, op->getLoc()}, nullptr, since});
+  addLock({{mutex, op->getLoc(), true, op.sharesLock()}, nullptr, since});
   Values yielded = visitBody(op->getRegion(0));
   llvm::erase_if(state.locks,
                  [&](const OwnedLock &lock) { return lock.since == since; });
@@ -168,14 +170,52 @@ void OpInterpreter::visitSpawn(SpawnOp op) {
         locks.push_back(captured);
     }
   }
+  if (isLeftRunning(op))
+    unnamed[task.term->id] = {task.term,
+                              op.getGroup() ? getTerm(op.getGroup()) : nullptr};
   Values moved = take(locks), yielded;
+  Moment end;
   {
     llvm::SaveAndRestore parent(state);
     enter(locks, {std::move(child), std::move(moved)});
     yielded = visitBody(op.getBody());
+    end = state.moment;
   }
+  keepRunning(end, task.term->id, /*membersOnly=*/true);
   taskStates[&task].results = std::move(yielded);
-  define(op.getTask(), {task.term});
+  if (op.getTask())
+    define(op.getTask(), {task.term});
+}
+
+void OpInterpreter::keepRunning(const Moment &end, unsigned firstId,
+                                bool membersOnly) {
+  if (end.running.isEmpty() || unnamed.empty() ||
+      unnamed.rbegin()->first < firstId)
+    return;
+  for (unsigned id : end.running)
+    if (auto found = unnamed.find(id);
+        --budget, id >= firstId && found != unnamed.end() &&
+                      (found->second.second || !membersOnly))
+      addRunning(found->second.first);
+}
+
+void OpInterpreter::visitGroup(TaskGroupOp op) {
+  const Term *group = createInstance(op);
+  define(op.getBody().getArgument(0), {group});
+  visitBody(op.getBody());
+  // The tasks that were detached in it are joined too.
+  SmallVector<const Term *> ended;
+  for (auto [id, entry] :
+       llvm::make_range(unnamed.lower_bound(group->id), unnamed.end()))
+    if (state.moment.running.contains(id) &&
+        (!entry.second || mayAlias(entry.second, group)))
+      ended.push_back(entry.first);
+  if (ended.empty())
+    return;
+  if (state.isReachable)
+    record(op, terms.oneOf(ended));
+  for (const Term *member : ended)
+    removeRunning(member);
 }
 
 void OpInterpreter::visitJoin(JoinOp op) {
@@ -201,7 +241,7 @@ void OpInterpreter::visitParallel(ParallelOp op) {
   for (int64_t index = 0; index < (unrolls ? count->number : 1); ++index) {
     Task &task = startTask(op, /*isRepeated=*/!unrolls);
     started.push_back(task.term);
-    llvm::SaveAndRestore parent(state);
+    State parent = state;
     State child;
     child.moment = {&task, TermSet(nullptr), state.moment.passed};
     child.conditions = state.conditions;
@@ -211,6 +251,8 @@ void OpInterpreter::visitParallel(ParallelOp op) {
             : terms.leaf({Kind::Induction, 0, op.getOperation(), {}, &task});
     enter(op.getBody().getArguments(), {std::move(child), {{term}}});
     visitBody(op.getBody());
+    keepRunning(std::exchange(state, std::move(parent)).moment, task.term->id,
+                /*membersOnly=*/true);
   }
   if (started.empty())
     return;

@@ -15,6 +15,10 @@ protected:
   void visit(Operation *op) override;
   Task &createTask(Operation *op, bool isRepeated);
 
+  /// Takes over the tasks from `firstId` on that outlive the code that ends so.
+  void keepRunning(const Moment &end, unsigned firstId,
+                   bool membersOnly = false);
+
   /// Stands for the tasks that the run no longer tells apart.
   const Task *anyTask = nullptr;
   SymbolTableCollection symbols;
@@ -26,6 +30,7 @@ private:
   void visitPromiseUse(const Event &event);
   void pass(const Term *promise);
   void visitSpawn(SpawnOp op);
+  void visitGroup(TaskGroupOp op);
   void visitParallel(ParallelOp op);
   void visitJoin(JoinOp op);
   void takeConsumedOperands(Operation *op);
@@ -40,6 +45,8 @@ private:
   DenseMap<const Term *, SmallVector<const Term *>> members;
   DenseMap<const Term *, const Term *> endedTasks;
   DenseMap<Operation *, const Term *> functionTerms;
+  /// By the id of its term: a task that nothing joins by name, and its group.
+  std::map<unsigned, std::pair<const Term *, const Term *>> unnamed;
 };
 
 } // namespace mlir::dfops

@@ -10,6 +10,8 @@ using namespace mlir::dfops;
 static constexpr unsigned kMaxCallsNoted = 16;
 
 bool Event::mayWaitForEver() const {
+  if (SelectOp select = SelectOp::getChooser(op))
+    return select.getCases().size() == 1 && select.getFallback().empty();
   auto wait = dyn_cast<WaitOpInterface>(op);
   if (!wait)
     return joins();

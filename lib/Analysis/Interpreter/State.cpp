@@ -29,15 +29,18 @@ const Term *InterpreterState::getTerm(Value value) {
 
 void InterpreterState::define(Value value, Known known) {
   Type type = value.getType();
-  if (!known.term && (type.isIntOrIndex() || isHandleType(type) ||
-                      isLinearType(type) || isMemoryType(type)))
+  if (!known.term &&
+      (type.isIntOrIndex() || isHandleType(type) || isLinearType(type) ||
+       isMemoryType(type) || isa<GroupType>(type)))
     known.term = createUnknown();
   if (isLockType(type)) {
     if (!known.takenAt) {
       known.takenAt = value.getLoc();
       known.takenAtTime = ++clock;
     }
-    addLock({{known.term, known.takenAt}, value, known.takenAtTime});
+    addLock({{known.term, known.takenAt, true, known.isShared},
+             value,
+             known.takenAtTime});
   }
   lookup(value) = std::move(known);
 }
@@ -94,7 +97,7 @@ const LockSet *InterpreterState::internLocks(LockSet locks) {
   llvm::FoldingSetNodeID id;
   id.AddBoolean(locks.isPartial);
   for (const HeldLock &lock : locks.locks) {
-    id.AddInteger(2 * lock.mutex->id + lock.isCertain);
+    id.AddInteger(lock.getKey());
     id.AddPointer(lock.takenAt.getAsOpaquePointer());
   }
   const LockSet *&known = lockSets[std::move(id)];
@@ -237,6 +240,7 @@ InterpreterState::Edge InterpreterState::merge(Edges edges, TypeRange types) {
         addReadings(known.readings, edge.values[i].readings);
       known.takenAtTime =
           std::max(known.takenAtTime, edge.values[i].takenAtTime);
+      known.isShared &= edge.values[i].isShared;
     }
     if (fork)
       addReadings(known.readings, static_cast<const Branch *>(fork)->readings);

@@ -36,6 +36,7 @@ protected:
     /// For a lock.
     uint64_t takenAtTime = 0;
     LocationAttr takenAt = {};
+    bool isShared = false;
   };
   using Values = SmallVector<Known, 2>;
 

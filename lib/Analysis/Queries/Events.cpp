@@ -9,13 +9,27 @@ using namespace mlir::dfops;
 
 static constexpr size_t kSearchBudget = 2'000'000, kMinReach = 8;
 
+/// What all handles of one resource have in common.
+static std::pair<TypeID, unsigned> getKind(Type handle) {
+  llvm::hash_code contents(0);
+  handle.walkImmediateSubElements(
+      [](Attribute) {},
+      [&](Type part) {
+        contents = llvm::hash_combine(
+            contents, isValueType(part) ? asTensorType(part) : part);
+      });
+  return {handle.getTypeID(), unsigned(contents)};
+}
+
 EventAnalysis::EventAnalysis(Operation *module)
     : run(module), byResource(run.resources.getResources().size()) {
   interpret(module, run);
   for (const Event &event : run.events) {
+    if (event.does(Access::Acquires) && !event.sharesLock())
+      exclusiveLocks.push_back(&event);
     for (const Term *term : event.subject->getAlternatives()) {
-      if (term->is(Term::Kind::Opaque))
-        unknownKinds.insert(event.op->getOperand(0).getType().getTypeID());
+      if (term->is(Term::Kind::Opaque) && !event.joins())
+        unknownKinds.insert(getKind(event.op->getOperand(0).getType()));
       if (const Resource *resource = term->getResource())
         if (Events &list = byResource[resource->number];
             list.empty() || list.back() != &event)
@@ -25,7 +39,14 @@ EventAnalysis::EventAnalysis(Operation *module)
 }
 
 bool EventAnalysis::mayBeUsedUnseen(const Resource &resource) const {
-  return unknownKinds.contains(resource.getType().getTypeID());
+  return unknownKinds.contains(getKind(resource.getType()));
+}
+
+const Event *EventAnalysis::findWriter(const Event &reader) const {
+  return findNear(reader, exclusiveLocks, [&](const Event &writer) {
+    return mayAlias(writer.subject, reader.subject) &&
+           mayRunAtOnce(writer.moment, reader.moment);
+  });
 }
 
 SmallVector<EventAnalysis::Events>

@@ -216,7 +216,8 @@ LockCycles::LockCycles(Operation *, AnalysisManager &analyses) {
   auto &analysis = analyses.getAnalysis<EventAnalysis>();
   EventAnalysis::Events nested;
   for (const Event &event : analysis.getEvents())
-    if (event.does(Access::Acquires) && !event.held->locks.empty())
+    if (event.does(Access::Acquires) && !event.held->locks.empty() &&
+        (!event.sharesLock() || analysis.findWriter(event)))
       nested.push_back(&event);
   DenseSet<Operation *> reported;
   int64_t budget = kSearchBudget;

@@ -78,6 +78,8 @@ static bool isSameForAll(const Term *term) {
 
 bool dfops::shareLock(const LockSet &lhs, const LockSet &rhs) {
   return llvm::any_of(lhs.locks, [&](const HeldLock &lock) {
-    return lock.isCertain && rhs.find(lock.mutex) && isSameForAll(lock.mutex);
+    const HeldLock *other = rhs.find(lock.mutex);
+    return lock.isCertain && other && !(lock.isShared && other->isShared) &&
+           isSameForAll(lock.mutex);
   });
 }

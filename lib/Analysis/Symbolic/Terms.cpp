@@ -39,6 +39,15 @@ bool Term::mayBeUnknown() const {
                       [](const Term *term) { return term->is(Kind::Opaque); });
 }
 
+int64_t Term::getCapacity() const {
+  if (const Resource *resource = getResource())
+    return resource->getCapacity();
+  auto maker = is(Kind::Instance)
+                   ? dyn_cast_or_null<InstanceOpInterface>(getOp())
+                   : nullptr;
+  return maker ? maker.getCapacity() : -1;
+}
+
 std::string Term::describe() const {
   if (is(Kind::OneOf) || is(Kind::Select))
     return llvm::join(

@@ -16,7 +16,7 @@ static std::optional<Type> eraseType(Type type) {
   MLIRContext *context = type.getContext();
   if (isObject(type))
     return rt::ObjectType::get(context);
-  if (isHandleType(type) || isLinearType(type))
+  if (isHandleType(type) || isLinearType(type) || isa<GroupType>(type))
     return LLVM::LLVMPointerType::get(context);
   if (auto integer = dyn_cast<IntegerType>(type))
     return IntegerType::get(context, integer.getWidth());
@@ -29,6 +29,8 @@ static DenseSet<Type> findCountedHandleTypes(ModuleOp module) {
   DenseSet<Type> types;
   module.walk([&](rt::CallOp call) {
     if (llvm::is_contained({DFOPS_RUNTIME(dfopsFamilyMember).name,
+                            DFOPS_RUNTIME(dfopsResourceCreate).name,
+                            DFOPS_RUNTIME(dfopsUnbox).name,
                             DFOPS_RUNTIME(dfopsTableCreate).name},
                            call.getCallee()))
       types.insert(call.getOutputs().front().getType());

@@ -160,6 +160,8 @@ static void expand(ImplicitLocOpBuilder &, bufferization::DeallocTensorOp op) {
 }
 
 static void expandOp(Operation *op) {
+  if (auto select = dyn_cast<SelectOp>(op))
+    select.hoistPreludes();
   if (op->hasTrait<ExitsByYield>())
     return makeRegionsSingleBlocks(op);
   if (Value result = expandRelayout(op))
@@ -273,7 +275,8 @@ static bool isOpen(ModuleOp module) {
       function.getFunctionType().walkImmediateSubElements([](Attribute) {},
                                                           noteCarried);
     } else if (isa<HandleOpInterface, InstanceOpInterface>(op)) {
-      op->getResult(0).getType().walk(noteCarried);
+      for (Type type : op->getResultTypes())
+        type.walk(noteCarried);
     }
     return WalkResult(success(isCore));
   };

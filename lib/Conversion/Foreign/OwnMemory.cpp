@@ -24,6 +24,21 @@ struct Uses {
   bool reachesC = false, reachesTask = false;
 };
 
+/// Whether the op is in a member of a group that does not end within `home`.
+bool outlivesHome(Operation *op, Region *home) {
+  for (; home->isAncestor(op->getParentRegion()); op = op->getParentOp()) {
+    auto spawn = dyn_cast<SpawnOp>(op);
+    if (!spawn || !spawn.getGroup())
+      continue;
+    Region *group = spawn.getGroup().getParentRegion();
+    if (!isa<BlockArgument>(spawn.getGroup()) ||
+        !isa<TaskGroupOp>(group->getParentOp()) ||
+        !home->isProperAncestor(group))
+      return true;
+  }
+  return false;
+}
+
 class UseFinder {
 public:
   explicit UseFinder(ModuleOp module) : symbols(module) {}
@@ -40,6 +55,7 @@ private:
       Operation *op = uses.users.emplace_back(use.getOwner());
       auto spawn = op->getParentOfType<SpawnOp>();
       uses.reachesTask |= spawn && home->isAncestor(spawn->getParentRegion());
+      uses.escapes |= outlivesHome(op, home);
       if (isa<ViewLikeOpInterface>(op))
         follow(op->getResult(0), home, uses);
       else if (auto call = dyn_cast<func::CallOp>(op))

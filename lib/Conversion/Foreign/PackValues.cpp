@@ -7,6 +7,7 @@
 
 #include "../Support/Foreign.h"
 #include "../Support/PassDetail.h"
+#include "Boxes.h"
 
 #include "DfOps/Dialect/DfOps/Attributes.h"
 #include "DfOps/Runtime/Layouts.h"
@@ -103,7 +104,7 @@ private:
 static void packThrough(Operation *op, bool (*isPacked)(Type)) {
   for (OpOperand &use : op->getOpOperands())
     if (isPacked(use.get().getType()))
-      use.set(Packer(op).pack(use.get()));
+      use.set(Packer(getPlaceForOperands(op)).pack(use.get()));
   for (Value result : op->getResults()) {
     Type type = result.getType();
     if (!isPacked(type))
@@ -165,8 +166,9 @@ namespace {
 
 struct PackValuesPass : dfops::impl::PackValuesPassBase<PackValuesPass> {
   void runOnOperation() override {
+    boxHandles(getOperation());
     if (!getOperation()->hasAttr(kOpenAttr))
-      return markAllAnalysesPreserved();
+      return;
     SmallVector<Operation *> ops;
     getOperation().walk<WalkOrder::PreOrder>(
         [&](Operation *op) { ops.push_back(op); });

@@ -108,7 +108,7 @@ private:
       function.walk([&](Operation *op) {
         if (auto call = dyn_cast<func::CallOp>(op))
           callers[symbols.lookup(call.getCallee())].push_back(function);
-        else if (isa<WaitOpInterface, SpawnOp, ParallelOp>(op))
+        else if (isa<WaitOpInterface, SleepOp, SpawnOp, ParallelOp>(op))
           mayWait.insert(function);
       });
     for (Operation *access : accesses)

@@ -135,6 +135,7 @@ private:
   }
 
   void cutOutHostOps(func::FuncOp function) {
+    function.walk([](SelectOp select) { select.hoistPreludes(); });
     DenseSet<Operation *> kept;
     function.walk([&](Operation *op) {
       auto call = dyn_cast<func::CallOp>(op);

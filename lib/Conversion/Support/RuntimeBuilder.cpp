@@ -210,9 +210,11 @@ Value RuntimeBuilder::deadline(WaitOpInterface wait) {
   Value timeout = wait.getTimeout();
   if (IntegerAttr fixed = wait.getTimeoutMsAttr(); fixed && fixed.getInt() >= 0)
     timeout = constant(fixed.getInt());
-  if (!timeout)
-    return constant(DFOPS_NO_DEADLINE);
-  return call(DFOPS_RUNTIME(dfopsDeadline), timeout, {}, getI64Type())
+  return timeout ? deadline(timeout) : constant(DFOPS_NO_DEADLINE);
+}
+
+Value RuntimeBuilder::deadline(Value milliseconds) {
+  return call(DFOPS_RUNTIME(dfopsDeadline), milliseconds, {}, getI64Type())
       .getOutputs()
       .front();
 }

@@ -90,6 +90,7 @@ public:
   std::pair<Value, Value> compareAndSwap(Value address, Value expected,
                                          Value desired);
   Value deadline(WaitOpInterface wait);
+  Value deadline(Value milliseconds);
 
   /// Any value as a tensor that is valid during one call.
   Value lend(Value value);

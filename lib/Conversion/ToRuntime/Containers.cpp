@@ -17,11 +17,15 @@ static void lower(RuntimeBuilder &builder, BarrierInsertManyOp op) {
   replace(op);
 }
 
+int64_t dfops::getTakeFlags(BarrierTakeManyOp op) {
+  return op.getAllowSmallBatch() * DFOPS_ALLOW_SMALL_BATCH |
+         op.getWaitForIncomplete() * DFOPS_WAIT_FOR_INCOMPLETE |
+         op.getIndices().use_empty() * DFOPS_SKIP_INDICES |
+         op.getKeys().use_empty() * DFOPS_SKIP_KEYS;
+}
+
 static void lower(RuntimeBuilder &builder, BarrierTakeManyOp op) {
-  int64_t flags = op.getAllowSmallBatch() * DFOPS_ALLOW_SMALL_BATCH |
-                  op.getWaitForIncomplete() * DFOPS_WAIT_FOR_INCOMPLETE |
-                  op.getIndices().use_empty() * DFOPS_SKIP_INDICES |
-                  op.getKeys().use_empty() * DFOPS_SKIP_KEYS;
+  int64_t flags = getTakeFlags(op);
   replace(op,
           builder.callForValues(DFOPS_RUNTIME(dfopsBarrierTakeMany),
                                 {op.getBarrier(), op.getCount(),
@@ -49,13 +53,18 @@ static void lower(RuntimeBuilder &builder, QueueIsClosedOp op) {
   lowerQuery(builder, op, DFOPS_RUNTIME(dfopsQueueIsClosed));
 }
 
-static void lower(RuntimeBuilder &builder, EnqueueOp op) {
+SmallVector<Value> dfops::getEnqueuedValues(RuntimeBuilder &builder,
+                                            EnqueueOp op) {
   // The queue copies tensors of static shape, and keeps the others.
-  auto values = llvm::map_to_vector(op.getValues(), [&](Value value) {
+  return llvm::map_to_vector(op.getValues(), [&](Value value) {
     bool isCopied = !hasRankZero(value.getType()) &&
                     asTensorType(value.getType()).hasStaticShape();
     return isCopied ? value : builder.toPortable(value);
   });
+}
+
+static void lower(RuntimeBuilder &builder, EnqueueOp op) {
+  SmallVector<Value> values = getEnqueuedValues(builder, op);
   builder.call(DFOPS_RUNTIME(dfopsQueueEnqueue),
                {op.getQueue(), builder.deadline(op)}, values);
   replace(op);

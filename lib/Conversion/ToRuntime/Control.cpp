@@ -62,6 +62,12 @@ static void lower(RuntimeBuilder &builder, JoinOp op) {
                                 {op.getTask(), deadline}, op.getResultTypes()));
 }
 
+static void lower(RuntimeBuilder &builder, SleepOp op) {
+  builder.call(DFOPS_RUNTIME(dfopsSleep),
+               builder.deadline(op.getMilliseconds()));
+  replace(op);
+}
+
 static void lower(RuntimeBuilder &builder, DetachOp op) {
   rt::MoveOp::create(builder, op.getTask());
   builder.call(DFOPS_RUNTIME(dfopsDetach), op.getTask());
@@ -97,7 +103,8 @@ static void lower(RuntimeBuilder &builder, AwaitOp op) {
 }
 
 bool dfops::lowerControlOp(Operation *op) {
-  return lowerIfOneOf<RaiseOp, cf::AssertOp, JoinOp, DetachOp, PromiseOp,
-                      PromiseAllOp, PromiseAddOp, FulfillOp, AwaitOp>(
+  return lowerIfOneOf<RaiseOp, cf::AssertOp, JoinOp, SleepOp, DetachOp,
+                      PromiseOp, PromiseAllOp, PromiseAddOp, FulfillOp,
+                      AwaitOp>(
       op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
 }

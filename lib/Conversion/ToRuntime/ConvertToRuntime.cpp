@@ -34,7 +34,7 @@ static void expandRegionOp(Operation *op) {
   RuntimeBuilder builder(op);
   Value lock =
       MutexLockOp::create(builder, section.getMutex(), section.getTimeout(),
-                          section.getTimeoutMsAttr());
+                          section.getTimeoutMsAttr(), section.getSharedAttr());
   SmallVector<Value> results = inlineBody(section.getBody(), op);
   ConsumeMutexLockOp::create(builder, lock);
   replace(op, results);
@@ -43,7 +43,7 @@ static void expandRegionOp(Operation *op) {
 static void insertStep(Operation *op) {
   if (!isa<ResourceOpInterface>(op) && !op->hasTrait<IsStep>())
     return;
-  if (op->hasAttr(kInKernelAttr))
+  if (op->hasAttr(kInKernelAttr) || SelectOp::getChooser(op))
     return;
   RuntimeBuilder builder(op);
   builder.call(DFOPS_RUNTIME(dfopsStep),
@@ -66,12 +66,14 @@ struct ConvertToRuntimePass
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    markBodyTraits(module);
     module.walk(expandRegionOp);
     if (module->hasAttr(kNumGpusAttr))
       markGpuAccesses(module);
     lowerHandles(module);
     if (observe)
       module.walk(insertStep);
+    module.walk(lowerSelect);
     bool isLarge = splitLargeProgram(module);
     lowerScopesAndTasks(module);
     pollRecursion(module, observe);

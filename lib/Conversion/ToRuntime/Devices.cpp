@@ -22,7 +22,8 @@ int64_t dfops::getHomeGpu(Operation *declaration) {
 }
 
 static bool isDeclaration(Operation *op) {
-  return isa_and_nonnull<HandleOpInterface, InstanceOpInterface>(op);
+  return isa_and_nonnull<HandleOpInterface, InstanceOpInterface>(op) &&
+         op->getNumResults() > 0;
 }
 
 static bool isAccess(Operation *op) {

@@ -68,7 +68,17 @@ void lowerFunctionBoundaries(ModuleOp module);
 /// Lowers handles to loads from the task's table, which it describes.
 void lowerHandles(ModuleOp module);
 
-/// Lowers `try`, `spawn` and `parallel`; task bodies become functions.
+/// On a `spawn` or a `parallel`: a set of `DfOpsBodyTraits`.
+inline constexpr StringLiteral kBodyTraitsAttr = "dfops_rt.body_traits";
+void markBodyTraits(ModuleOp module);
+
+/// Makes it one call, and a switch over its cases.
+void lowerSelect(SelectOp op);
+/// What the runtime takes for these ops.
+SmallVector<Value> getEnqueuedValues(RuntimeBuilder &builder, EnqueueOp op);
+int64_t getTakeFlags(BarrierTakeManyOp op);
+
+/// Lowers `try`, groups, `spawn` and `parallel`; task bodies become functions.
 void lowerScopesAndTasks(ModuleOp module);
 
 /// Lowers upstream ops on strings and on tensors of unknown rank.

@@ -62,10 +62,14 @@ static Value waitForCondition(RuntimeBuilder &builder, MutexLockOp op,
 }
 
 static void lower(RuntimeBuilder &builder, MutexLockOp op) {
-  Value deadline = builder.deadline(op);
-  swapState(builder, op, [&] {
-    builder.call(DFOPS_RUNTIME(dfopsMutexLock), {op.getMutex(), deadline});
-  });
+  Value deadline = builder.deadline(cast<WaitOpInterface>(*op));
+  // The threads of a kernel take turns, even as readers.
+  if (op.getShared() && !op->hasAttr(kInKernelAttr))
+    builder.call(DFOPS_RUNTIME(dfopsMutexShare), {op.getMutex(), deadline});
+  else
+    swapState(builder, op, [&] {
+      builder.call(DFOPS_RUNTIME(dfopsMutexLock), {op.getMutex(), deadline});
+    });
   if (op->hasAttr(kInKernelAttr))
     return replace(op, builder.retype(op.getMutex(), op.getType()));
   Value lock = finishLocking(builder, op.getMutex(), op.getType());

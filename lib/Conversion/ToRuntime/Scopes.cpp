@@ -98,6 +98,35 @@ static void lowerTry(TryOp op, bool hasScope) {
   replace(op, builder.fromPortable(lowered.getResults(), op.getResultTypes()));
 }
 
+/// A group is a scope whose tasks are joined before it closes, on either path.
+static void lowerGroup(TaskGroupOp op) {
+  RuntimeBuilder builder(op);
+  builder.call(DFOPS_RUNTIME(dfopsScopeEnter), {});
+  Value group = LLVM::IntToPtrOp::create(
+      builder, builder.getPointerType(),
+      builder.call(DFOPS_RUNTIME(dfopsGroupOfScope), {}).getReturned());
+  Block &body = op.getBody().front();
+  body.getArgument(0).replaceAllUsesWith(
+      builder.retype(group, body.getArgument(0).getType()));
+  body.eraseArgument(0);
+  auto lowered = rt::TryOp::create(builder, TypeRange());
+  lowered.getBody().takeBody(op.getBody());
+  builder.setInsertionPoint(body.getTerminator());
+  builder.call(DFOPS_RUNTIME(dfopsGroupJoin), builder.constant(false));
+  lowerYield(lowered.getBody(), /*leavesScope=*/true);
+
+  Value status = builder
+                     .createBlock(&lowered.getHandler(), {},
+                                  builder.getI32Type(), op.getLoc())
+                     ->getArgument(0);
+  builder.call(DFOPS_RUNTIME(dfopsGroupJoin), builder.constant(true));
+  rt::CheckOp::create(
+      builder,
+      builder.call(DFOPS_RUNTIME(dfopsScopeUnwind), status).getReturned());
+  rt::YieldOp::create(builder, ValueRange());
+  replace(op);
+}
+
 namespace {
 
 class TaskOutliner {
@@ -116,18 +145,20 @@ public:
       else
         kind = DFOPS_OWNS_REFERENCE;
     }
-    Value body =
-        addressOf(builder, outline(op, captures, op.getType().getResultTypes(),
-                                   getPortableType));
+    Value body = addressOf(
+        builder, outline(op, captures, op.getYieldedTypes(), getPortableType));
     SmallVector<Value> values = builder.toPortable(captures);
     for (Value value : moved)
       rt::MoveOp::create(builder, value);
-    Value yieldKinds =
-        builder.text(getOwnership(op.getType().getResultTypes()));
+    SmallVector<Value> arguments = {body, getTraits(builder, op),
+                                    builder.text(captureKinds)};
+    arguments.push_back(op.getGroup()
+                            ? Value(op.getGroup())
+                            : builder.text(getOwnership(op.getYieldedTypes())));
     replace(op, builder
-                    .call(DFOPS_RUNTIME(dfopsSpawn),
-                          {body, builder.text(captureKinds), yieldKinds},
-                          values, op.getType())
+                    .call(op.getGroup() ? DFOPS_RUNTIME(dfopsSpawnIn)
+                                        : DFOPS_RUNTIME(dfopsSpawn),
+                          arguments, values, op->getResultTypes())
                     .getOutputs());
   }
 
@@ -147,8 +178,8 @@ public:
       launch(builder, *gpu, body.getName(), op.getCount(), captures);
     } else {
       builder.call(DFOPS_RUNTIME(dfopsParallel),
-                   {addressOf(builder, body), op.getCount(),
-                    builder.constant(int64_t(captures.size()))},
+                   {addressOf(builder, body), getTraits(builder, op),
+                    op.getCount(), builder.constant(int64_t(captures.size()))},
                    captures);
     }
     replace(op);
@@ -168,6 +199,11 @@ private:
       return true;
     });
     return used.takeVector();
+  }
+
+  static Value getTraits(RuntimeBuilder &builder, Operation *op) {
+    auto traits = op->getAttrOfType<IntegerAttr>(kBodyTraitsAttr);
+    return builder.constant(traits ? traits.getInt() : 0);
   }
 
   static Value addressOf(RuntimeBuilder &builder, func::FuncOp function) {
@@ -231,12 +267,13 @@ void dfops::lowerScopesAndTasks(ModuleOp module) {
   TaskOutliner outliner(module);
   SmallVector<Operation *> innermostFirst;
   module.walk([&](Operation *op) {
-    if (isa<TryOp, SpawnOp, ParallelOp>(op))
+    if (isa<TryOp, TaskGroupOp, SpawnOp, ParallelOp>(op))
       innermostFirst.push_back(op);
   });
   for (Operation *op : innermostFirst)
     TypeSwitch<Operation *>(op)
         .Case(
             [&](TryOp tryOp) { lowerTry(tryOp, triesWithTasks.contains(op)); })
+        .Case([](TaskGroupOp group) { lowerGroup(group); })
         .Case<SpawnOp, ParallelOp>([&](auto task) { outliner.lower(task); });
 }

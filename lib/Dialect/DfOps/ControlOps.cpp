@@ -40,7 +40,13 @@ LogicalResult MutexLockOp::verifyRegions() {
 }
 
 LogicalResult SpawnOp::verifyRegions() {
-  return verifyBody(*this, getBody(), {}, getType().getResultTypes());
+  if (bool(getGroup()) == bool(getTask()))
+    return emitOpError("needs either a group or a result");
+  return verifyBody(*this, getBody(), {}, getYieldedTypes());
+}
+
+LogicalResult TaskGroupOp::verifyRegions() {
+  return verifyBody(*this, getBody(), {GroupType::get(getContext())}, {});
 }
 
 LogicalResult ParallelOp::verifyRegions() {
@@ -52,7 +58,7 @@ bool DetachOp::consumes(OpOperand &) { return true; }
 
 LogicalResult DetachOp::verify() {
   auto spawn = getTask().getDefiningOp<SpawnOp>();
-  if (!spawn || !spawn.getType().getResultTypes().empty())
+  if (!spawn || !spawn.getYieldedTypes().empty())
     return emitOpError(
         "needs the result of a 'dfops.spawn' that yields nothing");
   SetVector<Value> captured;
@@ -122,6 +128,11 @@ static void runBodyOnce(Operation *op, RegionBranchPoint point,
 }
 
 void CriticalSectionOp::getSuccessorRegions(
+    RegionBranchPoint point, SmallVectorImpl<RegionSuccessor> &successors) {
+  runBodyOnce(*this, point, successors);
+}
+
+void TaskGroupOp::getSuccessorRegions(
     RegionBranchPoint point, SmallVectorImpl<RegionSuccessor> &successors) {
   runBodyOnce(*this, point, successors);
 }

@@ -33,6 +33,10 @@ bool dfops::isCarriedType(Type type) {
          !isLinearType(type) && type.getDialect().getNamespace() != "async";
 }
 
+bool dfops::isReferenceType(Type type) {
+  return isHandleType(type) || isa<PromiseType>(type);
+}
+
 bool dfops::isLockType(Type type) {
   auto linear = dyn_cast<LinearTypeInterface>(type);
   return linear && linear.isLock();
@@ -99,13 +103,11 @@ TensorType dfops::getBatchType(Type valueType) {
 static LogicalResult
 verifyStoredTypes(function_ref<InFlightDiagnostic()> emitError,
                   ArrayRef<Type> types) {
-  if (types.empty())
-    return emitError() << "expected at least one component";
   for (Type type : types)
-    if (!isValueType(type) && !isCarriedType(type))
+    if (!isValueType(type) && !isCarriedType(type) && !isReferenceType(type))
       return emitError() << "cannot store " << type
                          << "; expected a number, a string, a tensor of them, "
-                            "or another type with a layout in LLVM";
+                            "a handle, or another type with a layout in LLVM";
   return success();
 }
 
@@ -135,10 +137,16 @@ LogicalResult BarrierType::verify(function_ref<InFlightDiagnostic()> emitError,
                        << keyType;
   if (failed(verifyStoredTypes(emitError, componentTypes)))
     return failure();
-  for (Type type : componentTypes)
+  if (componentTypes.empty())
+    return emitError() << "expected at least one component";
+  for (Type type : componentTypes) {
+    if (isReferenceType(type))
+      return emitError() << "a barrier takes batches, and so cannot store "
+                         << type;
     if (!asTensorType(type).hasStaticShape())
       return emitError() << "a barrier's components need static shapes, unlike "
                          << type;
+  }
   return success();
 }
 

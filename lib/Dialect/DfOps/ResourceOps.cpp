@@ -35,7 +35,7 @@ LogicalResult dfops::detail::verifyResourceOp(Operation *op) {
     return op->emitOpError("needs the resource as its first operand");
   Type resource = op->getOperand(0).getType();
   if (auto variable = dyn_cast<VarType>(resource);
-      variable && isCarriedType(variable.getValueType()) &&
+      variable && !isValueType(variable.getValueType()) &&
       !isa<ReadOp, AssignOp, IsInitializedOp, DestroyOp>(op))
     return op->emitOpError()
            << "cannot compute with " << variable.getValueType()
@@ -45,7 +45,9 @@ LogicalResult dfops::detail::verifyResourceOp(Operation *op) {
   for (TypeRange types :
        {TypeRange(op->getOperands()), TypeRange(op->getResults())})
     for (Type type : types)
-      if (isa<TensorType>(type) && getElementTypeOrSelf(type).isInteger(0))
+      if (isa<TensorType>(type) &&
+          (getElementTypeOrSelf(type).isInteger(0) ||
+           isReferenceType(getElementTypeOrSelf(type))))
         return op->emitOpError()
                << "cannot make a batch of the components of " << resource;
   return success();
@@ -169,6 +171,12 @@ LogicalResult ScatterOp::verify() {
              : verifyArithmetic(*this, getVariable().getType());
 }
 
+LogicalResult NewOp::verify() {
+  if (getCapacityAttr() && !isa<QueueType>(getType()))
+    return emitOpError("has a capacity, which only a queue can have");
+  return success();
+}
+
 bool DestroyTemporaryVariableOp::consumes(OpOperand &) { return true; }
 bool ConsumeMutexLockOp::consumes(OpOperand &) { return true; }
 
@@ -235,6 +243,8 @@ LogicalResult BarrierTakeManyOp::inferReturnTypes(
 
 LogicalResult EnqueueManyOp::verify() {
   ArrayRef<Type> components = getQueue().getType().getComponentTypes();
+  if (components.empty())
+    return emitOpError("needs a queue with a component, which gives the count");
   if (getValues().size() != components.size())
     return emitOpError() << "needs a batch for each of the queue's "
                          << components.size() << " components";

@@ -25,19 +25,6 @@ void dfops::printArrowTypes(OpAsmPrinter &printer, Operation *,
   printer.printOptionalArrowTypeList(types);
 }
 
-ParseResult dfops::parseTaskResults(OpAsmParser &parser, Type &taskType) {
-  SmallVector<Type> types;
-  if (parseArrowTypes(parser, types))
-    return failure();
-  taskType = TaskType::get(parser.getContext(), types);
-  return success();
-}
-
-void dfops::printTaskResults(OpAsmPrinter &printer, Operation *,
-                             Type taskType) {
-  printer.printOptionalArrowTypeList(cast<TaskType>(taskType).getResultTypes());
-}
-
 ParseResult dfops::parseErrorCodes(OpAsmParser &parser, ArrayAttr &codes) {
   if (succeeded(parser.parseOptionalKeyword("any")))
     return success();
@@ -175,6 +162,45 @@ void MutexLockOp::print(OpAsmPrinter &printer) {
     printer << " when ";
     printBody(printer, *this, getCondition());
   }
+  printer.printOptionalAttrDict((*this)->getAttrs());
+}
+
+ParseResult SpawnOp::parse(OpAsmParser &parser, OperationState &state) {
+  Builder &builder = parser.getBuilder();
+  OpAsmParser::UnresolvedOperand group;
+  SmallVector<Type> yielded;
+  bool isMember = succeeded(parser.parseOptionalKeyword("in"));
+  if (isMember ? parser.parseOperand(group) ||
+                     parser.resolveOperand(group, builder.getType<GroupType>(),
+                                           state.operands)
+               : failed(parseArrowTypes(parser, yielded)))
+    return failure();
+  if (!isMember)
+    state.addTypes(builder.getType<TaskType>(yielded));
+  return failure(parseBody(parser, *state.addRegion()) ||
+                 parser.parseOptionalAttrDict(state.attributes));
+}
+
+void SpawnOp::print(OpAsmPrinter &printer) {
+  if (getGroup())
+    printer << " in " << getGroup();
+  printer.printOptionalArrowTypeList(getYieldedTypes());
+  printer << ' ';
+  printBody(printer, *this, getBody());
+  printer.printOptionalAttrDict((*this)->getAttrs());
+}
+
+ParseResult TaskGroupOp::parse(OpAsmParser &parser, OperationState &state) {
+  OpAsmParser::Argument group;
+  group.type = parser.getBuilder().getType<GroupType>();
+  return failure(parser.parseArgument(group) ||
+                 parseBodyWith(parser, *state.addRegion(), group) ||
+                 parser.parseOptionalAttrDict(state.attributes));
+}
+
+void TaskGroupOp::print(OpAsmPrinter &printer) {
+  printer << ' ' << getBody().getArgument(0) << ' ';
+  printBody(printer, *this, getBody());
   printer.printOptionalAttrDict((*this)->getAttrs());
 }
 

@@ -11,10 +11,6 @@ namespace mlir::dfops {
 ParseResult parseArrowTypes(OpAsmParser &parser, SmallVectorImpl<Type> &types);
 void printArrowTypes(OpAsmPrinter &printer, Operation *, TypeRange types);
 
-/// A task's type, written as what its body yields.
-ParseResult parseTaskResults(OpAsmParser &parser, Type &taskType);
-void printTaskResults(OpAsmPrinter &printer, Operation *, Type taskType);
-
 /// `any`, which is a null attribute, or a list of codes.
 ParseResult parseErrorCodes(OpAsmParser &parser, ArrayAttr &codes);
 void printErrorCodes(OpAsmPrinter &printer, Operation *, ArrayAttr codes);

@@ -19,7 +19,7 @@ SmallVector<Value> dfops::inlineBody(Region &body, Operation *op) {
 
 static SmallVector<Type> getYieldedTypes(Operation *op) {
   if (auto spawn = dyn_cast<dfops::SpawnOp>(op))
-    return llvm::to_vector(spawn.getType().getResultTypes());
+    return llvm::to_vector(spawn.getYieldedTypes());
   if (isa<dfops::MutexLockOp>(op))
     return {IntegerType::get(op->getContext(), 1)};
   return llvm::to_vector(op->getResultTypes());
@@ -31,6 +31,10 @@ void dfops::makeRegionsSingleBlocks(Operation *op) {
         (region.hasOneBlock() && isa<YieldOp>(region.front().back())))
       continue;
     ImplicitLocOpBuilder builder(op->getLoc(), op->getContext());
+    // The wait of a case stays where the `select` sees it.
+    Operation *wait = isa<SelectOp>(op) && region.getRegionNumber() > 0
+                          ? SelectOp::getWait(region)
+                          : nullptr;
     Region blocks;
     blocks.takeBody(region);
     builder.createBlock(&region);
@@ -38,6 +42,10 @@ void dfops::makeRegionsSingleBlocks(Operation *op) {
       argument.replaceAllUsesWith(
           region.addArgument(argument.getType(), argument.getLoc()));
     blocks.front().eraseArguments(0, blocks.getNumArguments());
+    if (wait)
+      region.front().getOperations().splice(
+          region.front().end(), blocks.front().getOperations(),
+          blocks.front().begin(), std::next(wait->getIterator()));
     auto inner = scf::ExecuteRegionOp::create(builder, getYieldedTypes(op));
     YieldOp::create(builder, inner.getResults());
     inner.getRegion().takeBody(blocks);

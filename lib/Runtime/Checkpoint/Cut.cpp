@@ -38,6 +38,10 @@ std::vector<Lock *> Cut::findHeldLocks(Registry &registry) {
       for (auto [index, member] : entry->family->getMembers())
         look(*member);
   }
+  MutexList &nameless = registry.getNamelessMutexes();
+  std::lock_guard guard(nameless.lock);
+  for (Mutex *mutex = nameless.first; mutex; mutex = mutex->getNextInList())
+    look(*mutex);
   return held;
 }
 

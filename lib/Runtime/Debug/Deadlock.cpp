@@ -17,55 +17,88 @@ std::string DeadlockDetector::describe(const Task &task) {
              : "the main task";
 }
 
-std::string DeadlockDetector::describeWait(const Task &task) {
-  const Wait &wait = *task.getWait();
-  std::string text = describe(task);
-  if (task.startedAt)
-    append(text, " (started at ", toString(task.startedAt), ")");
-  append(text, " waits at ", toString(wait.site), " ", wait.action,
-         wait.object);
-  if (wait.tasks.size() == 1)
-    append(text, " (", describe(*wait.tasks.front()), ")");
+std::string DeadlockDetector::describe(const Task &task, const Wait &wait) {
+  std::string text;
+  append(text, "at ", toString(wait.site), " ", wait.action, wait.object);
+  const Scope *member = wait.group ? wait.group->firstChild : nullptr;
+  if (const Task *other = member && !member->next ? member->task : wait.task)
+    append(text, " (", describe(*other), ")");
   if (Task *holder = wait.lock ? wait.lock->getHolder() : nullptr) {
     append(text, ", held by ", holder == &task ? "itself" : describe(*holder));
     if (const DfOpsSite *site = std::atomic_ref(wait.lock->lockedAt)
                                     .load(std::memory_order_relaxed))
       append(text, " since ", toString(site));
+  } else if (wait.lock && wait.lock->isShared()) {
+    append(text, ", held by readers");
   }
   return text;
 }
 
-std::vector<Task *> DeadlockDetector::findCycle(Task &start) {
-  uint64_t search = ++numSearches;
-  // Tasks reached so far, each with the position of the one that waits for it.
-  std::vector<std::pair<Task *, size_t>> reached;
-  std::optional<size_t> closer;
-  auto reach = [&](Task *task, size_t from) {
-    if (task == &start)
-      closer = from;
-    else if (task && task->getWait() &&
-             task->getWait()->deadline == DFOPS_NO_DEADLINE &&
-             std::exchange(task->lastSearch, search) != search)
-      reached.emplace_back(task, from);
-  };
-  reached.emplace_back(&start, 0);
-  for (size_t i = 0; i < reached.size() && !closer; ++i) {
-    Task &task = *reached[i].first;
-    const Wait &wait = *task.getWait();
-    // A signalled task is about to run, perhaps with the mutex handed to it.
-    Task *holder = wait.lock ? wait.lock->getHolder() : nullptr;
-    if (task.isSignalled())
-      continue;
-    reach(holder, i);
-    for (Task *child : wait.tasks)
-      reach(child, i);
+std::string DeadlockDetector::describeWait(const Task &task) {
+  const Wait &wait = *task.getWait();
+  std::string text = describe(task);
+  if (task.startedAt)
+    append(text, " (started at ", toString(task.startedAt), ")");
+  append(text, " waits ", describe(task, wait));
+  // They were entered in a random order.
+  std::vector<const Wait *> cases;
+  for (const Wait *each = wait.alternative; each; each = each->alternative)
+    cases.push_back(each);
+  std::ranges::sort(cases, {}, &Wait::caseNumber);
+  for (const Wait *each : cases)
+    append(text, "\n    ", describe(task, *each));
+  return text;
+}
+
+std::vector<Task *> DeadlockDetector::getBlockers(const Wait &wait) {
+  std::vector<Task *> blockers = {wait.lock ? wait.lock->getHolder()
+                                            : wait.task};
+  for (const Scope *member = wait.group ? wait.group->firstChild : nullptr;
+       member; member = member->next)
+    blockers.push_back(member->task);
+  if (!wait.lock || wait.shares || !wait.lock->isShared())
+    return blockers;
+  if (!readers) {
+    readers.emplace();
+    scheduler.forEachTask([&](Task &task) {
+      if (task.getWait())
+        for (Lock *lock : task.sharedLocks)
+          readers->emplace(lock, &task);
+    });
   }
-  if (!closer)
-    return {};
-  std::vector<Task *> cycle = {&start};
-  for (size_t i = *closer; i != 0; i = reached[i].second)
-    cycle.push_back(reached[i].first);
-  return cycle;
+  for (auto [reader, end] = readers->equal_range(wait.lock); reader != end;
+       ++reader)
+    blockers.push_back(reader->second);
+  return blockers;
+}
+
+std::vector<Task *> DeadlockDetector::findCycle(Task &start) {
+  std::vector<Task *> path;
+  std::vector<std::vector<Task *>> pending = {{&start}};
+  while (!pending.empty()) {
+    if (pending.back().empty()) {
+      pending.pop_back();
+      if (!path.empty()) {
+        path.back()->lastSearch = search;
+        path.pop_back();
+      }
+      continue;
+    }
+    Task *task = pending.back().back();
+    pending.back().pop_back();
+    const Wait *wait = task ? task->getWait() : nullptr;
+    if (!wait || wait->deadline != DFOPS_NO_DEADLINE ||
+        task->lastSearch == search)
+      continue;
+    if (std::exchange(task->lastSearch, search - 1) == search - 1) {
+      for (Task *member : path)
+        member->lastSearch = search;
+      return {std::ranges::find(path, task), path.end()};
+    }
+    path.push_back(task);
+    pending.push_back(getBlockers(*wait));
+  }
+  return {};
 }
 
 std::shared_ptr<const std::string>
@@ -82,7 +115,7 @@ DeadlockDetector::report(std::vector<Task *> tasks) {
 }
 
 template <typename ForEach>
-void DeadlockDetector::abort(ForEach forEachTask) noexcept {
+void DeadlockDetector::abort(ShardGuard &guard, ForEach forEachTask) noexcept {
   // It owns nothing, and so needs no memory.
   std::shared_ptr<const std::string> text(std::shared_ptr<void>(),
                                           &kBareReport);
@@ -99,31 +132,25 @@ void DeadlockDetector::abort(ForEach forEachTask) noexcept {
   forEachTask([&](Task &task) { hasCause |= !task.getWait()->followsOthers; });
   forEachTask([&](Task &task) {
     const Wait &wait = *task.getWait();
-    if (hasCause ? !wait.followsOthers : wait.tasks.empty())
-      scheduler.abortWait(task, text);
+    if (hasCause ? !wait.followsOthers : !wait.task && !wait.group)
+      scheduler.abortWait(guard, task, text);
   });
 }
 
-void DeadlockDetector::taskParked(Task &task) noexcept {
-  if (scheduler.isStalled())
-    return tasksChanged();
-  const Wait &wait = *task.getWait();
-  if (wait.deadline != DFOPS_NO_DEADLINE || (!wait.lock && wait.tasks.empty()))
-    return;
+void DeadlockDetector::inspect(ShardGuard &guard,
+                               std::span<Task *const> lockers) noexcept {
+  search += 2;
   try {
-    std::vector<Task *> cycle = findCycle(task);
-    if (!cycle.empty())
-      abort([&](auto visit) {
-        for (Task *member : cycle)
-          visit(*member);
-      });
+    for (Task *locker : lockers)
+      if (std::vector<Task *> cycle = findCycle(*locker); !cycle.empty())
+        abort(guard, [&](auto visit) {
+          for (Task *member : cycle)
+            visit(*member);
+        });
   } catch (const std::bad_alloc &) {
-    // It parks again, and so repeats the search.
-    scheduler.unpark(task);
+    // A later search, or the stall, finds it.
   }
-}
-
-void DeadlockDetector::tasksChanged() noexcept {
+  readers.reset();
   if (scheduler.isStalled())
-    abort([&](auto visit) { scheduler.forEachParked(visit); });
+    abort(guard, [&](auto visit) { scheduler.forEachTask(visit); });
 }

@@ -5,30 +5,38 @@
 
 #include "../Tasks/Scheduler.h"
 
+#include <map>
+
 namespace dfops::runtime {
 
-/// Ends waits that can never end with `DFOPS_ABORTED`. It costs nothing until a
-/// task parks or finishes.
+/// Ends waits that can never end with `DFOPS_ABORTED`.
 class DeadlockDetector final : public Observer {
 public:
   explicit DeadlockDetector(Scheduler &scheduler) : scheduler(scheduler) {}
 
-  /// Looks for a cycle of locks and joins through the task, or a stall.
-  void taskParked(Task &task) noexcept override;
-  /// Looks for a stall: every task is parked, and nothing can wake any.
-  void tasksChanged() noexcept override;
+  /// Looks for cycles of locks and joins, and then for a stall: every task is
+  /// parked, and nothing can wake any.
+  void inspect(ShardGuard &guard,
+               std::span<Task *const> lockers) noexcept override;
 
 private:
+  /// The tasks that must move before the wait can end.
+  std::vector<Task *> getBlockers(const Wait &wait);
   std::vector<Task *> findCycle(Task &start);
   /// `forEachTask(visit)` visits the stuck tasks, and allocates nothing.
   template <typename ForEach>
-  void abort(ForEach forEachTask) noexcept;
+  void abort(ShardGuard &guard, ForEach forEachTask) noexcept;
   static std::shared_ptr<const std::string> report(std::vector<Task *> tasks);
   static std::string describe(const Task &task);
   static std::string describeWait(const Task &task);
+  static std::string describe(const Task &task, const Wait &wait);
 
   Scheduler &scheduler;
-  uint64_t numSearches = 0;
+  /// A task is marked with this once the search has left it, and with one less
+  /// while it is on the path.
+  uint64_t search = 0;
+  /// Found when a search first needs them.
+  std::optional<std::multimap<Lock *, Task *>> readers;
 };
 
 } // namespace dfops::runtime

@@ -9,7 +9,7 @@ using namespace dfops::runtime;
 
 DfOpsString EventForwarder::keep(DfOpsString subject) noexcept {
   std::string_view text(subject.data, subject.size);
-  if (!Family::isFleeting(text))
+  if (!Family::isFleeting(text) && !text.starts_with(kNamelessPrefix))
     return subject;
   std::lock_guard guard(lock);
   try {
@@ -32,7 +32,7 @@ DfOpsStatus dfopsStep(DfOpsTask *task, const DfOpsSite *site,
                       const char *name) {
   return guarded(task, site, [&](Call call) {
     Scheduler &scheduler = call.task.scheduler;
-    scheduler.step(/*isOp=*/*name);
+    scheduler.step(call.task, /*isOp=*/*name);
     DfOpsStatus injected =
         *name ? scheduler.notify(DFOPS_EVENT_STEP, call.task.number, site, name)
               : DFOPS_OK;

@@ -12,7 +12,7 @@ static constexpr uint64_t kDefaultHorizon = 64, kMostChangePoints = 4;
 /// Up to this many times, the clock jumps exactly to the next deadline.
 static constexpr int64_t kPunctualJumps = 100;
 
-/// A walk switches threads at most steps, which is slow.
+/// A walk that went on would never let one task get far ahead.
 static constexpr int64_t kLongestWalk = 200;
 
 // The standard fixes the engine's output, but not that of its distributions.
@@ -55,8 +55,6 @@ void Explorer::taskEntered(Task &task) {
   Runner &runner = runners.emplace_back();
   runner.task = &task;
   runner.priority = drawPriority();
-  if (!running)
-    running = &runner;
 }
 
 void Explorer::taskLeaving(Task &task) noexcept {
@@ -66,17 +64,7 @@ void Explorer::taskLeaving(Task &task) noexcept {
   runners.erase(runner);
 }
 
-void Explorer::tasksChanged() noexcept {
-  if (!running)
-    passTurn();
-}
-
-void Explorer::awaitTurn(Task &task, Guard &guard) {
-  Runner &runner = *find(task);
-  runner.turn.wait(guard, [&] { return running == &runner; });
-}
-
-void Explorer::step(bool isOp, Guard &guard) {
+void Explorer::step(Task &, bool isOp) {
   Runner &runner = *running;
   runner.isFresh = false;
   clock += kNanosecondsPerStep;
@@ -91,15 +79,13 @@ void Explorer::step(bool isOp, Guard &guard) {
     runner.priority = --lowestPriority;
     runner.stepsLeft = kFirstSlice;
   }
-  passTurn();
-  runner.turn.wait(guard, [&] { return running == &runner; });
 }
 
-Explorer::Runner *Explorer::choose() {
+Explorer::Runner *Explorer::findBest(ShardGuard &guard) {
   Runner *best = nullptr;
   for (Runner &runner : runners) {
     if (runner.task->getWait() && runner.task->getWait()->deadline <= now())
-      scheduler.unpark(*runner.task);
+      scheduler.unpark(guard, *runner.task);
     if (!runner.task->getWait() &&
         (!best || (!best->isFresh &&
                    (runner.isFresh || runner.priority > best->priority))))
@@ -108,8 +94,8 @@ Explorer::Runner *Explorer::choose() {
   return best;
 }
 
-void Explorer::passTurn() {
-  Runner *next = choose();
+Task *Explorer::choose(ShardGuard &guard) noexcept {
+  Runner *next = findBest(guard);
   if (!next) {
     int64_t soonest = DFOPS_NO_DEADLINE;
     for (Runner &runner : runners)
@@ -119,10 +105,9 @@ void Explorer::passTurn() {
       int64_t mostLate =
           ++numJumps > kPunctualJumps ? (soonest - now()) / 8 : 0;
       clock = soonest + (mostLate ? int64_t(random() % mostLate) : 0);
-      next = choose();
+      next = findBest(guard);
     }
   }
   running = next;
-  if (next)
-    next->turn.notify_one();
+  return next ? next->task : nullptr;
 }

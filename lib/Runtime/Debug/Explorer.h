@@ -2,8 +2,8 @@
 //
 // Probabilistic concurrency testing (Burckhardt et al., ASPLOS 2010): the
 // runnable task of highest priority runs, and at a few random steps the running
-// task drops below all others. Tasks keep their threads and pass a turn, so the
-// code under test is the real runtime.
+// task drops below all others. Tasks pass a turn, so the code under test is the
+// real runtime.
 //
 // That alone is not fair, so a task also drops when its slice of steps ends.
 // Slices have random lengths: with a fixed one, a loop that retries can be
@@ -26,12 +26,11 @@ public:
   Explorer(Scheduler &scheduler, uint64_t seed);
 
   void taskEntered(Task &task) override;
-  void taskParked(Task &) noexcept override { passTurn(); }
   void taskLeaving(Task &task) noexcept override;
-  void tasksChanged() noexcept override;
-
-  void awaitTurn(Task &task, Guard &guard) override;
-  void step(bool isOp, Guard &guard) override;
+  void step(Task &task, bool isOp) override;
+  /// If no task can run, time jumps to the next deadline.
+  Task *choose(ShardGuard &guard) noexcept override;
+  uint32_t draw(uint32_t count) override { return random() % count; }
   int64_t now() const override { return clock.load(std::memory_order_relaxed); }
 
 private:
@@ -44,17 +43,13 @@ private:
     /// It runs ahead to its first step, so that each worker claims one index.
     bool isFresh = true;
     int64_t stepsLeft = kFirstSlice;
-    std::condition_variable turn = {};
   };
 
   std::list<Runner>::iterator find(Task &task);
   int64_t drawPriority();
   int64_t drawSlice();
   void endSlice(Runner &runner);
-  Runner *choose();
-  /// Gives the turn to a runnable task. If there is none, time jumps to the
-  /// next deadline.
-  void passTurn();
+  Runner *findBest(ShardGuard &guard);
 
   Scheduler &scheduler;
   std::mt19937_64 random;

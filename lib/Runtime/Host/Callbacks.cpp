@@ -15,20 +15,17 @@ using namespace dfops::runtime;
 
 namespace {
 /// The task of a callback that is in no foreign call of its module.
-struct RootTask : Task {
+struct RootTask : HostTask {
   explicit RootTask(DfOpsInstance &instance)
-      : Task(instance.session.scheduler,
-             {&instance.module, &instance.session.gpus,
-              &instance.session.printer},
-             instance.handles.data(), nullptr),
+      : HostTask(instance.session.scheduler,
+                 {&instance.module, &instance.session.gpus,
+                  &instance.session.printer},
+                 instance.handles.data()),
         session(instance.session) {}
 
   DfOpsSession &session;
 };
 } // namespace
-
-/// The task whose foreign call this thread is in.
-static thread_local Task *caller = nullptr;
 
 static std::mutex instancesLock;
 static DfOpsInstance *firstInstance = nullptr;
@@ -108,13 +105,21 @@ static DfOpsInstance &findOrLoad(const DfOpsModule &module) {
   return *instance;
 }
 
-int64_t dfopsBeginForeignCall(DfOpsTask *task) {
-  return reinterpret_cast<intptr_t>(std::exchange(caller, &Task::from(task)));
+// C code may keep the address of a thread's variable, or hold its lock.
+int64_t dfopsBeginForeignCall(DfOpsTask *calling) {
+  Task &task = Task::from(calling);
+  ++task.numForeignCalls;
+  bool wasFree = !task.home;
+  if (wasFree)
+    task.home = Carrier::get();
+  return wasFree;
 }
 
-DfOpsStatus dfopsEndForeignCall(DfOpsTask *ending, int64_t outer) {
-  caller = reinterpret_cast<Task *>(outer);
+DfOpsStatus dfopsEndForeignCall(DfOpsTask *ending, int64_t word) {
   Task &task = Task::from(ending);
+  --task.numForeignCalls;
+  if (word)
+    task.home = nullptr;
   if (!task.callbackError)
     return DFOPS_OK;
   task.error = *std::exchange(task.callbackError, std::nullopt);
@@ -122,13 +127,13 @@ DfOpsStatus dfopsEndForeignCall(DfOpsTask *ending, int64_t outer) {
 }
 
 int64_t dfopsBeginCallback(const DfOpsModule *module) {
-  Task *task = caller;
-  if (task && task->context.module == module) {
+  Task *task = Carrier::get() ? Carrier::get()->current : nullptr;
+  if (task && task->numForeignCalls > 0 && task->context.module == module) {
     ++task->numCallbacks;
   } else if (DfOpsError *error = hostCall([&] {
-               task = new RootTask(findOrLoad(*module));
-               task->scheduler.enter(*task, nullptr);
-               task->scheduler.begin(*task);
+               auto *root = new RootTask(findOrLoad(*module));
+               root->scheduler.enter(*root);
+               task = root;
                return nullptr;
              })) {
     exitWith(error);
@@ -147,7 +152,7 @@ void dfopsEndCallback(DfOpsTask *ending, int64_t outcome) {
     return;
   }
   std::unique_ptr<RootTask> root(static_cast<RootTask *>(&task));
-  task.scheduler.finish(task, endDetached(task, status));
+  task.scheduler.leave(*root, endDetached(task, status));
   DfOpsError *error = DfOpsSession::report(task);
   if (!error)
     return;

@@ -28,12 +28,13 @@ struct DfOpsSession {
   /// Runs `body(task)` on this thread, as a task that the host started.
   template <typename Body>
   DfOpsError *runTask(const DfOpsInstance *instance, Body body) {
-    dfops::runtime::Task task(
+    dfops::runtime::HostTask task(
         scheduler, {instance ? &instance->module : nullptr, &gpus, &printer},
-        instance ? instance->handles.data() : nullptr, nullptr);
-    scheduler.enter(task, nullptr);
-    scheduler.begin(task);
-    scheduler.finish(task, endDetached(task, body(&task)));
+        instance ? instance->handles.data() : nullptr);
+    scheduler.callOnKnownStack([&] {
+      scheduler.enter(task);
+      scheduler.leave(task, endDetached(task, body(&task)));
+    });
     return report(task);
   }
 

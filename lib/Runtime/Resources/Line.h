@@ -9,6 +9,7 @@
 #ifndef DFOPS_LIB_RUNTIME_RESOURCES_LINE_H
 #define DFOPS_LIB_RUNTIME_RESOURCES_LINE_H
 
+#include "../Tasks/Selection.h"
 #include "../Tasks/WaitList.h"
 
 #include <exception>
@@ -32,24 +33,34 @@ struct Operation {
 };
 
 struct PendingOperation : Operation {
+  Case choice;
   bool isDone = false;
   std::exception_ptr error = nullptr;
 };
 
 using Line = WaitList<PendingOperation>;
 
+/// What an interrupted task took would be lost. Needs the lock of its case.
+inline bool isWanted(Line::Entry &entry) {
+  return entry.choice.isOpen() && !entry.task.isInterrupted();
+}
+
+/// Needs that lock too. Returns whether the operation is done.
+inline bool attempt(Line::Entry &entry) {
+  try {
+    if (!entry.attempt(entry.closure))
+      return false;
+  } catch (...) {
+    entry.error = std::current_exception();
+  }
+  entry.choice.take();
+  return entry.isDone = true;
+}
+
 /// Attempts the operation for its task. Returns whether that has left the line.
 inline bool serve(Line::Entry &entry) {
-  // What an interrupted task took would be lost.
-  if (!entry.task.isInterrupted()) {
-    try {
-      if (!entry.attempt(entry.closure))
-        return false;
-    } catch (...) {
-      entry.error = std::current_exception();
-    }
-    entry.isDone = true;
-  }
+  if (std::lock_guard guard(entry.choice); isWanted(entry) && !attempt(entry))
+    return false;
   entry.leaveAndWake();
   return true;
 }
@@ -67,7 +78,7 @@ DfOpsStatus waitInLine(Call call, Line &line, Operation operation,
                        const Wait &wait, std::unique_lock<SpinLock> &guard,
                        ServeAll serveAll) {
   call.task.forgetAbort();
-  Line::Entry entry(call.task, {operation});
+  Line::Entry entry(call.task, {operation, Case::of(call.task)});
   line.pushBack(entry);
   serveAll();
   DfOpsStatus status = DFOPS_OK;

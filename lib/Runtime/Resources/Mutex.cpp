@@ -7,10 +7,48 @@
 
 #include "Mutex.h"
 
+#include "../Tasks/Selection.h"
+
 using namespace dfops::runtime;
 
 static constexpr int kLongestPause = 256;
 static constexpr int64_t kFairnessNanoseconds = 1'000'000;
+
+Mutex::Mutex(const DfOpsResource &, std::string title)
+    : ResourceOf(std::move(title)) {
+  object.destroy = [](DfOpsObject *handle) {
+    from(reinterpret_cast<DfOpsMutex *>(handle)).dropLastHandle();
+  };
+}
+
+void Mutex::joinList(MutexList &into) {
+  list = &into;
+  std::lock_guard guard(list->lock);
+  next = std::exchange(list->first, this);
+  if (next)
+    next->previous = this;
+}
+
+Mutex::~Mutex() {
+  if (!list)
+    return;
+  std::lock_guard guard(list->lock);
+  (previous ? previous->next : list->first) = next;
+  if (next)
+    next->previous = previous;
+}
+
+void Mutex::dropLastHandle() {
+  {
+    std::lock_guard guard(listLock);
+    isOrphan = word().fetch_or(kMustWake) > kMustWake;
+    if (isOrphan) {
+      object.references = 1;
+      return;
+    }
+  }
+  delete this;
+}
 
 std::optional<Residue> Mutex::getResidue() {
   // An unlock needs no handle, and is over only once it has let go of the list.
@@ -28,105 +66,163 @@ bool Mutex::tryLock(Task &task) {
          word().compare_exchange_strong(old, old | addressOf(task));
 }
 
-DfOpsStatus Mutex::lock(Call call, int64_t deadline) {
-  DfOpsStatus status = acquire(call, deadline);
-  if (const Scheduler &scheduler = call.task.scheduler;
-      scheduler.reportsEvents() && !status) {
-    observedBy = &scheduler;
-    observedTask = call.task.number;
-    scheduler.notify(DFOPS_EVENT_LOCKED, observedTask, call.site, "", title);
+DfOpsStatus Mutex::lock(Call call, int64_t deadline, bool shares) {
+  if (call.task.isCancelled())
+    return DFOPS_UNWINDING;
+  if (DfOpsStatus status =
+          shares ? waitInLine(call, deadline, true) : acquire(call, deadline))
+    return status;
+  if (shares)
+    moveShare(nullptr, &call.task);
+  if (!Case::of(call.task).choose()) {
+    unlock();
+    return DFOPS_UNWINDING;
   }
-  return status;
+  if (const Scheduler &scheduler = call.task.scheduler;
+      scheduler.reportsEvents()) {
+    if (!shares) {
+      observedBy = &scheduler;
+      observedTask = call.task.number;
+    }
+    scheduler.notify(DFOPS_EVENT_LOCKED, call.task.number, call.site, "",
+                     title);
+  }
+  return DFOPS_OK;
 }
 
 void Mutex::reportUnlock() {
-  if (observedBy)
-    std::exchange(observedBy, nullptr)
-        ->notify(DFOPS_EVENT_UNLOCKED, observedTask, nullptr, "", title);
+  if (!isShared()) {
+    if (observedBy)
+      std::exchange(observedBy, nullptr)
+          ->notify(DFOPS_EVENT_UNLOCKED, observedTask, nullptr, "", title);
+    return;
+  }
+  Task &reader = *Carrier::get()->current;
+  moveShare(&reader, nullptr);
+  reader.scheduler.notify(DFOPS_EVENT_UNLOCKED, reader.number, nullptr, "",
+                          title);
 }
 
 DfOpsStatus Mutex::acquire(Call call, int64_t deadline) {
-  if (call.task.isCancelled())
-    return DFOPS_UNWINDING;
   for (int pause = 32; !tryLock(call.task); pause *= 2) {
-    if (pause > kLongestPause || call.task.scheduler.takesTurns())
-      return waitInLine(call, deadline);
+    if (pause > kLongestPause || call.task.selection ||
+        !call.task.scheduler.maySpin())
+      return waitInLine(call, deadline, /*shares=*/false);
     for (int i = 0; i < pause; ++i)
       relax();
   }
   return DFOPS_OK;
 }
 
-DfOpsStatus Mutex::waitInLine(Call call, int64_t deadline) {
+bool Mutex::tryInLine(Task &task, bool shares, bool isFirst) {
+  for (uintptr_t old = word().load();;) {
+    bool isFree = old <= kMustWake,
+         enters = shares ? isFirst && (isFree || old & kShared) : isFree;
+    uintptr_t wanted =
+        !enters ? old | kMustWake
+                : (shares ? kShared | kMustWake : addressOf(task) | wakeBit());
+    if (!word().compare_exchange_weak(old, wanted))
+      continue;
+    if (enters && shares) {
+      ++numReaders;
+      admitReaders();
+    }
+    return enters;
+  }
+}
+
+DfOpsStatus Mutex::waitInLine(Call call, int64_t deadline, bool shares) {
   std::unique_lock guard(listLock);
+  if (tryInLine(call.task, shares, lockers.empty()))
+    return DFOPS_OK;
   WaitList<LockRequest>::Entry entry(call.task,
-                                     {.since = call.task.scheduler.now()});
-  Wait wait{.action = "to lock ",
+                                     {call.task.scheduler.now(), shares});
+  Wait wait{.action = shares ? "to share " : "to lock ",
             .object = title,
             .deadline = deadline,
-            .lock = this};
-  bool wasWoken = false;
+            .lock = this,
+            .shares = shares};
+  lockers.pushBack(entry);
   while (true) {
-    uintptr_t old = word().load();
-    if (old <= kMustWake) {
-      if (word().compare_exchange_strong(old, addressOf(call.task) | wakeBit()))
-        return DFOPS_OK;
-      continue;
-    }
-    if (!word().compare_exchange_strong(old, old | kMustWake))
-      continue;
-    // A task that was overtaken keeps its place.
-    std::exchange(wasWoken, true) ? lockers.pushFront(entry)
-                                  : lockers.pushBack(entry);
     DfOpsStatus status = DFOPS_OK;
     while (status == DFOPS_OK && entry.isWaiting())
       status = call.task.scheduler.wait(call, wait, guard);
-    if (status == DFOPS_OK && !entry.granted)
+    if (status == DFOPS_OK) {
+      if (entry.granted || tryInLine(call.task, shares, /*isFirst=*/true))
+        return DFOPS_OK;
+      // A task that was overtaken keeps its place.
+      lockers.pushFront(entry);
       continue;
-    if (status == DFOPS_OK)
-      return status;
-    // Pass on whatever this task was given.
-    if (entry.granted)
-      releaseToNext();
-    else if (!entry.isWaiting() && !lockers.empty())
+    }
+    // Pass on whatever this task was given, or has held back.
+    if (entry.granted) {
+      letGo();
+    } else if (entry.isWaiting()) {
+      entry.leave();
+      admitReaders();
+    } else if (!lockers.empty()) {
       lockers.front()->leaveAndWake();
+    }
     return status;
   }
 }
 
+void Mutex::admitReaders() {
+  while (isShared() && !lockers.empty() && lockers.front()->shares) {
+    ++numReaders;
+    lockers.front()->granted = true;
+    lockers.front()->leaveAndWake();
+  }
+}
+
+void Mutex::letGo() {
+  if (!isShared() || --numReaders == 0)
+    releaseToNext();
+}
+
 void Mutex::releaseToNext() {
-  auto *next = lockers.front();
-  if (!next)
+  auto *first = lockers.front();
+  if (!first)
     return word().store(wakeBit());
-  next->leave();
-  int64_t time = next->task.scheduler.now();
-  next->granted =
-      time - std::max(next->since, lastHandOff) > kFairnessNanoseconds;
-  if (!next->granted) {
+  if (first->shares) {
+    word().store(kShared | kMustWake);
+    return admitReaders();
+  }
+  first->leave();
+  int64_t time = first->task.scheduler.now();
+  // Or readers that keep coming would keep it from a writer.
+  first->granted = isShared() || time - std::max(first->since, lastHandOff) >
+                                     kFairnessNanoseconds;
+  if (!first->granted) {
     word().store(watchers.empty() ? 0 : kMustWake);
-    return Scheduler::wake(next->task);
+    return Scheduler::wake(first->task);
   }
   lastHandOff = time;
   // Woken first, or the deadlock detector could see it wait for itself.
-  Scheduler::wake(next->task);
-  word().store(addressOf(next->task) | wakeBit());
+  Scheduler::wake(first->task);
+  word().store(addressOf(first->task) | wakeBit());
 }
 
 void Mutex::unlock() {
   reportUnlock();
-  std::lock_guard guard(listLock);
+  std::unique_lock guard(listLock);
   watchers.wakeAll();
-  releaseToNext();
+  letGo();
+  if (!isOrphan || isHeld())
+    return;
+  guard.unlock();
+  release(&object);
 }
 
 DfOpsStatus Mutex::awaitChange(Call call, int64_t deadline) {
+  bool shares = isShared();
   reportUnlock();
   {
     std::unique_lock guard(listLock);
     WaitList<NoRequest>::Entry entry(call.task);
     watchers.pushBack(entry);
     // Other watchers sleep on: a false condition changed nothing.
-    releaseToNext();
+    letGo();
     Wait wait{.action = "for its condition on ",
               .object = title,
               .deadline = deadline};
@@ -134,7 +230,7 @@ DfOpsStatus Mutex::awaitChange(Call call, int64_t deadline) {
       if (DfOpsStatus status = call.task.scheduler.wait(call, wait, guard))
         return status;
   }
-  return lock(call, deadline);
+  return lock(call, deadline, shares);
 }
 
 template <>
@@ -145,6 +241,12 @@ ResourceKind dfops::runtime::getResourceKind<DFOPS_MUTEX>() {
 DfOpsStatus dfopsMutexLock(DfOpsTask *task, const DfOpsSite *site,
                            DfOpsMutex *mutex, int64_t deadline) {
   return Mutex::from(mutex).lock({Task::from(task), site}, deadline);
+}
+
+DfOpsStatus dfopsMutexShare(DfOpsTask *task, const DfOpsSite *site,
+                            DfOpsMutex *mutex, int64_t deadline) {
+  return Mutex::from(mutex).lock({Task::from(task), site}, deadline,
+                                 /*shares=*/true);
 }
 
 void dfopsMutexUnlock(DfOpsMutex *mutex) {

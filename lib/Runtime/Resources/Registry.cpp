@@ -41,6 +41,41 @@ std::string dfops::runtime::describe(const DfOpsResource &spec) {
   return title;
 }
 
+DfOpsObject *Registry::Maker::create(const DfOpsSite *site) const {
+  std::string title;
+  append(title, kNamelessPrefix, getKindName(spec), " made at ",
+         toString(site));
+  Resource *resource = getKind(spec).create(spec, std::move(title)).release();
+  if (spec.kind == DFOPS_MUTEX)
+    static_cast<Mutex *>(resource)->joinList(mutexes);
+  return resource->getHandle();
+}
+
+DfOpsStatus dfopsResourceCreate(DfOpsTask *task, const DfOpsSite *site,
+                                void *maker, DfOpsValue *results) {
+  return guarded(task, site, [&](Call) {
+    results[0].pointer = static_cast<Registry::Maker *>(maker)->create(site);
+    return DFOPS_OK;
+  });
+}
+
+// Those that hold handles let go of them first, while every resource is there.
+Registry::~Registry() {
+  for (auto &[identity, entry] : entries) {
+    const char *key = entry.spec->checkpointKey;
+    if (!key || std::string_view(key) != DFOPS_UNSAVED_KEY)
+      continue;
+    try {
+      entry.prepareLoad({})();
+    } catch (const std::bad_alloc &) {
+      // A leak is all that is safe now.
+      for (auto &[name, each] : entries)
+        std::ignore = std::pair(each.resource.release(), each.family.release());
+      return;
+    }
+  }
+}
+
 Registry::Identity Registry::identify(const DfOpsResource &spec) {
   return {spec.kind, getKindName(spec), spec.container, spec.name,
           spec.indexed != 0};
@@ -77,6 +112,10 @@ Registry::resolve(const DfOpsModule &module,
   std::vector<void *> handles;
   for (const DfOpsResource &spec :
        std::span(module.resources, module.numResources)) {
+    if (!*spec.name) {
+      handles.push_back(&makers.emplace_back(Maker{spec, namelessMutexes}));
+      continue;
+    }
     const DfOpsResource *guard =
         spec.guard < 0 ? nullptr : &module.resources[spec.guard];
     if (auto existing = entries.find(identify(spec));
@@ -100,9 +139,9 @@ Registry::resolve(const DfOpsModule &module,
   entries.merge(added);
   for (const DfOpsResource &spec :
        std::span(module.resources, module.numResources))
-    if (Entry &entry = entries.at(identify(spec));
-        spec.guard >= 0 && !entry.guard)
-      entry.guard = &entries.at(identify(module.resources[spec.guard]));
+    if (spec.guard >= 0 && !entries.at(identify(spec)).guard)
+      entries.at(identify(spec)).guard =
+          &entries.at(identify(module.resources[spec.guard]));
   return handles;
 }
 

@@ -4,7 +4,9 @@
 #define DFOPS_LIB_RUNTIME_RESOURCES_REGISTRY_H
 
 #include "Family.h"
+#include "Mutex.h"
 
+#include <list>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -40,6 +42,16 @@ public:
     std::unique_ptr<Family> family;
   };
 
+  /// What the table of a task holds for a `dfops.new`.
+  struct Maker {
+    DfOpsObject *create(const DfOpsSite *site) const;
+
+    const DfOpsResource &spec;
+    MutexList &mutexes;
+  };
+
+  ~Registry();
+
   /// The handles of the module's resources and families. Throws, and adds none,
   /// if one exists and differs. `prepare` sees each new one before any task
   /// does.
@@ -47,6 +59,7 @@ public:
   resolve(const DfOpsModule &module,
           const std::function<void(const Entry &)> &prepare);
   std::vector<const Entry *> getEntries();
+  MutexList &getNamelessMutexes() { return namelessMutexes; }
   /// What has the identity of `wanted`. It never moves or changes.
   const Entry &find(const DfOpsResource &wanted);
 
@@ -59,6 +72,8 @@ private:
                              const DfOpsResource *guard);
 
   std::mutex lock;
+  MutexList namelessMutexes;
+  std::list<Maker> makers;
   std::map<Identity, Entry> entries;
 };
 

@@ -16,6 +16,9 @@ namespace dfops::runtime {
 /// is zero. Each kind has its own encoding.
 using Residue = uint64_t;
 
+/// How the title of a resource begins that is freed with its last handle.
+inline constexpr std::string_view kNamelessPrefix = "a ";
+
 class Resource {
 public:
   explicit Resource(std::string title) : title(std::move(title)) {}

@@ -15,14 +15,15 @@ class SmallBlocks {
 public:
   static constexpr size_t kBytes = 256;
 
-  static void *allocate() {
+  // Not inline, since a task may come back from a wait on another thread.
+  [[gnu::noinline]] static void *allocate() {
     if (!cache.first)
       return operator new(kBytes);
     ++cache.room;
     return std::exchange(cache.first, cache.first->next);
   }
 
-  static void free(void *memory) {
+  [[gnu::noinline]] static void free(void *memory) {
     if (cache.room == 0)
       return openOrDelete(memory);
     --cache.room;

@@ -1,4 +1,4 @@
-//===- ChildTask.h - A task on a thread of the pool -----------------------===//
+//===- ChildTask.h - A task with a stack of its own -----------------------===//
 
 #ifndef DFOPS_LIB_RUNTIME_TASKS_CHILDTASK_H
 #define DFOPS_LIB_RUNTIME_TASKS_CHILDTASK_H
@@ -9,33 +9,30 @@ namespace dfops::runtime {
 
 class ChildTask : public Task {
 public:
-  explicit ChildTask(Call spawner)
+  /// A member of a group is freed when it ends, and any other by its joiner.
+  ChildTask(Call spawner, bool isMember)
       : Task(spawner.task.scheduler, spawner.task.context,
-             spawner.task.resources, spawner.site) {}
+             spawner.task.resources, spawner.site),
+        isMember(isMember) {}
   virtual ~ChildTask() = default;
 
-  /// Starts `run` in the spawner's innermost scope. If no thread can be had,
-  /// the task finishes without running.
-  bool start(Task &spawner) {
-    scheduler.enter(*this, &spawner);
-    auto main = [](void *argument) {
-      auto &task = *static_cast<ChildTask *>(argument);
-      task.scheduler.begin(task);
-      task.scheduler.finish(task, endDetached(task, task.run()));
-    };
-    if (scheduler.getThreads().start({main, this}))
-      return true;
-    scheduler.finish(*this, DFOPS_OK, /*hasBegun=*/false);
-    return false;
+  /// So many values follow the task, in the same allocation.
+  struct NumValues {
+    size_t count;
+  };
+  static void *operator new(size_t bytes, NumValues values) {
+    return ::operator new(bytes + values.count * sizeof(DfOpsValue));
   }
+  static void operator delete(void *memory) { ::operator delete(memory); }
 
   static DfOpsStatus failToStart(Call call) {
     return call.fail(DFOPS_RESOURCE_EXHAUSTED,
-                     "cannot start a thread for another live task");
+                     "there is no room for another live task");
   }
 
-private:
   virtual DfOpsStatus run() = 0;
+
+  const bool isMember;
 };
 
 } // namespace dfops::runtime

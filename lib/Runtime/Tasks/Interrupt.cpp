@@ -5,7 +5,7 @@
 using namespace dfops::runtime;
 
 void Scheduler::interruptAll(void (*handler)()) {
-  std::lock_guard guard(lock);
+  ShardGuard guard(*this, ShardGuard::All);
   // It would change what a seed means.
   if (pacer)
     return;
@@ -13,32 +13,33 @@ void Scheduler::interruptAll(void (*handler)()) {
     Task &task = *call->task;
     task.interruptHandler = handler;
     signal(task, task.isCancelled());
-    unpark(task);
+    unpark(guard, task);
+    askToYield(*task.home);
   }
 }
 
 void Scheduler::serveInterrupt(Task &task) {
   if (!task.interruptHandler.load(std::memory_order_relaxed))
     return;
-  std::unique_lock guard(lock);
-  void (*handler)() = task.interruptHandler.exchange(nullptr);
-  signal(task, task.isCancelled());
+  void (*handler)() = nullptr;
   // It counts as paused, so that the handler can save a checkpoint.
-  bool rests = !task.updating;
-  if (rests)
-    noteStopped();
-  guard.unlock();
+  int64_t rests = !task.updating;
+  {
+    ShardGuard guard(*this);
+    handler = task.interruptHandler.exchange(nullptr);
+    signal(task, task.isCancelled());
+    guard.shard.numRunning.add(-rests);
+  }
   handler();
-  guard.lock();
-  numRunning += rests;
-  if (rests && phase == Phase::Paused)
-    awaitResume(task, guard);
+  ShardGuard(*this).shard.numRunning.add(rests);
+  if (phase == Paused)
+    poll(task);
 }
 
 int64_t Scheduler::countStalledCalls() {
-  std::lock_guard guard(lock);
+  ShardGuard guard(*this, ShardGuard::All);
   int64_t count = 0;
-  if (numActive == numHosts && !pacer)
+  if (sum(&Shard::numActive) == 0 && !pacer)
     for (Scope *call = host.firstChild; call; call = call->next)
       ++count;
   return count;

@@ -5,6 +5,8 @@
 
 #include "Task.h"
 
+#include <algorithm>
+
 namespace dfops::runtime {
 
 /// A mutex, as far as tasks pass its lock on and wait for its holder. `state`
@@ -16,22 +18,30 @@ public:
   }
 
   bool isHeld() { return word().load() > kMustWake; }
-  /// Null if it is free or on its way between two tasks.
+  bool isShared() { return word().load() & kShared; }
+  /// Null if it is free, shared or on its way between two tasks.
   Task *getHolder() {
-    uintptr_t holder = word().load() & ~(kMustWake | kInTransit);
+    uintptr_t holder = word().load() & ~(kMustWake | kInTransit | kShared);
     return static_cast<Task *>(reinterpret_cast<DfOpsTask *>(holder));
   }
-  void setHolder(Task *holder) {
+  bool isHeldBy(Task &task) {
+    return getHolder() == &task || std::ranges::count(task.sharedLocks, this);
+  }
+
+  /// Either task may be null, for the way between them.
+  void move(Task *from, Task *to) noexcept {
     uintptr_t old = word().load();
+    if (old & kShared)
+      return moveShare(from, to);
     while (!word().compare_exchange_weak(
-        old, (old & kMustWake) | (holder ? addressOf(*holder) : kInTransit))) {
+        old, (old & kMustWake) | (to ? addressOf(*to) : kInTransit))) {
     }
   }
 
   virtual void unlock() = 0;
 
 protected:
-  static constexpr uintptr_t kMustWake = 1, kInTransit = 2;
+  static constexpr uintptr_t kMustWake = 1, kInTransit = 2, kShared = 4;
 
   ~Lock() = default;
 
@@ -39,6 +49,19 @@ protected:
     return reinterpret_cast<uintptr_t>(static_cast<DfOpsTask *>(&task));
   }
   std::atomic_ref<uintptr_t> word() { return std::atomic_ref(state); }
+
+  void moveShare(Task *from, Task *to) noexcept {
+    if (from)
+      if (auto held = std::ranges::find(from->sharedLocks, this);
+          held != from->sharedLocks.end())
+        from->sharedLocks.erase(held);
+    try {
+      if (to)
+        to->sharedLocks.push_back(this);
+    } catch (const std::bad_alloc &) {
+      // It then counts as on its way, which only puts off a deadlock report.
+    }
+  }
 };
 
 /// A variable, as far as tasks pass a temporary one on.

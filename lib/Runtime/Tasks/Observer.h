@@ -5,18 +5,17 @@
 
 #include "DfOps/Runtime/Observe.h"
 
-#include <mutex>
+#include <span>
 
 namespace dfops::runtime {
 
+class ShardGuard;
 class Task;
 
 /// All that the scheduler knows of the tools that watch or steer it. Observers
 /// are told in the order in which they were added.
 class Observer {
 public:
-  using Guard = std::unique_lock<std::mutex>;
-
   /// What a session pays for only while an observer wants it.
   enum class Wants : uint8_t { Nothing, Events, Turns };
 
@@ -24,27 +23,30 @@ public:
   Observer(const Observer &) = delete;
   virtual ~Observer() = default;
 
-  // Every observer is told of these, under the scheduler's lock.
-
-  virtual void taskEntered(Task &) {}
-  virtual void taskParked(Task &) noexcept {}
-  /// The task may be freed once this returns.
-  virtual void taskLeaving(Task &) noexcept {}
-  /// A task has left, or the host has cancelled its calls, come or gone.
-  virtual void tasksChanged() noexcept {}
+  /// No task moves meanwhile. It is called soon after a task has begun to wait
+  /// for a lock, with all that do, and when no task can run.
+  virtual void inspect(ShardGuard &,
+                       std::span<Task *const> /*lockers*/) noexcept {}
 
   /// For `Wants::Events`: on any thread, and perhaps under the lock of a
   /// resource. An error that it returns for a step fails that op.
   virtual DfOpsStatus receive(const DfOpsEvent &) noexcept { return DFOPS_OK; }
 
   // For `Wants::Turns`: one observer decides which task runs, and what time it
-  // is. It also ends the waits whose deadlines have passed.
+  // is. No task moves meanwhile.
 
-  /// Returns when the task, which has begun or parked, may run.
-  virtual void awaitTurn(Task &, Guard &) {}
-  /// The running task is before an op, or at a poll, and may lose its turn.
-  virtual void step(bool /*isOp*/, Guard &) {}
-  /// Without the lock.
+  virtual void taskEntered(Task &) {}
+  /// The task may be freed once this returns.
+  virtual void taskLeaving(Task &) noexcept {}
+  /// The running task is before an op, or at a poll. `choose` follows.
+  virtual void step(Task &, bool /*isOp*/) {}
+  /// The task to run, if any can. It also ends the waits whose deadlines have
+  /// passed.
+  virtual Task *choose(ShardGuard &) noexcept { return nullptr; }
+  /// A number below `count`, for a choice that the running task leaves to
+  /// chance.
+  virtual uint32_t draw(uint32_t /*count*/) { return 0; }
+  /// At any time.
   virtual int64_t now() const { return 0; }
 
 private:

@@ -1,8 +1,8 @@
 //===- Parallel.cpp - One task for each index -----------------------------===//
 //
-// Workers claim indices one at a time. There is a worker for each index up to a
-// point; past it, more are added whenever claiming stalls, so that a million
-// short bodies need few threads and bodies that wait for each other all start.
+// Workers claim indices one at a time. Each first starts a successor, which
+// gets a thread only once one is free. So a million short bodies need few
+// workers, and bodies that wait for each other all start.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,137 +14,145 @@ using namespace dfops::runtime;
 
 namespace {
 
-constexpr int64_t kInitialWorkers = 64;
-constexpr int64_t kStallNanoseconds = 1'000'000;
-/// Workers that are busy, not parked, may still be polling for a later index.
-constexpr int kBusyStallsBeforeGrowing = 100;
+/// With a schedule, time is virtual and every worker costs each choice.
+constexpr int64_t kFirstWorkersInTurns = 64, kFirstWorkers = 1024;
+constexpr int64_t kStallInTurns = 1'000'000, kStall = 50'000'000;
+/// After so many stalls with no room for a worker, the loop fails.
+constexpr int kMostStallsWithoutRoom = 20;
 
 struct Loop {
   bool hasUnclaimed() const {
     return next.load(std::memory_order_relaxed) < count;
   }
+  /// Returns whether there was room.
+  bool addWorker();
+  /// Lets workers start each other again, whenever claiming stalls.
+  DfOpsStatus supervise();
 
-  DfOpsBody body;
-  uint64_t count;
-  std::span<const DfOpsValue> captures;
-  Task &parent;
-  std::atomic<uint64_t> next = 0;
+  const Call call;
+  const DfOpsBody body;
+  const int64_t traits;
+  const uint64_t count;
+  const std::span<const DfOpsValue> captures;
+  Scope group = {};
+  std::atomic<int64_t> numWorkers = 0, mostWorkers = 0;
+  /// Whether a worker has yet to begin.
+  std::atomic<bool> hasSpare = false;
+  alignas(64) std::atomic<uint64_t> next = 0;
 };
 
 class Worker final : public ChildTask {
 public:
-  Worker(Call call, Loop &loop)
-      : ChildTask(call), loop(loop), arguments(loop.captures.size() + 1) {
-    std::ranges::copy(loop.captures, arguments.begin() + 1);
+  explicit Worker(Loop &loop) noexcept
+      : ChildTask(loop.call, /*isMember=*/true), loop(loop) {
+    std::ranges::copy(loop.captures, getArguments() + 1);
   }
 
 private:
+  DfOpsValue *getArguments() {
+    return reinterpret_cast<DfOpsValue *>(this + 1);
+  }
+
   DfOpsStatus run() override {
-    while (!std::atomic_ref(cancelled).load(std::memory_order_relaxed) ||
-           dfopsPoll(this) == DFOPS_OK) {
+    for (bool isFirst = true;; isFirst = false) {
+      if (std::atomic_ref(cancelled).load(std::memory_order_relaxed) &&
+          dfopsPoll(this) != DFOPS_OK)
+        return DFOPS_UNWINDING;
       uint64_t index = loop.next.fetch_add(1, std::memory_order_relaxed);
       if (index >= loop.count)
         return DFOPS_OK;
-      if (index + 1 == loop.count)
-        Scheduler::wake(loop.parent);
-      arguments[0].bits = int64_t(index);
-      if (DfOpsStatus status = loop.body(this, arguments.data(), nullptr))
+      if (isFirst && loop.hasUnclaimed())
+        addSuccessor();
+      if (index + 1 == loop.count && !loop.hasSpare)
+        Scheduler::wake(loop.call.task);
+      uint32_t before = numSuspensions;
+      getArguments()->bits = int64_t(index);
+      if (DfOpsStatus status = loop.body(this, getArguments(), nullptr))
         return status;
-    }
-    return DFOPS_UNWINDING;
-  }
-
-  Loop &loop;
-  std::vector<DfOpsValue> arguments;
-};
-
-class Team {
-public:
-  Team(Call call, Loop &loop)
-      : call(call), loop(loop), scheduler(call.task.scheduler) {}
-
-  ~Team() {
-    awaitEnd();
-    for (Task *worker : workers)
-      delete static_cast<Worker *>(worker);
-  }
-
-  /// Returns once every index is claimed, or with a failure.
-  DfOpsStatus startAll() {
-    if (!grow(kInitialWorkers) && workers.empty())
-      return ChildTask::failToStart(call);
-    int stalls = 0;
-    while (workers.size() < loop.count && loop.hasUnclaimed()) {
-      uint64_t claimed = loop.next;
-      int64_t deadline = scheduler.now() + kStallNanoseconds;
-      if (scheduler.wait(call,
-                         {.action = "", .object = "", .deadline = deadline}) ==
-          DFOPS_UNWINDING)
-        return DFOPS_UNWINDING;
-      if (loop.next != claimed) {
-        stalls = 0;
+      if (numSuspensions == before || scheduler.takesTurns())
         continue;
+      // Bodies wait and yet end, so more of them would only wait longer.
+      loop.mostWorkers = kFirstWorkers;
+      if (loop.hasSpare && loop.numWorkers <= kFirstWorkers) {
+        --loop.numWorkers;
+        return DFOPS_OK;
       }
-      auto parked = int64_t(scheduler.countParked(workers));
-      bool allParked = parked == std::ssize(workers);
-      if (!allParked && ++stalls % kBusyStallsBeforeGrowing != 0)
-        continue;
-      size_t before = workers.size();
-      if (!grow(std::max(parked, kInitialWorkers)) && allParked &&
-          workers.size() == before)
-        return ChildTask::failToStart(call);
     }
-    return DFOPS_OK;
   }
 
-  void cancel() {
-    for (Task *worker : workers)
-      scheduler.cancel(*worker);
+  void addSuccessor() {
+    if (loop.numWorkers < loop.mostWorkers && loop.addWorker())
+      return;
+    loop.hasSpare = false;
+    Scheduler::wake(loop.call.task);
   }
 
-private:
-  bool grow(int64_t extra) {
-    workers.reserve(workers.size() + extra);
-    for (; extra > 0 && workers.size() < loop.count && loop.hasUnclaimed();
-         --extra) {
-      auto worker = std::make_unique<Worker>(call, loop);
-      if (!worker->start(call.task))
-        return false;
-      workers.push_back(worker.release());
-    }
-    return true;
-  }
-
-  void awaitEnd() {
-    scheduler.join(call, {.action = "for ",
-                          .object = "its parallel tasks",
-                          .tasks = workers,
-                          .cancellable = false});
-  }
-
-  Call call;
   Loop &loop;
-  Scheduler &scheduler;
-  std::vector<Task *> workers;
 };
+
+bool Loop::addWorker() try {
+  std::unique_ptr<Worker> worker(new (ChildTask::NumValues{captures.size() + 1})
+                                     Worker(*this));
+  ++numWorkers;
+  hasSpare = true;
+  if (call.task.scheduler.start(*worker, group, traits))
+    return worker.release();
+  --numWorkers;
+  return hasSpare = false;
+} catch (const std::bad_alloc &) {
+  return hasSpare = false;
+}
+
+DfOpsStatus Loop::supervise() {
+  Scheduler &scheduler = call.task.scheduler;
+  bool takesTurns = scheduler.takesTurns();
+  mostWorkers = takesTurns ? kFirstWorkersInTurns : INT64_MAX;
+  if (!addWorker())
+    return ChildTask::failToStart(call);
+  for (int numStalls = 0; hasUnclaimed();) {
+    if (hasSpare) {
+      scheduler.awaitMembers(call, "its parallel tasks");
+      if (call.task.isCancelled())
+        break;
+      continue;
+    }
+    uint64_t claimed = next;
+    int64_t deadline = scheduler.now() + (takesTurns ? kStallInTurns : kStall);
+    while (hasUnclaimed() && scheduler.now() < deadline)
+      if (DfOpsStatus status =
+              scheduler.wait(call, {"for ", "its parallel tasks", deadline});
+          status != DFOPS_OK && status != DFOPS_DEADLINE_EXCEEDED)
+        return status;
+    mostWorkers = takesTurns ? 2 * numWorkers : INT64_MAX;
+    if (next != claimed || !hasUnclaimed() || addWorker())
+      numStalls = 0;
+    else if (++numStalls == kMostStallsWithoutRoom)
+      return ChildTask::failToStart(call);
+  }
+  return DFOPS_OK;
+}
 
 } // namespace
 
 DfOpsStatus dfopsParallel(DfOpsTask *task, const DfOpsSite *site,
-                          DfOpsBody body, int64_t count, int64_t numCaptures,
-                          const DfOpsValue *values) {
+                          DfOpsBody body, int64_t traits, int64_t count,
+                          int64_t numCaptures, const DfOpsValue *values) {
   Task &parent = Task::from(task);
-  Loop loop{body,
-            uint64_t(std::max<int64_t>(count, 0)),
-            {values, size_t(numCaptures)},
-            parent};
-  {
-    Team team({parent, site}, loop);
-    if (DfOpsStatus status =
-            guarded(task, site, [&](Call) { return team.startAll(); })) {
-      team.cancel();
-      return status;
-    }
+  if (count <= 0)
+    return parent.isCancelled() ? DFOPS_UNWINDING : DFOPS_OK;
+  Loop loop{{parent, site},
+            body,
+            traits,
+            uint64_t(count),
+            {values, size_t(numCaptures)}};
+  loop.group.forwardsErrors = true;
+  Scheduler &scheduler = parent.scheduler;
+  scheduler.enterScope(parent, loop.group);
+  DfOpsStatus status =
+      guarded(task, site, [&](Call) { return loop.supervise(); });
+  if (status != DFOPS_OK)
+    scheduler.cancelScope(parent);
+  while (scheduler.awaitMembers(loop.call, "its parallel tasks")) {
   }
-  return parent.isCancelled() ? DFOPS_UNWINDING : DFOPS_OK;
+  return scheduler.unwindScope(parent, status);
 }

@@ -1,88 +1,109 @@
-//===- Pause.cpp - Bringing all tasks to rest -----------------------------===//
+//===- Pause.cpp - What a task does when it polls -------------------------===//
 
 #include "Scheduler.h"
 
+#include <algorithm>
+
 using namespace dfops::runtime;
+using namespace std::chrono_literals;
 
 /// In the word that a task polls.
 static constexpr int32_t kAskedToPoll = 1;
 
 void Scheduler::signal(Task &task, bool isCancelled) const {
-  int32_t otherwise =
-      phase == Phase::Running && !task.interruptHandler ? 0 : kAskedToPoll;
+  bool isAsked = phase.load(std::memory_order_relaxed) != Running ||
+                 task.isAskedToYield ||
+                 task.interruptHandler.load(std::memory_order_relaxed);
   std::atomic_ref(task.cancelled)
-      .store(isCancelled ? DFOPS_UNWINDING : otherwise,
+      .store(isCancelled ? DFOPS_UNWINDING
+             : isAsked   ? kAskedToPoll
+                         : 0,
              std::memory_order_relaxed);
 }
 
-void Scheduler::signalAll() {
-  for (Scope *scope = host.firstChild; scope;) {
-    signal(*scope->task, scope->task->isCancelled());
-    scope->task->pausesAfter = nullptr;
-    if (scope->firstChild) {
-      scope = scope->firstChild;
-      continue;
-    }
-    while (scope != &host && !scope->next)
-      scope = scope->parent;
-    scope = scope->next;
-  }
-}
-
-void Scheduler::noteStopped() {
-  if (--numRunning > 0 || phase != Phase::Pausing)
-    return;
-  phase = Phase::Paused;
-  phaseChanged.notify_all();
-}
-
-void Scheduler::awaitResume(Task &task, std::unique_lock<std::mutex> &guard) {
-  task.isPaused = true;
-  noteStopped();
-  phaseChanged.wait(guard,
-                    [&] { return phase == Phase::Running || !task.isPaused; });
-  numRunning += std::exchange(task.isPaused, false);
-}
-
 void Scheduler::poll(Task &task) {
-  std::unique_lock guard(lock);
-  if (phase != Phase::Running && !task.updating &&
-      !(task.pausesAfter && task.pausesAfter->getHolder() == &task))
-    awaitResume(task, guard);
+  while (true) {
+    Departure departure = Departure::Pauses;
+    {
+      ShardGuard guard(*this);
+      Carrier &carrier = *Carrier::get();
+      bool isAsked = std::exchange(task.isAskedToYield, false);
+      signal(task, task.isCancelled());
+      if (task.updating)
+        return;
+      if (phase == Running ||
+          (task.pausesAfter && task.pausesAfter->isHeldBy(task))) {
+        if (!isAsked || task.home ||
+            !(guard.shard.hasWork() || carrier.signal || carrier.mustLeave))
+          return;
+        departure = Departure::Yields;
+      }
+    }
+    suspend(task, departure);
+    // The next pause may be complete by now.
+    if (phase != Paused)
+      return;
+  }
 }
 
 bool Scheduler::pause(Clock::time_point until) {
-  std::unique_lock guard(lock);
-  if (phase == Phase::Running) {
-    if (pacer && host.firstChild)
-      raise(DFOPS_FAILED_PRECONDITION,
-            "a call cannot be paused while it follows a schedule");
-    phase = numRunning > 0 ? Phase::Pausing : Phase::Paused;
-    signalAll();
+  for (Clock::duration nap = 10us;;
+       nap = std::min<Clock::duration>(2 * nap, 1ms)) {
+    {
+      ShardGuard guard(*this, ShardGuard::All);
+      if (phase == Running) {
+        if (pacer && host.firstChild)
+          raise(DFOPS_FAILED_PRECONDITION,
+                "a call cannot be paused while it follows a schedule");
+        phase = Pausing;
+        forEachTask([&](Task &task) { signal(task, task.isCancelled()); });
+      }
+      if (phase == Paused || sum(&Shard::numRunning) == 0) {
+        phase = Paused;
+        return true;
+      }
+    }
+    if (Clock::now() >= until)
+      return false;
+    std::this_thread::sleep_for(nap);
   }
-  return phaseChanged.wait_until(guard, until,
-                                 [&] { return phase == Phase::Paused; });
+}
+
+void Scheduler::continuePaused(ShardGuard &guard, Task &task) {
+  if (!std::exchange(task.isPaused, false))
+    return;
+  guard.shard.numRunning.add(1);
+  makeReady(guard, task);
 }
 
 bool Scheduler::continueHolders(std::span<Lock *const> locks) {
-  std::lock_guard guard(lock);
-  for (Lock *held : locks) {
-    Task *holder = held->getHolder();
-    if (!holder || !std::exchange(holder->isPaused, false))
-      continue;
+  ShardGuard guard(*this, ShardGuard::All);
+  auto letGoOn = [&](Task *holder, Lock *held) {
+    if (!holder || !holder->isPaused)
+      return;
     holder->pausesAfter = held;
-    ++numRunning;
-    phase = Phase::Pausing;
-  }
-  phaseChanged.notify_all();
-  return phase == Phase::Pausing;
+    continuePaused(guard, *holder);
+    phase = Pausing;
+  };
+  for (Lock *held : locks)
+    letGoOn(held->getHolder(), held);
+  if (std::ranges::any_of(locks, &Lock::isShared))
+    forEachTask([&](Task &task) {
+      if (task.isPaused && !task.sharedLocks.empty())
+        letGoOn(&task, task.sharedLocks.front());
+    });
+  return phase == Pausing;
 }
 
 void Scheduler::resume() {
-  std::lock_guard guard(lock);
-  phase = Phase::Running;
-  signalAll();
-  phaseChanged.notify_all();
+  ShardGuard guard(*this, ShardGuard::All);
+  phase = Running;
+  phase.notify_all();
+  forEachTask([&](Task &task) {
+    signal(task, task.isCancelled());
+    task.pausesAfter = nullptr;
+    continuePaused(guard, task);
+  });
 }
 
 DfOpsStatus dfopsPoll(DfOpsTask *polling) {

@@ -1,6 +1,7 @@
 //===- Promise.cpp - Values that one task gives and any task awaits -------===//
 
 #include "../Support/Object.h"
+#include "Selection.h"
 #include "WaitList.h"
 
 #include <algorithm>
@@ -62,6 +63,8 @@ public:
     while (!fulfilled)
       if (DfOpsStatus status = call.task.scheduler.wait(call, wait, guard))
         return status;
+    if (!Case::of(call.task).choose())
+      return DFOPS_UNWINDING;
     forEachReference(retain);
     std::ranges::copy(values, results);
     return DFOPS_OK;

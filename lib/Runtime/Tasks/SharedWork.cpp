@@ -20,9 +20,8 @@ namespace {
 /// Of all sessions, since they share the cores.
 std::atomic<int64_t> freeCores = 0;
 
-[[gnu::constructor]] void countCores() {
-  static const int64_t numOthers =
-      std::max(std::thread::hardware_concurrency(), 1U) - 1;
+[[gnu::constructor]] void countFreeCores() {
+  static const int64_t numOthers = countCores() - 1;
   freeCores = numOthers;
   // No thread of a child would give back the cores that its parent had lent.
   pthread_atfork(nullptr, nullptr, [] { freeCores = numOthers; });

@@ -27,10 +27,10 @@ struct Slots {
     forEach(DFOPS_OWNS_REFERENCE,
             [](void *object) { release(static_cast<DfOpsObject *>(object)); });
   }
-  /// A null holder marks the locks as on their way between two tasks.
-  void moveLocksTo(Task *holder) const {
+  /// A null task marks the locks as on their way between two tasks.
+  void moveLocks(Task *from, Task *to) const {
     forEach(DFOPS_OWNS_LOCK,
-            [&](void *lock) { Lock::inSlot(lock).setHolder(holder); });
+            [&](void *lock) { Lock::inSlot(lock).move(from, to); });
   }
   /// Consumes the linear values that nobody will receive.
   void dropLinear(Task &task) const {
@@ -50,13 +50,12 @@ struct Slots {
 
 class SpawnedTask final : public ChildTask {
 public:
-  SpawnedTask(Call spawner, DfOpsBody function, Slots captured,
-              std::string_view yieldKinds)
-      : ChildTask(spawner), function(function),
-        frame(captured.kinds.size() + yieldKinds.size()),
-        captures{captured.kinds, frame.data()},
-        yields{yieldKinds, frame.data() + captured.kinds.size()} {
-    std::copy_n(captured.values, captured.kinds.size(), frame.begin());
+  SpawnedTask(Call spawner, bool isMember, DfOpsBody function, Slots captured,
+              std::string_view yieldKinds) noexcept
+      : ChildTask(spawner, isMember), function(function),
+        captures{captured.kinds, getFrame()},
+        yields{yieldKinds, getFrame() + captured.kinds.size()} {
+    std::copy_n(captured.values, captured.kinds.size(), getFrame());
   }
 
   static SpawnedTask *from(DfOpsTask *task) {
@@ -64,16 +63,15 @@ public:
   }
 
   DfOpsStatus awaitEnd(Call joiner, int64_t deadline, bool cancellable) {
-    Task *self = this;
     return scheduler.join(joiner, {.action = "to join",
                                    .object = "",
                                    .deadline = deadline,
-                                   .tasks = {&self, 1},
+                                   .task = this,
                                    .cancellable = cancellable});
   }
 
   void moveResultsTo(Task &joiner, DfOpsValue *results) const {
-    yields.moveLocksTo(&joiner);
+    yields.moveLocks(nullptr, &joiner);
     std::copy_n(yields.values, yields.kinds.size(), results);
   }
 
@@ -85,43 +83,63 @@ public:
   }
 
 private:
+  DfOpsValue *getFrame() { return reinterpret_cast<DfOpsValue *>(this + 1); }
+
   DfOpsStatus run() override {
-    captures.moveLocksTo(this);
+    captures.moveLocks(nullptr, this);
     DfOpsStatus status =
-        function(this, captures.values, frame.data() + captures.kinds.size());
+        function(this, captures.values, getFrame() + captures.kinds.size());
     captures.releaseReferences();
     hasYielded = status == DFOPS_OK;
     if (hasYielded)
-      yields.moveLocksTo(nullptr);
+      yields.moveLocks(this, nullptr);
     return status;
   }
 
   DfOpsBody function;
-  std::vector<DfOpsValue> frame;
   Slots captures, yields;
   bool hasYielded = false;
 };
 
 } // namespace
 
-DfOpsStatus dfopsSpawn(DfOpsTask *task, const DfOpsSite *site, DfOpsBody body,
-                       const char *captures, const char *yields,
-                       const DfOpsValue *values, DfOpsValue *results) {
-  Slots captured{captures, values};
+/// Without `results`, it starts a member.
+static DfOpsStatus spawn(Call spawner, Scope &scope, DfOpsBody body,
+                         int64_t traits, Slots captured,
+                         std::string_view yields, DfOpsValue *results) {
   captured.retainReferences();
-  captured.moveLocksTo(nullptr);
-  DfOpsStatus status = guarded(task, site, [&](Call call) {
-    auto child = std::make_unique<SpawnedTask>(call, body, captured, yields);
-    if (!child->start(call.task))
+  captured.moveLocks(&spawner.task, nullptr);
+  DfOpsStatus status = guarded(&spawner.task, spawner.site, [&](Call call) {
+    std::unique_ptr<SpawnedTask> child(
+        new (ChildTask::NumValues{captured.kinds.size() + yields.size()})
+            SpawnedTask(call, !results, body, captured, yields));
+    if (!call.task.scheduler.start(*child, scope, traits))
       return ChildTask::failToStart(call);
-    results[0].pointer = static_cast<DfOpsTask *>(child.release());
+    DfOpsTask *started = child.release();
+    if (results)
+      results[0].pointer = started;
     return DFOPS_OK;
   });
   if (status != DFOPS_OK) {
-    captured.dropLinear(Task::from(task));
+    captured.dropLinear(spawner.task);
     captured.releaseReferences();
   }
   return status;
+}
+
+DfOpsStatus dfopsSpawn(DfOpsTask *task, const DfOpsSite *site, DfOpsBody body,
+                       int64_t traits, const char *captures, const char *yields,
+                       const DfOpsValue *values, DfOpsValue *results) {
+  Task &spawner = Task::from(task);
+  return spawn({spawner, site}, Scheduler::getInnermostScope(spawner), body,
+               traits, {captures, values}, yields, results);
+}
+
+DfOpsStatus dfopsSpawnIn(DfOpsTask *task, const DfOpsSite *site, DfOpsBody body,
+                         int64_t traits, const char *captures, void *group,
+                         const DfOpsValue *values) {
+  return spawn({Task::from(task), site}, *static_cast<Scope *>(group), body,
+               traits, {captures, values}, "", nullptr);
 }
 
 DfOpsStatus dfopsJoin(DfOpsTask *task, const DfOpsSite *site, DfOpsTask *child,

@@ -5,13 +5,14 @@
 
 #include "../Support/Failure.h"
 #include "../Support/Printer.h"
+#include "../Support/SpinLock.h"
+#include "Fiber.h"
 
 #include "DfOps/Runtime/ABI.h"
 
 #include <atomic>
-#include <chrono>
-#include <condition_variable>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -21,7 +22,10 @@ namespace dfops::runtime {
 
 class Lock;
 class Scheduler;
+class Selection;
 class Task;
+struct Carrier;
+struct Shard;
 struct Wait;
 
 inline const char *toString(const DfOpsSite *site) {
@@ -34,15 +38,21 @@ struct Error {
   std::string message;
 };
 
-/// What an error cancels: a task's whole body, or a `try` in it. The
-/// scheduler's lock guards the tree of scopes.
+/// What an error cancels: a task's whole body, or a `try` or a group in it.
+/// Only a holder of all shards cancels a scope or gives it another parent.
 struct Scope {
   /// The task that runs the scope's code.
   Task *task = nullptr;
   Scope *parent = nullptr;
-  /// The open `try` and the tasks started here, as a doubly linked list.
+  /// The open scope and the tasks started here, as a doubly linked list.
   Scope *firstChild = nullptr, *previous = nullptr, *next = nullptr;
+  /// Who waits for the end of a body, or for the last member of a group.
+  Task *awaiter = nullptr;
+  /// Taken under a shard's, for the list and the awaiter.
+  SpinLock lock;
   bool cancelled = false;
+  /// Whether the error of a task in it belongs to its parent.
+  bool forwardsErrors = false;
   /// The error of the first task that failed in it.
   std::optional<Error> error;
 };
@@ -77,19 +87,19 @@ public:
   /// Whether its current wait is bound to fail.
   bool isInterrupted() { return isCancelled() || aborted; }
   void forgetAbort() { aborted = false; }
-  bool isFinished() const { return finished.load(std::memory_order_acquire); }
+  bool isFinished() {
+    std::lock_guard guard(body.lock);
+    return finished;
+  }
 
-  // These need the scheduler's lock.
+  // These need all shards.
 
   /// Null unless it is parked.
-  const Wait *getWait() const { return wait; }
-  /// Whether it has been woken, though it may still be parked.
-  bool isSignalled() const { return permit != Permit::Parked; }
+  const Wait *getWait() const {
+    return permit == Permit::Parked ? wait : nullptr;
+  }
   /// Whether another task, or a `try`, shares the scope that it started in.
   bool hasSiblings() const { return body.previous || body.next; }
-
-  /// Sets `stackLimit` for the calling thread.
-  void bindToThread();
 
   Scheduler &scheduler;
   const Context context;
@@ -106,29 +116,41 @@ public:
   /// The tasks that it joins at its end, each with the count before it.
   std::vector<std::pair<int64_t, DfOpsTask *>> detached;
   int64_t numDetached = 0;
-  /// How many callbacks it is inside, and the first error of one that has
-  /// ended.
-  int numCallbacks = 0;
+  /// How many foreign calls and callbacks it is inside, and the first error of
+  /// a callback that has ended.
+  int numForeignCalls = 0, numCallbacks = 0;
   std::optional<Error> callbackError;
-  /// For an observer that searches the tasks under the scheduler's lock.
+  /// The `select` whose cases it is entering.
+  Selection *selection = nullptr;
+  /// The mutexes that it holds as a reader.
+  std::vector<Lock *> sharedLocks;
+  /// How often it has let go of its thread.
+  uint32_t numSuspensions = 0;
+  /// For an observer that searches the tasks while it holds all shards.
   uint64_t lastSearch = 0;
+  /// The thread that it cannot leave, if any.
+  Carrier *home = nullptr;
 
 private:
   friend class Scheduler;
+  friend struct Shard;
 
   enum class Permit : uint8_t { None, Signalled, Parked };
   std::atomic<Permit> permit = Permit::None;
-  std::atomic<bool> finished = false, aborted = false;
+  std::atomic<bool> aborted = false;
+  bool finished = false, isPrompt = false;
+  bool isPaused = false, isAskedToYield = false;
+  uint32_t numDraws = 0;
 
-  // The scheduler's lock guards the rest.
+  Fiber fiber;
+  Stack stack;
+  /// Its place among those that are ready.
+  std::atomic<Shard *> queuedIn = nullptr;
+  Task *previousReady = nullptr, *nextReady = nullptr;
+
   Scope body;
   Scope *innermost = &body;
-  /// Set while the task is parked.
   const Wait *wait = nullptr;
-  Task *previousParked = nullptr, *nextParked = nullptr;
-  std::condition_variable unparked;
-  Task *joiner = nullptr;
-  bool isPaused = false;
   /// It does not pause while it holds this.
   Lock *pausesAfter = nullptr;
   std::shared_ptr<const std::string> abortReason;

@@ -1,4 +1,4 @@
-//===- ThreadPool.cpp - A thread for every live task ----------------------===//
+//===- ThreadPool.cpp - A thread for every job ----------------------------===//
 
 #include "ThreadPool.h"
 
@@ -6,10 +6,10 @@
 
 #include <memory>
 #include <pthread.h>
+#include <utility>
 
 using namespace dfops::runtime;
 
-static constexpr size_t kMaxIdleThreads = 128;
 static constexpr size_t kStackBytes = size_t(1) << 20;
 static constexpr int kIdleSpins = 400;
 
@@ -22,16 +22,24 @@ struct ThreadPool::Worker {
   }
 
   Job job;
+  Worker *next = nullptr;
   std::atomic<bool> assigned = false;
   std::condition_variable changed;
 };
 
-ThreadPool::ThreadPool() { idle.reserve(kMaxIdleThreads); }
+int dfops::runtime::countCores() {
+  static const int count = [] {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores)
+                                                            : CPU_SETSIZE;
+  }();
+  return count;
+}
 
 ThreadPool::~ThreadPool() {
   std::unique_lock guard(lock);
   closing = true;
-  for (Worker *worker : idle)
+  for (Worker *worker = firstIdle; worker; worker = worker->next)
     worker->assign({});
   allEnded.wait(guard, [&] { return numThreads == 0; });
 }
@@ -43,12 +51,13 @@ void ThreadPool::work(Job first) {
   while (true) {
     worker.job.run(worker.job.argument);
     guard.lock();
-    if (closing || idle.size() == kMaxIdleThreads)
+    if (closing || numIdle == 2 * countCores())
       break;
     worker.assigned = false;
-    idle.push_back(&worker);
+    worker.next = std::exchange(firstIdle, &worker);
+    ++numIdle;
     guard.unlock();
-    // A loop that spawns and joins is back sooner than a sleeping thread wakes.
+    // A loop of kernels is back sooner than a sleeping thread wakes.
     for (int i = 0;
          i < kIdleSpins && !worker.assigned.load(std::memory_order_relaxed);
          ++i)
@@ -69,9 +78,11 @@ bool ThreadPool::start(Job job) {
     Job job;
   };
   std::unique_lock guard(lock);
-  if (!idle.empty()) {
-    idle.back()->assign(job);
-    idle.pop_back();
+  if (closing)
+    return false;
+  if (firstIdle) {
+    std::exchange(firstIdle, firstIdle->next)->assign(job);
+    --numIdle;
     return true;
   }
   std::unique_ptr<Start> start(new (std::nothrow) Start{this, job});

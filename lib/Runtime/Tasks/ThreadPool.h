@@ -1,26 +1,27 @@
-//===- ThreadPool.h - A thread for every live task ------------------------===//
+//===- ThreadPool.h - A thread for every job ------------------------------===//
 
 #ifndef DFOPS_LIB_RUNTIME_TASKS_THREADPOOL_H
 #define DFOPS_LIB_RUNTIME_TASKS_THREADPOOL_H
 
 #include <condition_variable>
 #include <mutex>
-#include <vector>
 
 namespace dfops::runtime {
+
+/// Those that this process may use.
+int countCores();
 
 /// Starts each job at once on a thread of its own, and reuses idle threads. A
 /// job never queues, so one that blocks cannot hold up another.
 class ThreadPool {
 public:
-  static constexpr size_t kMaxThreads = 20'000;
+  static constexpr size_t kMaxThreads = 10'000;
 
   struct Job {
     void (*run)(void *) = nullptr;
     void *argument = nullptr;
   };
 
-  ThreadPool();
   /// Waits for the jobs that still run.
   ~ThreadPool();
 
@@ -33,7 +34,8 @@ private:
   void work(Job first);
 
   std::mutex lock;
-  std::vector<Worker *> idle;
+  Worker *firstIdle = nullptr;
+  int numIdle = 0;
   size_t numThreads = 0;
   bool closing = false;
   std::condition_variable allEnded;

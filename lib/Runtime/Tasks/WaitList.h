@@ -20,6 +20,7 @@ public:
     ~Entry() { leave(); }
 
     bool isWaiting() const { return list; }
+    Entry *getNext() const { return next; }
 
     void leave() {
       if (!list)

@@ -103,7 +103,7 @@ private:
       return PromiseOp::create(*this, type);
     });
     auto spawn = SpawnOp::create(*this, getType<TaskType>(ArrayRef<Type>()));
-    DetachOp::create(*this, spawn);
+    DetachOp::create(*this, spawn.getTask());
 
     InsertionGuard guard(*this);
     Region &task = spawn.getBody();

@@ -17,7 +17,10 @@ public:
   explicit LockChecker(const EventAnalysis &analysis) : analysis(analysis) {}
 
   LogicalResult run() {
+    DenseSet<Type> passed = findPassedTypes();
     for (const Event &event : analysis.getEvents()) {
+      if (event.joins())
+        continue;
       if (event.does(Access::Acquires))
         checkRelock(event);
       if (event.guard)
@@ -25,13 +28,28 @@ public:
       // No check looks at an op that neither has a guard nor states an access.
       Type type = event.op->getOperand(0).getType();
       bool isChecked = isa<VarType>(type) || event.access != Access::None;
-      if (isHandleType(type) && isChecked && event.subject->mayBeUnknown())
+      if (isHandleType(type) && isChecked && event.subject->mayBeUnknown() &&
+          !passed.contains(type))
         warnOfUnknown(event);
     }
     return failure(hasFailed);
   }
 
 private:
+  /// Those of the handles that go through queues and variables, which is no
+  /// mistake unless a guard then goes unchecked.
+  DenseSet<Type> findPassedTypes() const {
+    DenseSet<Type> types;
+    for (const Event &event : analysis.getEvents())
+      if (!event.joins() &&
+          isa<QueueType, VarType>(event.op->getOperand(0).getType()))
+        types.insert_range(event.op->getResultTypes());
+    for (const Resource &resource : analysis.getResources().getResources())
+      if (analysis.getResources().getGuard(resource))
+        types.erase(resource.getType());
+    return types;
+  }
+
   /// Inactive if the op already has such a diagnostic.
   InFlightDiagnostic report(const Event &event, bool isError) {
     if (!(isError ? firstError : firstWarning)(event))
@@ -48,6 +66,8 @@ private:
         });
     if (held == event.held->locks.end())
       return;
+    if (held->isShared && event.sharesLock())
+      return checkSecondShare(event, *held);
     InFlightDiagnostic diagnostic =
         report(event, held->isCertain && event.mayWaitForEver());
     if (!diagnostic.getUnderlyingDiagnostic())
@@ -56,9 +76,44 @@ private:
                << (held->isCertain ? "already holds " : "may already hold ")
                << event.subject->describe() << ", which is not re-entrant";
     if (!event.mayWaitForEver())
-      diagnostic << ", so the wait can only time out";
+      diagnostic << (SelectOp::getChooser(event.op)
+                         ? ", so this case is never chosen"
+                         : ", so the wait can only time out");
     noteTaken(diagnostic, *held);
     event.noteCalls(diagnostic);
+  }
+
+  void checkSecondShare(const Event &event, const HeldLock &held) {
+    const Event *writer = analysis.findWriter(event);
+    if (!writer || !event.mayWaitForEver())
+      return;
+    InFlightDiagnostic diagnostic = report(event, /*isError=*/false);
+    if (!diagnostic.getUnderlyingDiagnostic())
+      return;
+    diagnostic << "this task already shares " << event.subject->describe()
+               << ", so it deadlocks if a writer comes between the two locks";
+    noteTaken(diagnostic, held);
+    diagnostic.attachNote(writer->op->getLoc())
+        << "another task waits here to write";
+    event.noteCalls(diagnostic);
+  }
+
+  void checkWriteOfReader(const Event &event) {
+    const HeldLock *held = event.held->findAlias(event.guard);
+    if (!held || !held->isShared || !event.does(Access::Writes))
+      return;
+    if (const HeldLock *same = event.held->find(event.guard))
+      held = same;
+    InFlightDiagnostic diagnostic =
+        held->isShared ? report(event, held->mutex == event.guard)
+                       : InFlightDiagnostic();
+    if (!diagnostic.getUnderlyingDiagnostic())
+      return;
+    diagnostic << event.subject->describe()
+               << " is written under a shared lock of its guard, "
+               << event.guard->describe();
+    noteTaken(diagnostic, *held);
+    noteContext(diagnostic, event);
   }
 
   /// The handle that names the guard of one of the event's variables.
@@ -72,6 +127,7 @@ private:
   }
 
   void checkGuard(const Event &event) {
+    checkWriteOfReader(event);
     Certainty held = event.held->holds(event.guard);
     if (held == Certainty::Yes ||
         (event.held->isPartial &&

@@ -370,11 +370,31 @@ private:
           diagnostics.reportLeaks({path.resolve(value)}, path,
                                   spawn.getBody().back().getTerminator());
 
+    if (spawn.getGroup()) {
+      for (const Path &path : paths)
+        for (const Loan &loan : path.loans)
+          if (llvm::is_contained(moved, loan.task) &&
+              !llvm::is_contained(moved, loan.temporary))
+            lent.push_back(loan.temporary);
+      checkLoansToMember(spawn, lent);
+      return consume(paths, moved, spawn);
+    }
     consume(paths, moved, spawn, {}, spawn.getTask());
     define(paths, spawn.getTask(), spawn);
     for (Path &path : paths)
       for (Value value : lent)
         path.loans.push_back({spawn.getTask(), path.resolve(value)});
+  }
+
+  /// A member runs until its group ends, and so must its temporaries.
+  void checkLoansToMember(SpawnOp spawn, ValueRange temporaries) {
+    Region *group = spawn.getGroup().getParentRegion();
+    bool isKnown = isa<TaskGroupOp>(group->getParentOp()) &&
+                   spawn.getGroup() == group->getArgument(0);
+    for (Value temporary : temporaries)
+      if (!isKnown || !temporary.getParentRegion()->isProperAncestor(group) ||
+          ownership.isConsumedIn(temporary, *group))
+        return diagnostics.reportLoanToMember(spawn, temporary);
   }
 
   void visitTry(TryOp op, Paths &paths) {

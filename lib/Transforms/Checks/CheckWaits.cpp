@@ -82,7 +82,9 @@ private:
           found != locksWithin.end())
         if (const Event *locker =
                 analysis.findNear(near, found->second, [&](const Event &event) {
-                  return mayAlias(event.subject, lock.mutex) && matches(event);
+                  return mayAlias(event.subject, lock.mutex) &&
+                         !(lock.isShared && event.sharesLock()) &&
+                         matches(event);
                 }))
           return locker;
     return nullptr;
@@ -102,7 +104,8 @@ private:
   /// Where the task of `helper` must get the lock before it can help, or null.
   const Event *findNeed(const Event &wait, const HeldLock &lock,
                         const Event &helper) const {
-    if (helper.held->findAlias(lock.mutex))
+    if (const HeldLock *held = helper.held->findAlias(lock.mutex);
+        held && !(held->isShared && lock.isShared))
       return &helper;
     return findLocker(
         helper.moment.task, lock, helper, [&](const Event &event) {
@@ -119,8 +122,7 @@ private:
       return {Access::Acquires};
     if (wait.does(Access::Takes))
       return {Access::Supplies, Access::Closes};
-    const Resource *resource = wait.subject->getResource();
-    if (wait.does(Access::Supplies) && resource && resource->getCapacity() >= 0)
+    if (wait.does(Access::Supplies) && wait.subject->getCapacity() >= 0)
       return {Access::Takes};
     return {};
   }

@@ -136,6 +136,16 @@ void LinearDiagnostics::reportConsumeWhileLent(Operation *consumer,
   error.attachNote(getDefinitionLoc(loan.task)) << "join this task first";
 }
 
+void LinearDiagnostics::reportLoanToMember(Operation *spawn, Value temporary) {
+  if (!isFirstFault(temporary))
+    return;
+  InFlightDiagnostic error =
+      emitError(spawn->getLoc())
+      << "a member of a group can use only a temporary that is created before "
+         "its 'dfops.task_group' and destroyed after it";
+  noteDefinition(error, temporary);
+}
+
 void LinearDiagnostics::reportUnknownUser(Operation *op, Type type) {
   failed = true;
   emitError(op->getLoc()) << "'" << op->getName()

@@ -26,6 +26,7 @@ public:
   void reportConsumeInRepeatedRegion(Operation *consumer, Value value,
                                      Operation *owner);
   void reportConsumeWhileLent(Operation *consumer, const Loan &loan);
+  void reportLoanToMember(Operation *spawn, Value temporary);
   void reportUnknownUser(Operation *op, Type type);
   void reportTooManyPaths(Operation *op);
 

@@ -15,9 +15,17 @@ using namespace mlir;
 using namespace mlir::dfops;
 
 SetVector<Operation *> dfops::findExclusiveOps(const EventAnalysis &analysis) {
+  // A loop may come back with a lock that is shared where the first was not.
+  DenseSet<const Resource *> sharedMutexes;
+  for (const Event &event : analysis.getEvents())
+    if (event.sharesLock())
+      for (const Term *mutex : event.subject->getAlternatives())
+        sharedMutexes.insert(mutex->getResource());
   DenseSet<const Resource *> protectedVariables;
   for (const Resource &resource : analysis.getResources().getResources())
-    if (analysis.getResources().getGuard(resource) &&
+    if (const Resource *guard = analysis.getResources().getGuard(resource);
+        guard && !sharedMutexes.contains(guard) &&
+        !sharedMutexes.contains(nullptr) &&
         !analysis.mayBeUsedUnseen(resource) &&
         llvm::all_of(analysis.getEvents(resource), [](const Event *event) {
           return event->guard &&

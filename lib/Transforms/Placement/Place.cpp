@@ -28,6 +28,9 @@ using namespace mlir::dfops;
 /// On an op, while this pass runs: the one device of its resource or anchor.
 static constexpr StringLiteral kResolvedAttr = "dfops.resolved";
 
+static constexpr StringLiteral kHostOnly =
+    ": barriers, queues and strings live on the host";
+
 static bool namesGpu(Operation *op) {
   auto name = op->getAttrOfType<StringAttr>("device");
   return isa<OnOp, HandleOpInterface>(op) &&
@@ -68,7 +71,7 @@ public:
            [&](Operation *op, CodeDevice here) { mark(op, here, kernels); });
     module.walk(
         [](Operation *op) { op->removeDiscardableAttr(kResolvedAttr); });
-    return prepareParallelKernels(kernels, symbols);
+    return hasRefused ? failure() : prepareParallelKernels(kernels, symbols);
   }
 
   /// Leaves the marks alone to say where ops run.
@@ -109,9 +112,8 @@ private:
           handle->setAttr("device",
                           StringAttr::get(module.getContext(), device.str()));
       } else if (plain.getDevice(resource).first.isGpu()) {
-        emitError(reason->getLoc())
-            << "cannot place " << resource.describe() << " on " << device.str()
-            << ": barriers, queues and strings live on the host";
+        emitError(reason->getLoc()) << "cannot place " << resource.describe()
+                                    << " on " << device.str() << kHostOnly;
         refused = true;
       }
     }
@@ -159,6 +161,18 @@ private:
     call.setCallee(copy.getName());
   }
 
+  void markNew(NewOp op, CodeDevice here) {
+    bool canLiveOnGpu = cast<HandleTypeInterface>(op.getType()).canLiveOnGpu();
+    if (here && !canLiveOnGpu) {
+      emitError(op.getLoc()) << "cannot place " << op.describe() << " on "
+                             << here->str() << kHostOnly;
+      hasRefused = true;
+    } else if (canLiveOnGpu && (here || isa<VarType>(op.getType()))) {
+      noteGpu(here.value_or(defaultDevice));
+      markAsOnGpu(op, here.value_or(defaultDevice).ordinal);
+    }
+  }
+
   void mark(Operation *op, CodeDevice here, SmallVector<ParallelOp> &kernels) {
     Device device = getResolved(op).value_or(here.value_or(defaultDevice));
     if (!device.isGpu())
@@ -166,6 +180,8 @@ private:
     auto parallel = dyn_cast<ParallelOp>(op);
     if (parallel && here)
       kernels.push_back(parallel);
+    else if (auto fresh = dyn_cast<NewOp>(op))
+      return markNew(fresh, here);
     else if (isa<TemporaryVariableOp>(op)
                  ? holdsStrings(getStoredType(op->getResult(0).getType()))
                  : llvm::none_of(op->getOperandTypes(),
@@ -186,6 +202,7 @@ private:
   ModuleOp module;
   SymbolTable symbols;
   Device defaultDevice;
+  bool hasRefused = false;
   int64_t numGpus =
       defaultDevice.isGpu() ? int64_t(defaultDevice.ordinal) + 1 : 0;
   std::deque<std::pair<func::FuncOp, CodeDevice>> functions;

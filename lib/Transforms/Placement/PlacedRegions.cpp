@@ -16,7 +16,7 @@ using namespace mlir::dfops;
 
 /// Other ops only pass tensors on, or follow their resource.
 static bool needsRegion(Operation *op) {
-  if (isa<ParallelOp, TemporaryVariableOp>(op))
+  if (isa<ParallelOp, NewOp, TemporaryVariableOp>(op))
     return true;
   return (isElementOp(op) || OpTrait::hasElementwiseMappableTraits(op)) &&
          op->getNumResults() > 0;

@@ -37,7 +37,10 @@ struct Event {
   }
   /// Whether its subject is the tasks that it waits for.
   bool joins() const { return !isa<ResourceOpInterface>(op); }
-  /// Whether it waits with no timeout, if it waits at all.
+  bool sharesLock() const {
+    return !joins() && cast<ResourceOpInterface>(op).sharesLock();
+  }
+  /// Whether it waits with no timeout and no other case, if it waits at all.
   bool mayWaitForEver() const;
   /// Adds a note for each call that leads here, innermost first.
   void noteCalls(InFlightDiagnostic &diagnostic) const;

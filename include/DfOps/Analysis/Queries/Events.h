@@ -27,6 +27,9 @@ public:
   /// Whether some op acts on an unknown handle that may be this resource.
   bool mayBeUsedUnseen(const Resource &resource) const;
 
+  /// A lock that may wait for the mutex and so hold this reader back, or null.
+  const Event *findWriter(const Event &reader) const;
+
   /// Drops the events that run alone, and groups the rest so that none runs at
   /// once with one of another group.
   SmallVector<Events> groupByPhase(ArrayRef<const Event *> selection) const;
@@ -40,7 +43,8 @@ public:
 private:
   AbstractRun run;
   std::vector<Events> byResource;
-  DenseSet<TypeID> unknownKinds;
+  Events exclusiveLocks;
+  DenseSet<std::pair<TypeID, unsigned>> unknownKinds;
 };
 
 } // namespace mlir::dfops

@@ -10,10 +10,15 @@ namespace mlir::dfops {
 enum class Certainty : uint8_t { No, Maybe, Yes };
 
 struct HeldLock {
+  /// Tells apart all but where they were taken.
+  unsigned getKey() const { return 4 * mutex->id + 2 * isShared + isCertain; }
+
   const Term *mutex;
   Location takenAt;
   /// False if only some of the paths that lead here hold it.
   bool isCertain = true;
+  /// Whether other readers may hold it too.
+  bool isShared = false;
 };
 
 /// The locks that one task holds at one point, oldest first.

@@ -66,6 +66,8 @@ struct Term {
   /// stands for anything else.
   SmallVector<const Term *, 2> getAlternatives() const;
   bool mayBeUnknown() const;
+  /// How much it holds before a supplier waits; -1 for no known bound.
+  int64_t getCapacity() const;
   /// For diagnostics: `mutex "account"[3]`.
   std::string describe() const;
 

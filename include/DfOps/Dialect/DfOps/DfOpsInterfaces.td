@@ -44,6 +44,8 @@ def DfOps_ActsOnResource : OpInterface<"ResourceOpInterface"> {
         how many there are.
       }], "::std::optional<::std::pair<unsigned, unsigned>>",
       "getSuppliedComponent", (ins), "", "return ::std::nullopt;">,
+    InterfaceMethod<"For an acquire: whether other readers may hold it too.",
+      "bool", "sharesLock", (ins), "", "return false;">,
     InterfaceMethod<"For an acquire: the region that must yield true, or null.",
       "::mlir::Region *", "getAwaitedCondition", (ins), "", "return nullptr;">
   ];
@@ -56,7 +58,7 @@ class DfOps_Access<string way> : ParamNativeOpTrait<"Does",
   let cppNamespace = "::mlir::dfops";
 }
 foreach way = ["Reads", "Writes", "NeedsValue", "Supplies", "Takes", "InSteps",
-               "Closes", "Measures", "Acquires", "Releases"] in
+               "Closes", "Measures", "Acquires", "Releases", "Destroys", "SeesClose"] in
   def DfOps_ # way : DfOps_Access<way>;
 
 class DfOps_ResourceOp<string mnemonic, list<Trait> traits = []>
@@ -73,8 +75,10 @@ defvar DfOps_LostUpdatesMethod = InterfaceMethod<
 
 def DfOps_InstanceOpInterface : OpInterface<"InstanceOpInterface"> {
   let cppNamespace = "::mlir::dfops";
-  let description = "An op whose one result is a fresh thing at each execution.";
+  let description = "An op whose result is a fresh thing at each execution.";
   let methods = [
+    InterfaceMethod<"How much it holds before a supplier waits; -1 for no bound.",
+      "int64_t", "getCapacity", (ins), "", "return -1;">,
     InterfaceMethod<"For diagnostics: `a promise`.", "::std::string", "describe">,
     DfOps_LostUpdatesMethod
   ];

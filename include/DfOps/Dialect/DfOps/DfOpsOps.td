@@ -4,6 +4,7 @@
 #define DFOPS_DIALECT_DFOPS_DFOPSOPS_TD
 
 include "DfOps/Dialect/DfOps/BarrierOps.td"
+include "DfOps/Dialect/DfOps/ChannelOps.td"
 include "DfOps/Dialect/DfOps/MutexOps.td"
 include "DfOps/Dialect/DfOps/QueueOps.td"
 include "DfOps/Dialect/DfOps/RegionOps.td"

@@ -35,7 +35,11 @@ enum class Access : uint16_t {
   /// It takes a lock, which it returns, or else holds while its region runs.
   Acquires = 1 << 8,
   Releases = 1 << 9,
-  LLVM_MARK_AS_BITMASK_ENUM(Releases)
+  /// It takes the value of a variable away.
+  Destroys = 1 << 10,
+  /// It tells whether the resource is closed.
+  SeesClose = 1 << 11,
+  LLVM_MARK_AS_BITMASK_ENUM(SeesClose)
 };
 
 template <Access way>

@@ -15,6 +15,8 @@ bool isValueType(Type type);
 /// What variables, queues, barriers and promises carry without looking into it:
 /// a pointer, a memref, a vector, a wide integer, a downstream type and so on.
 bool isCarriedType(Type type);
+/// A handle or a promise, which variables and queues hold by reference.
+bool isReferenceType(Type type);
 /// A `!dfops.lock`, or a downstream type that acts as one.
 bool isLockType(Type type);
 /// Such as a lock, temporary or task.

@@ -89,9 +89,10 @@ def DfOps_QueueType : DfOps_Type<"Queue", "queue", [DfOps_HandleTypeInterface]> 
   let summary = "queue handle";
   let description = [{
     `!dfops.queue<[i64, tensor<?xf32>]>` gives the components of one element.
+    There may be none, and they may be handles and promises.
   }];
-  let parameters = (ins ArrayRefParameter<"::mlir::Type">:$componentTypes);
-  let assemblyFormat = "`<` `[` $componentTypes `]` `>`";
+  let parameters = (ins OptionalArrayRefParameter<"::mlir::Type">:$componentTypes);
+  let assemblyFormat = "`<` `[` (`]`) : ($componentTypes^ `]`)? `>`";
   let genVerifyDecl = 1;
 }
 
@@ -103,6 +104,14 @@ def DfOps_TaskType : DfOps_ResultsType<"Task", "task", [DfOps_LinearTypeInterfac
   }];
   let extraClassDeclaration = [{
     LinearWords getWords() const { return {"spawned", "joined", "dfops.join"}; }
+  }];
+}
+
+def DfOps_GroupType : DfOps_Type<"Group", "group"> {
+  let summary = "group of tasks";
+  let description = [{
+    What `dfops.task_group` gives its region. It may be passed to calls and
+    tasks, but nothing can store it, so it never outlives the region.
   }];
 }
 

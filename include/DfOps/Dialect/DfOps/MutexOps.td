@@ -28,8 +28,9 @@ def DfOps_MutexLockOp : DfOps_ResourceOp<"mutex_lock", [DfOps_Acquires,
   let description = [{
     Not re-entrant. On every path the lock must be consumed exactly once. With
     `when`, it waits until the region, evaluated under the mutex, yields true;
-    the region runs again each time another holder releases the mutex. Models
-    `MutexLock`.
+    the region runs again each time another holder releases the mutex. With
+    `shared`, any number of tasks hold it at once, and only read what it guards;
+    one that waits to write holds back new readers. Models `MutexLock`.
 
     ```mlir
     %m = dfops.mutex "m"
@@ -41,12 +42,15 @@ def DfOps_MutexLockOp : DfOps_ResourceOp<"mutex_lock", [DfOps_Acquires,
     dfops.consume_mutex_lock %lock
     ```
   }];
-  let arguments = !con((ins DfOps_MutexType:$mutex), DfOps_TimeoutArguments);
+  let arguments = !con((ins DfOps_MutexType:$mutex), DfOps_TimeoutArguments,
+                       (ins UnitAttr:$shared));
+  let useCustomPropertiesEncoding = 1;
   let results = (outs DfOps_LockType:$lock);
   let regions = (region AnyRegion:$condition);
   let hasCustomAssemblyFormat = 1;
   let hasRegionVerifier = 1;
   let extraClassDeclaration = [{
+    bool sharesLock() { return getShared(); }
     ::mlir::Region *getAwaitedCondition() {
       return getCondition().empty() ? nullptr : &getCondition();
     }
@@ -74,7 +78,7 @@ def DfOps_CriticalSectionOp : DfOps_ResourceOp<"critical_section", [DfOps_Acquir
     RecursiveMemoryEffects, DeclareOpInterfaceMethods<RegionBranchOpInterface>]> {
   let summary = "Run a region under a mutex";
   let description = [{
-    Short for lock, body, consume. Models `tf.CriticalSection`.
+    Short for lock, body, consume. It takes `shared` too. Models `tf.CriticalSection`.
 
     ```mlir
     %m = dfops.mutex "m"
@@ -85,11 +89,14 @@ def DfOps_CriticalSectionOp : DfOps_ResourceOp<"critical_section", [DfOps_Acquir
     }
     ```
   }];
-  let arguments = !con((ins DfOps_MutexType:$mutex), DfOps_TimeoutArguments);
+  let arguments = !con((ins DfOps_MutexType:$mutex), DfOps_TimeoutArguments,
+                       (ins UnitAttr:$shared));
+  let useCustomPropertiesEncoding = 1;
   let results = (outs Variadic<AnyType>:$results);
   let regions = (region MinSizedRegion<1>:$body);
   let assemblyFormat = "$mutex (`timeout` $timeout^)? " #
       "`` custom<ArrowTypes>(type($results)) custom<Body>($body) attr-dict";
+  let extraClassDeclaration = "bool sharesLock() { return getShared(); }";
 }
 
 #endif // DFOPS_DIALECT_DFOPS_MUTEXOPS_TD

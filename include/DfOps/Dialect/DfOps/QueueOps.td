@@ -10,7 +10,8 @@ def DfOps_QueueOp : DfOps_HandleOp<"queue"> {
   let summary = "Name a first-in, first-out queue";
   let description = [{
     `capacity` is the most elements that it holds; the default, -1, sets no
-    bound. Handles to one queue agree on it. Models `FIFOQueueV2`.
+    bound, and with 0 an enqueue waits for a dequeue to take its element.
+    Handles to one queue agree on it. Models `FIFOQueueV2`.
 
     ```mlir
     %q = dfops.queue "work" {capacity = 256} : !dfops.queue<[i64, tensor<?xf32>]>
@@ -38,7 +39,7 @@ def DfOps_EnqueueOp : DfOps_ResourceOp<"enqueue", [DfOps_Supplies,
   }];
   let arguments = !con((ins DfOps_QueueType:$queue, Variadic<AnyType>:$values),
                        DfOps_TimeoutArguments);
-  let assemblyFormat = "$queue `,` $values (`timeout` $timeout^)? " #
+  let assemblyFormat = "$queue (`,` $values^)? (`timeout` $timeout^)? " #
       "attr-dict `:` qualified(type($queue))";
 }
 
@@ -157,7 +158,7 @@ def DfOps_QueueSizeOp
 }
 
 def DfOps_QueueIsClosedOp
-    : DfOps_QueueQueryOp<"queue_is_closed", I1, "QueueIsClosedV2"> {
+    : DfOps_QueueQueryOp<"queue_is_closed", I1, "QueueIsClosedV2", [DfOps_SeesClose]> {
   let summary = "Whether a queue is closed";
 }
 

@@ -15,7 +15,7 @@ class DfOps_RegionOp<string mnemonic, list<Trait> traits = []>
 def DfOps_YieldOp : DfOps_Op<"yield", [Pure, Terminator, DfOps_RunsInKernel,
     DeclareOpInterfaceMethods<RegionBranchTerminatorOpInterface, ["getSuccessorRegions"]>,
     ParentOneOf<["CriticalSectionOp", "MutexLockOp", "SpawnOp", "ParallelOp",
-                 "TryOp", "OnOp", "ColocateWithOp"]>]> {
+                 "TaskGroupOp", "SelectOp", "TryOp", "OnOp", "ColocateWithOp"]>]> {
   let summary = "End a region of a DfOps op";
   let description = [{
     It is implicit where there are no values.

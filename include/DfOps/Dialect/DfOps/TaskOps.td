@@ -21,19 +21,49 @@ def DfOps_SpawnOp : DfOps_Op<"spawn", [DfOps_Stateful, DfOps_IsStep,
     RecursiveMemoryEffects]> {
   let summary = "Start a task";
   let description = !strconcat([{
-    The body runs on a thread of its own. A lock or task that it uses moves
+    The body runs beside its spawner. A lock or task that it uses moves
     into it, as does a temporary that it destroys. An error that leaves it
     cancels the innermost `dfops.try` around the spawn, or else the whole
     spawning task, and becomes the error of that. On every path the task must
-    be joined exactly once.
+    be joined exactly once. With `in %group` it is a member of that
+    `dfops.task_group` instead, and has no result.
   }], DfOps_SpawnExample);
-  let results = (outs DfOps_TaskType:$task);
+  let arguments = (ins Optional<DfOps_GroupType>:$group);
+  let results = (outs Optional<DfOps_TaskType>:$task);
+  let builders = [OpBuilder<(ins "::mlir::Type":$task), [{
+    build($_builder, $_state, task, /*group=*/::mlir::Value());
+  }]>];
   let regions = (region MinSizedRegion<1>:$body);
-  let assemblyFormat = "`` custom<TaskResults>(type($task)) custom<Body>($body) attr-dict";
+  let hasCustomAssemblyFormat = 1;
   let hasRegionVerifier = 1;
   let extraClassDeclaration = [{
     std::string describe() { return "a task"; }
+    ::llvm::ArrayRef<::mlir::Type> getYieldedTypes() {
+      return getTask() ? getTask().getType().getResultTypes()
+                       : ::llvm::ArrayRef<::mlir::Type>();
+    }
   }];
+}
+
+def DfOps_TaskGroupOp : DfOps_Op<"task_group", [DfOps_Stateful, DfOps_IsStep,
+    DfOps_YieldsAtEnd, RecursiveMemoryEffects,
+    DeclareOpInterfaceMethods<RegionBranchOpInterface>]> {
+  let summary = "Run a region, and wait for the tasks that are spawned in its group";
+  let description = [{
+    Members may be started by the region, by what it calls and by other members.
+    An error in one, or in the region, cancels all, and is the error of this op.
+
+    ```mlir
+    dfops.task_group %group {
+      dfops.spawn in %group {
+        dfops.print "a member"
+      }
+    }
+    ```
+  }];
+  let regions = (region MinSizedRegion<1>:$body);
+  let hasCustomAssemblyFormat = 1;
+  let hasRegionVerifier = 1;
 }
 
 def DfOps_JoinOp : DfOps_Op<"join", [DfOps_Stateful, DfOps_IsStep,

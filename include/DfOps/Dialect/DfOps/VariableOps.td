@@ -156,7 +156,7 @@ def DfOps_IsInitializedOp : DfOps_StorageOp<"is_initialized", [DfOps_Reads]> {
   let results = (outs I1:$result);
 }
 
-def DfOps_DestroyOp : DfOps_StorageOp<"destroy", [DfOps_Writes]> {
+def DfOps_DestroyOp : DfOps_StorageOp<"destroy", [DfOps_Writes, DfOps_Destroys]> {
   let summary = "Drop a variable's value";
   let description = [{
     The variable is as if never assigned. If it already is, the op fails with

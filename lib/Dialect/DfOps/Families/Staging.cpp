@@ -15,7 +15,9 @@ LogicalResult StagingType::verify(function_ref<InFlightDiagnostic()> emitError,
   for (Type type : componentTypes)
     if (failed(TempType::verify(emitError, type)))
       return failure();
-  return QueueType::verify(emitError, componentTypes);
+  if (componentTypes.empty())
+    return emitError() << "expected at least one component";
+  return success();
 }
 
 /// Appends the types of the components that the op is about.

@@ -1,5 +1,6 @@
 //===- Barrier.cpp - The keyed barrier ------------------------------------===//
 
+#include "../../Tasks/Selection.h"
 #include "../../Tasks/WaitList.h"
 #include "../../Tensor/Strings.h"
 #include "../Packing.h"
@@ -147,7 +148,11 @@ public:
       return call.fail(DFOPS_OUT_OF_RANGE, title, " is closed with ",
                        numReady(), " ready and ", incomplete.size(),
                        " incomplete keys; ", request.count, " were wanted");
-    take(std::min(request.count, numReady()), request, results);
+    if (!Case::of(call.task).choose([&] {
+          take(std::min(request.count, numReady()), request, results);
+          return true;
+        }))
+      return DFOPS_UNWINDING;
     wakeTakers();
     return DFOPS_OK;
   }

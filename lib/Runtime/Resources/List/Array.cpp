@@ -37,6 +37,8 @@ struct DfOpsArray : Counted<DfOpsArray> {
   const int64_t dtype;
   int64_t size, flags;
   PartialShape shape;
+  /// How many items a split wrote. The concat of its gradient stops there.
+  std::optional<int64_t> numSplit;
   bool isGradient = false, isClosed = false;
   /// Only those that an op has touched, so that a size allocates nothing.
   Slots slots;
@@ -130,6 +132,7 @@ Ref<DfOpsArray> DfOpsArray::makeGradient(Shape outer) const {
                                           (flags & DFOPS_ARRAY_SAME_SHAPES) |
                                               DFOPS_ARRAY_READS_ONCE));
   gradient->isGradient = true;
+  gradient->numSplit = numSplit;
   for (const auto &[index, slot] : slots)
     gradient->slots[index].shape = prepend(slot.shape);
   return gradient;
@@ -240,7 +243,8 @@ DfOpsStatus dfopsArrayConcat(DfOpsTask *task, const DfOpsSite *site,
     PartialShape each = shape ? PartialShape::read(shape) : array->shape,
                  row = each.dropFirst();
     TensorRef joined, given;
-    array->read(countUpTo(array->size), [&](std::span<TensorRef> items) {
+    int64_t count = array->isGradient ? array->numSplit.value_or(array->size) : array->size;
+    array->read(countUpTo(count), [&](std::span<TensorRef> items) {
       std::vector<int64_t> lengths;
       for (TensorRef &item : items) {
         each.check(shapeOf(*item));
@@ -269,6 +273,8 @@ DfOpsStatus dfopsArraySplit(DfOpsTask *task, const DfOpsSite *site,
       raiseInvalid("there are ", count, " lengths for an array of ",
                    array->size);
     array->write(countUpTo(parts.size()), parts);
+    if (!array->isGradient)
+      array->numSplit = parts.size();
   });
 }
 

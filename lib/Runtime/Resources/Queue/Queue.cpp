@@ -5,7 +5,8 @@
 // claimed counts neither towards the size nor against the capacity, which lets
 // a batch be larger than the queue.
 //
-// Producers, and likewise consumers, are served in order of arrival.
+// Producers, and likewise consumers, are served in order of arrival. With a
+// capacity of 0 there is room only while a producer meets a consumer.
 //
 //===----------------------------------------------------------------------===//
 
@@ -42,7 +43,7 @@ public:
       : AnyQueue(spec, std::move(title)), spec(spec),
         columns(layOutColumns({spec.types, size_t(spec.numTypes)}, 0)),
         capacity(spec.capacity < 0 ? INT64_MAX : spec.capacity),
-        elements(spec, columns.back().getEnd()) {}
+        elements(spec, getRowBytes()) {}
   ~Queue() override { clearFront(elements.size()); }
 
   std::optional<Residue> getResidue() override {
@@ -178,7 +179,7 @@ public:
 
 private:
   struct Demand {
-    /// The elements that a dequeue wants.
+    /// The elements that it adds or wants.
     int64_t count = 0;
     bool overtakes = false;
   };
@@ -187,6 +188,9 @@ private:
     int64_t deadline;
   };
 
+  size_t getRowBytes() const {
+    return columns.empty() ? 0 : columns.back().getEnd();
+  }
   int64_t getOrder() const { return isFifo ? 0 : spec.settings[0]; }
 
   /// Gives a new queue what was saved.
@@ -199,7 +203,7 @@ private:
     saved.reserve(columns.size());
     for (size_t c = 0; c < columns.size(); ++c)
       saved.emplace_back(columns[c], state, nameComponent(c), count);
-    if (count > kMostEmptyElements && columns.back().getEnd() == 0)
+    if (count > kMostEmptyElements && getRowBytes() == 0)
       raise(DFOPS_RESOURCE_EXHAUSTED, "it has ", count,
             " empty elements; the limit is ", kMostEmptyElements);
     for (int64_t i = 0; i < count; ++i) {
@@ -220,7 +224,7 @@ private:
   }
 
   bool hasRoom() const {
-    return visibleSize() < capacity ||
+    return visibleSize() < capacity || elements.size() < roomOfMeeting ||
            (!consumers.empty() &&
             elements.size() < elements.countNeeded(consumers.front()->count));
   }
@@ -237,8 +241,52 @@ private:
 
   [[gnu::noinline]] void serveAll() {
     advance(consumers);
-    while (advance(producers) && advance(consumers)) {
+    do {
+      while (advance(producers) && advance(consumers)) {
+      }
+    } while (capacity == 0 && isFifo && meet());
+  }
+
+  /// The first in line that is not of that task, as a case of one `select` is.
+  static Line::Entry *findPartner(Line &line, const Task &task) {
+    Line::Entry *entry = line.front();
+    while (entry && &entry->task == &task)
+      entry = entry->getNext();
+    return entry;
+  }
+
+  /// Hands elements from a producer to a consumer, unless either has given up.
+  /// Returns whether anything has changed.
+  bool meet() {
+    if (producers.empty() || consumers.empty())
+      return false;
+    Line::Entry *producer = producers.front(),
+                *consumer = findPartner(consumers, producer->task);
+    if (!consumer) {
+      consumer = consumers.front();
+      producer = findPartner(producers, consumer->task);
     }
+    // One with no count waits to close.
+    if (!producer || producer->count == 0)
+      return false;
+    bool producerLeaves = false, consumerLeaves = false;
+    {
+      auto [first, second] = std::minmax(producer->choice, consumer->choice);
+      std::lock_guard outer(first), inner(second);
+      producerLeaves = !isWanted(*producer);
+      consumerLeaves = !isWanted(*consumer);
+      if (!producerLeaves && !consumerLeaves) {
+        roomOfMeeting = consumer->count;
+        producerLeaves = attempt(*producer);
+        roomOfMeeting = 0;
+        consumerLeaves = attempt(*consumer);
+      }
+    }
+    if (producerLeaves)
+      producer->leaveAndWake();
+    if (consumerLeaves)
+      consumer->leaveAndWake();
+    return producerLeaves || consumerLeaves;
   }
 
   /// Runs `attempt` under the lock, here or in other tasks, until it succeeds.
@@ -256,7 +304,8 @@ private:
       Queue &queue;
       Call call;
     } serveOnExit{*this, call};
-    if ((line.empty() || demand.overtakes) && attempt())
+    if ((line.empty() || demand.overtakes) &&
+        Case::of(call.task).choose(attempt))
       return DFOPS_OK;
     return wait(call, line, Operation::of(attempt, demand.count), patience,
                 guard);
@@ -286,7 +335,9 @@ private:
       return closed || added == count;
     };
     if (DfOpsStatus status = perform(
-            call, producers, {}, {"for room in ", deadline}, guard, attempt))
+            call, producers, {count},
+            {capacity == 0 ? "to hand over to " : "for room in ", deadline},
+            guard, attempt))
       return status;
     return added == count ? DFOPS_OK
                           : call.fail(DFOPS_CANCELLED, title, " is closed");
@@ -351,6 +402,7 @@ private:
   const int64_t capacity;
   alignas(64) SpinLock lock;
   bool closed = false;
+  int64_t roomOfMeeting = 0;
   Elements elements;
   Line producers, consumers;
 };

@@ -1,0 +1,71 @@
+//===- Stacks.h - The memory that tasks run on ----------------------------===//
+
+#ifndef DFOPS_LIB_RUNTIME_TASKS_STACKS_H
+#define DFOPS_LIB_RUNTIME_TASKS_STACKS_H
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace dfops::runtime {
+
+/// Address space, of which only the pages that a task reaches take memory.
+struct Stack {
+  enum Size : uint8_t { Small, Large, OfHost };
+  static constexpr size_t kNumSizes = 3;
+
+  static constexpr size_t getBytes(Size size) {
+    return std::array<size_t, kNumSizes>{128, 1024, 8192}[size] << 10;
+  }
+  /// Leaves room for the last frames of generated code, and for the runtime.
+  uintptr_t getLimit() const {
+    return reinterpret_cast<uintptr_t>(lowest) +
+           (size == Small ? 32 << 10 : kReserve);
+  }
+  static constexpr size_t kReserve = 256 << 10;
+
+  char *lowest = nullptr;
+  Size size = Large;
+};
+
+/// A few free stacks, in front of those that the process shares.
+class StackCache {
+public:
+  StackCache() = default;
+  StackCache(const StackCache &) = delete;
+  ~StackCache() { flush(); }
+
+  /// Its `lowest` is null if there is none to be had.
+  Stack take(Stack::Size size) {
+    Shelf &shelf = shelves[size];
+    if (shelf.count == 0 && !refill(size))
+      return {};
+    return {shelf.stacks[--shelf.count], size};
+  }
+  void give(Stack stack) {
+    Shelf &shelf = shelves[stack.size];
+    if (shelf.count == shelf.stacks.size())
+      spill(stack.size, shelf.count / 2);
+    shelf.stacks[shelf.count++] = stack.lowest;
+  }
+  void flush();
+
+private:
+  struct Shelf {
+    size_t count = 0;
+    std::array<char *, 64> stacks;
+  };
+
+  bool refill(Stack::Size size);
+  void spill(Stack::Size size, size_t count);
+
+  std::array<Shelf, Stack::kNumSizes> shelves;
+};
+
+/// Gives the free stacks back to the system, but for a few. With `onlyUnused`,
+/// it keeps those that were needed since the last call.
+void trimStacks(bool onlyUnused) noexcept;
+
+} // namespace dfops::runtime
+
+#endif // DFOPS_LIB_RUNTIME_TASKS_STACKS_H
