@@ -37,7 +37,7 @@ void Fiber::prepare(Stack stack) {
 #elif __has_feature(thread_sanitizer)
   thread = __tsan_create_fiber(0);
 #endif
-  context = make_fcontext(stack.lowest + size, size, [](transfer_t transfer) {
+  context = make_fcontext(stack.getTop(), size, [](transfer_t transfer) {
     Handover &handover = arrive(transfer.fctx, transfer.data, nullptr);
     handover.main(handover);
   });

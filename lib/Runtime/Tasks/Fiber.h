@@ -21,6 +21,11 @@ public:
   /// `leaveFor`.
   void prepare(Stack stack);
   bool isPrepared() const { return context; }
+  /// Of the frames that it will return through.
+  void prefetch() const {
+    for (size_t offset = 0; context && offset < 768; offset += 64)
+      __builtin_prefetch(static_cast<char *>(context) + offset);
+  }
 
   /// Stops here, and goes on in `next`. Returns, perhaps on another thread,
   /// with the handover of the switch back.

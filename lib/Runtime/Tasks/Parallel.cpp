@@ -36,8 +36,8 @@ struct Loop {
   const std::span<const DfOpsValue> captures;
   Scope group = {};
   std::atomic<int64_t> numWorkers = 0, mostWorkers = 0;
-  /// Whether a worker has yet to begin.
-  std::atomic<bool> hasSpare = false;
+  /// The workers that have yet to start their successors.
+  std::atomic<int> numSpares = 0;
   alignas(64) std::atomic<uint64_t> next = 0;
 };
 
@@ -62,8 +62,8 @@ private:
       if (index >= loop.count)
         return DFOPS_OK;
       if (isFirst && loop.hasUnclaimed())
-        addSuccessor();
-      if (index + 1 == loop.count && !loop.hasSpare)
+        addSuccessors();
+      if (index + 1 == loop.count && loop.numSpares == 0)
         Scheduler::wake(loop.call.task);
       uint32_t before = numSuspensions;
       getArguments()->bits = int64_t(index);
@@ -73,34 +73,38 @@ private:
         continue;
       // Bodies wait and yet end, so more of them would only wait longer.
       loop.mostWorkers = kFirstWorkers;
-      if (loop.hasSpare && loop.numWorkers <= kFirstWorkers) {
+      if (loop.numSpares > 0 && loop.numWorkers <= kFirstWorkers) {
         --loop.numWorkers;
         return DFOPS_OK;
       }
     }
   }
 
-  void addSuccessor() {
-    if (loop.numWorkers < loop.mostWorkers && loop.addWorker())
-      return;
-    loop.hasSpare = false;
-    Scheduler::wake(loop.call.task);
+  /// When many wait, each core gets a line of successors to start.
+  void addSuccessors() {
+    int wanted = loop.numWorkers > kFirstWorkersInTurns && !scheduler.takesTurns() ? countCores() : 1;
+    if (loop.numWorkers < loop.mostWorkers && loop.addWorker() && loop.numSpares <= wanted)
+      loop.addWorker();
+    if (--loop.numSpares == 0)
+      Scheduler::wake(loop.call.task);
   }
 
   Loop &loop;
 };
 
-bool Loop::addWorker() try {
-  std::unique_ptr<Worker> worker(new (ChildTask::NumValues{captures.size() + 1})
-                                     Worker(*this));
+bool Loop::addWorker() {
   ++numWorkers;
-  hasSpare = true;
-  if (call.task.scheduler.start(*worker, group, traits))
-    return worker.release();
+  ++numSpares;
+  try {
+    std::unique_ptr<Worker> worker(new (ChildTask::NumValues{captures.size() + 1}) Worker(*this));
+    if (call.task.scheduler.start(*worker, group, traits))
+      return worker.release();
+  } catch (const std::bad_alloc &) {
+    // As if there were no stack.
+  }
   --numWorkers;
-  return hasSpare = false;
-} catch (const std::bad_alloc &) {
-  return hasSpare = false;
+  --numSpares;
+  return false;
 }
 
 DfOpsStatus Loop::supervise() {
@@ -110,7 +114,7 @@ DfOpsStatus Loop::supervise() {
   if (!addWorker())
     return ChildTask::failToStart(call);
   for (int numStalls = 0; hasUnclaimed();) {
-    if (hasSpare) {
+    if (numSpares > 0) {
       scheduler.awaitMembers(call, "its parallel tasks");
       if (call.task.isCancelled())
         break;

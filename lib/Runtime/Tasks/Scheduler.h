@@ -38,11 +38,13 @@ struct Wait {
   bool cancellable = true;
   /// Whether readers may hold the lock along with it.
   bool shares = false;
+
+  // The scheduler fills in the rest.
   /// Its place among the cases of a `select`.
-  int caseNumber = 0;
-  const DfOpsSite *site = nullptr;
+  mutable int caseNumber = 0;
+  mutable const DfOpsSite *site = nullptr;
   /// For a `select`, its first case; for a case, the next.
-  const Wait *alternative = nullptr;
+  mutable const Wait *alternative = nullptr;
 };
 
 /// A call of the host. It runs on the host's thread, and on its stack.
@@ -122,7 +124,7 @@ public:
 
   /// Parks until `wake`, the deadline, a cancellation or an abort. `DFOPS_OK`
   /// means "look again": it may come without a cause, and on another thread.
-  DfOpsStatus wait(Call call, Wait wait) noexcept;
+  DfOpsStatus wait(Call call, const Wait &wait) noexcept;
 
   /// As above, with the resource's lock released meanwhile.
   DfOpsStatus wait(Call call, const Wait &what,

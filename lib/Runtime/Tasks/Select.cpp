@@ -37,7 +37,7 @@ public:
     return outcome;
   }
 
-  DfOpsStatus waitInCase(Wait &wait) noexcept override {
+  DfOpsStatus waitInCase(const Wait &wait) noexcept override {
     int position = current;
     if (call.task.isCancelled())
       end(DFOPS_UNWINDING);

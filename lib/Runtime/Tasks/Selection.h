@@ -11,7 +11,7 @@ namespace dfops::runtime {
 class Selection {
 public:
   /// Takes the place of the wait of the case that was entered last.
-  virtual DfOpsStatus waitInCase(Wait &wait) noexcept = 0;
+  virtual DfOpsStatus waitInCase(const Wait &wait) noexcept = 0;
 
 protected:
   friend class Case;

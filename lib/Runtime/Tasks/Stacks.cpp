@@ -19,8 +19,7 @@
 using namespace dfops::runtime;
 
 static constexpr size_t kMostStacks = size_t(1) << 21;
-static constexpr size_t kSlabBytes = 8 << 20, kKeptBytes = 64 << 20;
-static constexpr size_t kPageBytes = 4096;
+static constexpr size_t kSlabBytes = 9 << 20, kKeptBytes = 64 << 20;
 /// `MADV_GUARD_INSTALL`, which Linux has since 6.13.
 static constexpr int kInstallGuard = 102;
 
@@ -62,19 +61,19 @@ bool mapSlab(Stack::Size size) noexcept {
     return false;
   }
   void *slab =
-      mmap(nullptr, kSlabBytes, PROT_READ | PROT_WRITE,
+      mmap(nullptr, count * bytes, PROT_READ | PROT_WRITE,
            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (slab == MAP_FAILED)
     return false;
   // One huge page would be the memory of hundreds of tasks.
-  madvise(slab, kSlabBytes, MADV_NOHUGEPAGE);
+  madvise(slab, count * bytes, MADV_NOHUGEPAGE);
   for (size_t i = 0; i < count; ++i) {
     char *lowest =
         pool.free.emplace_back(static_cast<char *>(slab) + i * bytes);
     // Generated code checks its depth, but C code, which a small stack never
     // runs, does not.
     if (size != Stack::Small)
-      madvise(lowest, kPageBytes, kInstallGuard);
+      madvise(lowest, Stack::kPageBytes, kInstallGuard);
   }
   pool.numMapped += count;
   return true;

@@ -14,8 +14,15 @@ struct Stack {
   enum Size : uint8_t { Small, Large, OfHost };
   static constexpr size_t kNumSizes = 3;
 
+  static constexpr size_t kPageBytes = 4096;
+
+  // The tops are all that most tasks use. An odd number of pages spreads them
+  // over the TLB, and an offset in the page over the caches.
   static constexpr size_t getBytes(Size size) {
-    return std::array<size_t, kNumSizes>{128, 1024, 8192}[size] << 10;
+    return std::array<size_t, kNumSizes>{33, 257, 2049}[size] * kPageBytes;
+  }
+  char *getTop() const {
+    return lowest + getBytes(size) - reinterpret_cast<uintptr_t>(lowest) / kPageBytes % 8 * 320;
   }
   /// Leaves room for the last frames of generated code, and for the runtime.
   uintptr_t getLimit() const {

@@ -30,6 +30,7 @@ void Scheduler::attach(Carrier &carrier) {
 void Scheduler::makeReady(ShardGuard &guard, Task &task, bool isLast) {
   Carrier *home = task.home;
   if (!home) {
+    task.fiber.prefetch();
     isLast ? guard.shard.pushBack(task)
            : void(isLast = guard.shard.pushNewest(task));
     return requestSearcher(guard, /*isUrgent=*/isLast);

@@ -7,7 +7,7 @@
 
 using namespace dfops::runtime;
 
-DfOpsStatus Scheduler::wait(Call call, Wait wait) noexcept {
+DfOpsStatus Scheduler::wait(Call call, const Wait &wait) noexcept {
   wait.site = call.site;
   if (call.task.selection)
     return call.task.selection->waitInCase(wait);

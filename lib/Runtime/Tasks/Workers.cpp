@@ -13,8 +13,7 @@ static constexpr auto kPatience = 3us;
 static constexpr auto kSearchTime = 40us, kNapTime = 100us;
 
 bool Scheduler::maySpin() const {
-  Carrier *carrier = Carrier::get();
-  return !pacer && numCores > 1 && !(carrier && carrier->shard->hasWork());
+  return !pacer && numCores > 1;
 }
 
 bool Scheduler::hasFreeCore() const {

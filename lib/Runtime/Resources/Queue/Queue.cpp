@@ -307,14 +307,7 @@ private:
     if ((line.empty() || demand.overtakes) &&
         Case::of(call.task).choose(attempt))
       return DFOPS_OK;
-    return wait(call, line, Operation::of(attempt, demand.count), patience,
-                guard);
-  }
-
-  [[gnu::noinline]] DfOpsStatus wait(Call call, Line &line, Operation operation,
-                                     Patience patience,
-                                     std::unique_lock<SpinLock> &guard) {
-    return waitInLine(call, line, operation,
+    return waitInLine(call, line, Operation::of(attempt, demand.count),
                       {patience.action, title, patience.deadline}, guard,
                       [&] { serveAll(); });
   }
