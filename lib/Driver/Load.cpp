@@ -25,8 +25,15 @@ static llvm::Error refuseSize(StringRef name) {
   return createStringError(name + " exceeds the limit of 2 GiB for a program");
 }
 
-/// Where the brackets, or a run of signs, of MLIR's text go too deep.
-static size_t findExcessNesting(StringRef text) {
+/// Whether the `<` between the two opens an `array<index>`.
+static bool opensIndexArray(StringRef before, StringRef after) {
+  before = before.rtrim();
+  return after.ltrim().starts_with("index") && before.consume_back("array") &&
+         !before.ends_with(".") && !before.ends_with("_");
+}
+
+/// Where MLIR's parser would crash on a text, and why.
+static std::optional<std::pair<size_t, std::string>> findParserTrap(StringRef text) {
   int depth = 0, signs = 0;
   for (size_t i = 0; i < text.size(); ++i) {
     StringRef rest = text.substr(i);
@@ -40,14 +47,16 @@ static size_t findExcessNesting(StringRef text) {
     else if (c == '"')
       for (++i; i < text.size() && text[i] != '"'; ++i)
         i += text[i] == '\\';
+    else if (c == '<' && opensIndexArray(text.take_front(i), rest.drop_front()))
+      return {{i, "an array attribute cannot hold 'index'; use 'i64'"}};
     else if (c == '(' || c == '[' || c == '{' || c == '<')
       ++depth;
     else if (c == ')' || c == ']' || c == '}' || c == '>')
       depth = std::max(depth - 1, 0);
     if (depth + signs > kMaxNesting)
-      return i;
+      return {{i, "nesting exceeds the limit of " + std::to_string(kMaxNesting) + " levels"}};
   }
-  return StringRef::npos;
+  return std::nullopt;
 }
 
 /// Bytecode has no brackets to count.
@@ -72,10 +81,8 @@ llvm::Expected<Source> dfops::prepareSource(Source source) {
     return refuseSize(name);
   bool hasMark = text.consume_front("\xEF\xBB\xBF");
   if (!isGraphFile(name) && !isBytecode(*source))
-    if (size_t at = findExcessNesting(text); at != StringRef::npos)
-      return createStringError(
-          "line " + Twine(text.take_front(at).count('\n') + 1) + " of " + name +
-          ": nesting exceeds the limit of " + Twine(kMaxNesting) + " levels");
+    if (auto trap = findParserTrap(text))
+      return createStringError("line " + Twine(text.take_front(trap->first).count('\n') + 1) + " of " + name + ": " + trap->second);
   return hasMark ? llvm::MemoryBuffer::getMemBufferCopy(text, name)
                  : std::move(source);
 }

@@ -235,7 +235,9 @@ class Example:
     def choose_dtype(self, attr: Json) -> str:
         name = attr["name"]
         if "Table" in self.op and self.attr != name:
-            return KEY_DTYPES[0] if name in KEY_ATTRS else "DT_INT64"
+            # TensorFlow has no table from int32 to int64.
+            value = "DT_INT32" if self.value == "DT_INT32" else "DT_INT64"
+            return KEY_DTYPES[0] if name in KEY_ATTRS else value
         if self.op == "AsString" and self.attr != name:
             return "DT_FLOAT"
         if self.attr == name or {self.attr, name} in ({"Tin", "Tout"}, {"dtypes", "fake_dtypes"}):

@@ -74,8 +74,9 @@ func.func @f(%q: !dfops.queue<[!dfops.mutex]>, %n: index) {
 // -----
 
 func.func @f() {
+  // expected-error @below {{needs 0 inputs}}
   dfops.task_group %group {
-    // expected-error @below {{'dfops.task_group' needs ()}}
+    // expected-note @below {{region branch point}}
     dfops.yield %group : !dfops.group
   }
   return

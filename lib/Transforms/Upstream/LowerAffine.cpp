@@ -19,6 +19,7 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IntegerSet.h"
 #include "mlir/Transforms/DialectConversion.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::dfops {
@@ -131,7 +132,9 @@ private:
 
 struct LowerAffinePass : dfops::impl::LowerAffinePassBase<LowerAffinePass> {
   void runOnOperation() override {
-    bool found = false;
+    // A conversion passes over these blocks, and would leave their ops behind.
+    IRRewriter rewriter(&getContext());
+    bool found = succeeded(eraseUnreachableBlocks(rewriter, getOperation()->getRegions()));
     getOperation().walk([&](Operation *op) {
       if (!isa_and_nonnull<AffineDialect>(op->getDialect()))
         return;

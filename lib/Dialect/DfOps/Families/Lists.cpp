@@ -46,21 +46,27 @@ TensorType dfops::getShapeType(Type itemType) {
   return RankedTensorType::get({asTensorType(itemType).getRank()}, size);
 }
 
+static LogicalResult verifyItemType(function_ref<InFlightDiagnostic()> emitError, Type type) {
+  if (isReferenceType(type))
+    return emitError() << "cannot store " << type << "; only a variable or a queue holds handles";
+  return VarType::verify(emitError, type);
+}
+
 LogicalResult ListType::verify(function_ref<InFlightDiagnostic()> emitError,
                                Type itemType) {
   return isa<ListType, NoneType>(itemType)
              ? success()
-             : VarType::verify(emitError, itemType);
+             : verifyItemType(emitError, itemType);
 }
 
 LogicalResult ArrayType::verify(function_ref<InFlightDiagnostic()> emitError,
                                 Type itemType) {
-  return VarType::verify(emitError, itemType);
+  return verifyItemType(emitError, itemType);
 }
 
 LogicalResult StackType::verify(function_ref<InFlightDiagnostic()> emitError,
                                 Type itemType) {
-  return VarType::verify(emitError, itemType);
+  return verifyItemType(emitError, itemType);
 }
 
 static LogicalResult verifyElements(Operation *op, StringRef what, Type type) {
