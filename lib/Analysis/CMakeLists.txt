@@ -7,12 +7,17 @@ add_dfops_library(DfOpsAnalysis
   Interpreter/Flow.cpp
   Interpreter/Memory.cpp
   Interpreter/Ops.cpp
+  Interpreter/Readings.cpp
   Interpreter/Run.cpp
+  Interpreter/Signals.cpp
   Interpreter/State.cpp
   Queries/Events.cpp
+  Queries/HandOffs.cpp
   Queries/LockOrder.cpp
+  Queries/Races.cpp
   Symbolic/Concurrency.cpp
   Symbolic/Conditions.cpp
+  Symbolic/Indices.cpp
   Symbolic/Locks.cpp
   Symbolic/Memory.cpp
   Symbolic/Terms.cpp

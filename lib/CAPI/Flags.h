@@ -22,6 +22,10 @@ struct Flags {
     else if (flag.consume_front("--shared-libs="))
       for (StringRef path : llvm::split(flag, ','))
         compile.sharedLibraries.emplace_back(path);
+    else if (flag.consume_front("--concurrent="))
+      compile.concurrent.emplace_back(flag);
+    else if (flag == "--calls-in-turn")
+      compile.callsOverlap = false;
     else if (flag == "--werror")
       compile.warningsAreErrors = true;
     else if (flag == "--no-optimize")

@@ -32,6 +32,10 @@ LogicalResult dfops::checkProgram(ModuleOp module,
     manager.addPass(createConvertAsyncPass());
     manager.addPass(createConvertMLProgramPass());
     buildCheckPipeline(manager, options.lowering.defaultDevice);
+    if (options.callsOverlap)
+      manager.addPass(createIsolateCallsPass(
+          {{options.entryPoints.begin(), options.entryPoints.end()},
+           {options.concurrent.begin(), options.concurrent.end()}}));
   });
   return failure(failed(result) || sawWarning);
 }

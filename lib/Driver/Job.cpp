@@ -39,6 +39,10 @@ static DfOpsError *configure(DfOpsSession *session, RunOptions &options) {
     dfopsSessionObserve(session, forward, &options);
   if (options.dropsPrints)
     dfopsSessionRedirectPrint(session, [](void *, DfOpsString) {}, nullptr);
+  if (options.search)
+    return dfopsSessionSearch(session, options.search);
+  if (!options.order.empty())
+    return dfopsSessionReplay(session, options.order.c_str());
   return options.schedule ? dfopsSessionSchedule(session, *options.schedule)
                           : nullptr;
 }

@@ -33,7 +33,8 @@ static bool opensIndexArray(StringRef before, StringRef after) {
 }
 
 /// Where MLIR's parser would crash on a text, and why.
-static std::optional<std::pair<size_t, std::string>> findParserTrap(StringRef text) {
+static std::optional<std::pair<size_t, std::string>>
+findParserTrap(StringRef text) {
   int depth = 0, signs = 0;
   for (size_t i = 0; i < text.size(); ++i) {
     StringRef rest = text.substr(i);
@@ -54,7 +55,8 @@ static std::optional<std::pair<size_t, std::string>> findParserTrap(StringRef te
     else if (c == ')' || c == ']' || c == '}' || c == '>')
       depth = std::max(depth - 1, 0);
     if (depth + signs > kMaxNesting)
-      return {{i, "nesting exceeds the limit of " + std::to_string(kMaxNesting) + " levels"}};
+      return {{i, "nesting exceeds the limit of " +
+                      std::to_string(kMaxNesting) + " levels"}};
   }
   return std::nullopt;
 }
@@ -82,7 +84,9 @@ llvm::Expected<Source> dfops::prepareSource(Source source) {
   bool hasMark = text.consume_front("\xEF\xBB\xBF");
   if (!isGraphFile(name) && !isBytecode(*source))
     if (auto trap = findParserTrap(text))
-      return createStringError("line " + Twine(text.take_front(trap->first).count('\n') + 1) + " of " + name + ": " + trap->second);
+      return createStringError(
+          "line " + Twine(text.take_front(trap->first).count('\n') + 1) +
+          " of " + name + ": " + trap->second);
   return hasMark ? llvm::MemoryBuffer::getMemBufferCopy(text, name)
                  : std::move(source);
 }

@@ -82,11 +82,14 @@ add_library(DfOpsRuntime SHARED
   Debug/Deadlock.cpp
   Debug/Events.cpp
   Debug/Explorer.cpp
+  Debug/Search.cpp
+  Debug/Searcher.cpp
   Host/Callbacks.cpp
   Host/Checkpoints.cpp
   Host/DLPack.cpp
   Host/Errors.cpp
   Host/Handles.cpp
+  Host/Searches.cpp
   Host/Session.cpp)
 target_include_directories(DfOpsRuntime PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${DFOPS_DLPACK_INCLUDE_DIR}>"

@@ -1,11 +1,15 @@
 add_dfops_library(DfOpsTransforms
   Async/ConvertAsync.cpp
+  Calls/IsolateCalls.cpp
   Checks/Check.cpp
   Checks/CheckColocation.cpp
   Checks/CheckHandles.cpp
+  Checks/CheckLifetimes.cpp
   Checks/CheckLockOrder.cpp
   Checks/CheckLocks.cpp
   Checks/CheckLostUpdates.cpp
+  Checks/CheckProgress.cpp
+  Checks/CheckRaces.cpp
   Checks/CheckSingleConsumer.cpp
   Checks/CheckSupply.cpp
   Checks/CheckWaits.cpp

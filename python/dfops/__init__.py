@@ -1,7 +1,7 @@
 """Runs DfOps programs, and TensorFlow's graphs and SavedModels, as native code."""
 
 from . import _native, _watch, errors  # noqa: F401
-from .debugging import Event, LockGraph, Outcome, Run
+from .debugging import Event, Exploration, LockGraph, Outcome, Run
 from .errors import CompileWarning, Error
 from .models import SavedModel, Signature, load_saved_model
 from .program import Diagnostic, Program, check, compile, load
@@ -16,6 +16,7 @@ __all__ = [
     "Diagnostic",
     "Error",
     "Event",
+    "Exploration",
     "Instance",
     "LockGraph",
     "Outcome",

@@ -66,6 +66,13 @@ class Job:
         self, program: Program, calls: list[tuple[str, tuple[Value, ...]]], keep_going: bool, /
     ) -> None: ...
     def explore(self, schedules: int, /) -> list[tuple[int, int, bool]]: ...
+    def explore_all(self, most: int, /) -> tuple[list[tuple[int, str, bool]], str]: ...
     def run(
-        self, seed: int | None, trace: str | None, drop_prints: bool, name: str, text: bytes, /
+        self,
+        seed: int | str | None,
+        trace: str | None,
+        drop_prints: bool,
+        name: str,
+        text: bytes,
+        /,
     ) -> tuple[list[list[Array] | Error], list[tuple[str, str, str]], int]: ...

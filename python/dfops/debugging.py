@@ -41,15 +41,29 @@ class Outcome:
     """The schedules under which each step gave the same values, or failed in the same way."""
 
     schedules: int
-    seed: int
+    seed: int | str
     """That of the shortest of them, for `Program.replay`."""
     failed: bool
-    _replay: Callable[[int], Run] = field(repr=False)
+    _replay: Callable[[int | str], Run] = field(repr=False)
 
     @cached_property
     def run(self) -> Run:
         """That schedule's. Results may be large, so it is replayed when first asked for."""
         return self._replay(self.seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Exploration:
+    """What all distinct schedules gave."""
+
+    outcomes: list[Outcome]
+    gap: str
+    """Why some schedules were not run; empty if all were."""
+
+    @property
+    def passed(self) -> bool:
+        """Whether that proves that no schedule fails."""
+        return not self.gap and not any(outcome.failed for outcome in self.outcomes)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import Any
 
 from . import _native
 from ._feeds import Feeds, add_feeds
-from .debugging import Event, LockGraph, Outcome, Run
+from .debugging import Event, Exploration, LockGraph, Outcome, Run
 from .errors import CompileWarning, InvalidArgumentError
 
 FilePath = str | os.PathLike[str]
@@ -97,21 +97,41 @@ class Program:
         """Runs under so many schedules. Outcomes that fail come first, and then the commonest."""
         count = _require_range(schedules, 1, 32, "the number of schedules")
         job = self._plan(steps, feeds, keep_going)
+        return self._list_outcomes(job, job.explore(count))
+
+    def explore_all(
+        self,
+        steps: Sequence[Step] = (),
+        *,
+        feeds: Feeds | None = None,
+        keep_going: bool = False,
+        max_schedules: int = 1_000_000,
+    ) -> Exploration:
+        """Runs under every schedule that differs in more than the order of independent ops."""
+        most = _require_range(max_schedules, 1, 32, "the number of schedules")
+        job = self._plan(steps, feeds, keep_going)
+        found, gap = job.explore_all(most)
+        return Exploration(self._list_outcomes(job, found), gap)
+
+    def _list_outcomes(
+        self, job: _native.Job, found: Sequence[tuple[int, int | str, bool]]
+    ) -> list[Outcome]:
         return [
-            Outcome(*found, lambda seed: self._run(job, seed, None, drop_prints=True))
-            for found in job.explore(count)
+            Outcome(*each, lambda seed: self._run(job, seed, None, drop_prints=True))
+            for each in found
         ]
 
     def replay(
         self,
-        seed: int,
+        seed: int | str,
         steps: Sequence[Step] = (),
         *,
         feeds: Feeds | None = None,
         keep_going: bool = False,
     ) -> Run:
         """Runs under the schedule of an outcome, or of `dfops-run --explore`."""
-        return self._run(self._plan(steps, feeds, keep_going), operator.index(seed), None)
+        schedule = seed if isinstance(seed, str) else operator.index(seed)
+        return self._run(self._plan(steps, feeds, keep_going), schedule, None)
 
     def trace(
         self,
@@ -120,7 +140,7 @@ class Program:
         *,
         feeds: Feeds | None = None,
         keep_going: bool = False,
-        seed: int | None = None,
+        seed: int | str | None = None,
     ) -> Run:
         """Runs freely, or under a schedule, and writes a timeline that Perfetto opens."""
         if os.path.exists(path) and os.path.exists(self._name):
@@ -145,9 +165,9 @@ class Program:
         return _native.Job(self._observed, calls, bool(keep_going))
 
     def _run(
-        self, job: _native.Job, seed: int | None, trace: str | None, drop_prints: bool = False
+        self, job: _native.Job, seed: int | str | None, trace: str | None, drop_prints: bool = False
     ) -> Run:
-        if seed is not None:
+        if seed is not None and not isinstance(seed, str):
             seed = _require_range(seed, 0, 64, "a seed")
         results, events, earlier = job.run(seed, trace, drop_prints, self._name, self._text)
         return Run(results, [Event(*event) for event in events], earlier)

@@ -62,11 +62,11 @@ public:
 
   Program compile(bool observe) const {
     std::vector<const char *> flags;
-    flags.reserve(input.flags.size() + 1);
+    flags.reserve(input.flags.size() + 2);
     for (const std::string &flag : input.flags)
       flags.push_back(flag.c_str());
     if (observe)
-      flags.push_back("--observe");
+      flags.insert(flags.end(), {"--observe", "--calls-in-turn"});
     DfOpsProgram *code = nullptr;
     raiseIfSet(withoutGil([&] {
       return dfopsCompileSource(input.name.c_str(),

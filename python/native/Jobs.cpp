@@ -100,6 +100,20 @@ public:
     return found;
   }
 
+  /// Gives the outcomes, and why schedules were left out.
+  nb::tuple exploreAll(uint32_t mostSchedules) const {
+    driver::Exploration all;
+    runJob([&](const driver::Job &job) {
+      return driver::exploreAll(job, mostSchedules).moveInto(all);
+    });
+    nb::list found;
+    for (const driver::ScheduleOutcome &outcome : all.outcomes)
+      found.append(nb::make_tuple(outcome.numSchedules,
+                                  nb::str(outcome.order.c_str()),
+                                  outcome.failed));
+    return nb::make_tuple(found, nb::str(all.gap.c_str()));
+  }
+
   /// Gives each step's arrays or error, the last lines of the interleaving and
   /// the number of lines before those. `source` is the name and the text of the
   /// program, which those lines quote.
@@ -111,7 +125,9 @@ public:
                                llvm::SMLoc());
     driver::Interleaving interleaving(sources);
     driver::RunOptions options{.dropsPrints = dropsPrints};
-    if (!schedule.is_none())
+    if (nb::isinstance<nb::str>(schedule))
+      options.order = encode(nb::cast<nb::str>(schedule));
+    else if (!schedule.is_none())
       options.schedule = nb::cast<uint64_t>(schedule);
     std::optional<std::string> path;
     if (!tracePath.is_none())
@@ -213,6 +229,7 @@ void dfops::python::bindJobs(nb::module_ &module) {
   nb::class_<Job>(module, "Job")
       .def(nb::init<Program, const nb::list &, bool>())
       .def("explore", &Job::explore)
+      .def("explore_all", &Job::exploreAll)
       .def("run", &Job::run, optional, optional, nb::arg(), nb::arg(),
            nb::arg());
 }

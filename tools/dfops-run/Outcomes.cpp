@@ -27,8 +27,8 @@ public:
     if (now - shown < std::chrono::milliseconds(isTerminal ? 100 : 5000))
       return;
     shown = now;
-    llvm::errs() << formatv("{0} of {1} schedules; outcomes: {2}", done, total,
-                            numOutcomes)
+    llvm::errs() << formatv("{0} of at most {1} schedules; outcomes: {2}", done,
+                            total, numOutcomes)
                  << (isTerminal ? "\r" : "\n");
   }
 
@@ -49,18 +49,20 @@ void print(const Job &job, const Reporter &reporter,
   llvm::raw_string_ostream stream(text);
   Interleaving interleaving(reporter.sources);
   auto record = [&](const DfOpsEvent &event) { interleaving.record(event); };
-  reporter.run(job, {outcome.seed, record, /*dropsPrints=*/true}, stream,
-               reporter.json ? llvm::nulls() : stream);
+  std::string schedule =
+      outcome.order.empty() ? std::to_string(outcome.seed) : outcome.order;
+  reporter.run(job, {outcome.seed, record, /*dropsPrints=*/true, outcome.order},
+               stream, reporter.json ? llvm::nulls() : stream);
   SmallVector<StringRef> lines;
   StringRef(text).split(lines, '\n', -1, /*KeepEmpty=*/false);
   if (reporter.json) {
     llvm::outs() << "{\"schedules\":" << outcome.numSchedules << ",\"seed\":\""
-                 << outcome.seed << "\",\"steps\":[" << llvm::join(lines, ",")
+                 << schedule << "\",\"steps\":[" << llvm::join(lines, ",")
                  << "]}\n";
   } else {
     llvm::outs() << "\n"
                  << count(outcome.numSchedules, "schedule")
-                 << ", such as --schedule=" << outcome.seed << ":\n";
+                 << ", such as --schedule=" << schedule << ":\n";
     if (lines.empty())
       lines.push_back("no results");
     for (StringRef line : lines)
@@ -68,30 +70,63 @@ void print(const Job &job, const Reporter &reporter,
   }
   llvm::outs().flush();
   if (withInterleaving)
-    printInterleaving(interleaving, outcome.seed);
+    printInterleaving(interleaving, schedule);
 }
-} // namespace
 
-ExitStatus dfops::printOutcomes(const Job &job, uint32_t numSchedules,
-                                const Reporter &reporter) {
-  llvm::Expected<std::vector<ScheduleOutcome>> outcomes = [&] {
-    ScheduleCounter progress;
-    return explore(job, numSchedules, [&](uint32_t done, size_t numOutcomes) {
-      progress.update(done, numSchedules, numOutcomes);
-    });
-  }();
-  if (!outcomes)
-    return reporter.refuseJob(outcomes.takeError());
-  ArrayRef<ScheduleOutcome> sorted = *outcomes;
+void printEach(const Job &job, const Reporter &reporter,
+               ArrayRef<ScheduleOutcome> sorted) {
   size_t numShown = reporter.json ? sorted.size()
                                   : std::min(sorted.size(), kMostOutcomesShown);
-  if (!reporter.json)
-    llvm::outs() << count(numSchedules, "schedule") << " gave "
-                 << count(sorted.size(), "outcome") << ".\n";
   for (size_t i = 0; i < numShown; ++i)
     print(job, reporter, sorted[i], sorted[i].failed && i < kMostInterleavings);
   if (numShown < sorted.size())
     llvm::outs() << "\n--json lists the other "
                  << count(sorted.size() - numShown, "outcome") << ".\n";
-  return sorted.front().failed ? kFailedAtRunTime : kSucceeded;
+}
+
+template <typename Explore>
+auto withProgress(Explore explore, const Job &job, uint32_t numSchedules) {
+  ScheduleCounter progress;
+  return explore(job, numSchedules, [&](uint32_t done, size_t numOutcomes) {
+    progress.update(done, numSchedules, numOutcomes);
+  });
+}
+} // namespace
+
+ExitStatus dfops::printOutcomes(const Job &job, uint32_t numSchedules,
+                                const Reporter &reporter) {
+  auto outcomes = withProgress(explore, job, numSchedules);
+  if (!outcomes)
+    return reporter.refuseJob(outcomes.takeError());
+  if (!reporter.json)
+    llvm::outs() << count(numSchedules, "schedule") << " gave "
+                 << count(outcomes->size(), "outcome") << ".\n";
+  printEach(job, reporter, *outcomes);
+  return outcomes->front().failed ? kFailedAtRunTime : kSucceeded;
+}
+
+ExitStatus dfops::printAllOutcomes(const Job &job, uint32_t mostSchedules,
+                                   const Reporter &reporter) {
+  auto found = withProgress(exploreAll, job, mostSchedules);
+  if (!found)
+    return reporter.refuseJob(found.takeError());
+  bool hasFailed = !found->outcomes.empty() && found->outcomes.front().failed;
+  raw_ostream &summary = reporter.json ? llvm::errs() : llvm::outs();
+  std::string schedules = count(found->numSchedules, "distinct schedule"),
+              outcomes = count(found->outcomes.size(), "outcome");
+  if (hasFailed)
+    summary << schedules << " gave " << outcomes << ", and not all pass.\n";
+  else if (!found->gap.empty())
+    summary << "Nothing is proven: " << schedules << " passed, but "
+            << found->gap << ".\n";
+  else
+    summary
+        << "all " << found->numSchedules << " distinct schedules pass, with "
+        << outcomes
+        << (found->cutsSpins
+                ? "; a loop that only waits went round at most twice in a row"
+                : "")
+        << ".\n";
+  printEach(job, reporter, found->outcomes);
+  return hasFailed || !found->gap.empty() ? kFailedAtRunTime : kSucceeded;
 }

@@ -11,6 +11,11 @@ namespace mlir::dfops {
 ExitStatus printOutcomes(const Job &job, uint32_t numSchedules,
                          const Reporter &reporter);
 
+/// The same for all distinct schedules, up to so many. It fails unless all
+/// pass.
+ExitStatus printAllOutcomes(const Job &job, uint32_t mostSchedules,
+                            const Reporter &reporter);
+
 } // namespace mlir::dfops
 
 #endif // DFOPS_TOOLS_DFOPS_RUN_OUTCOMES_H

@@ -103,9 +103,9 @@ ExitStatus Reporter::refuseJob(Error error) const {
 }
 
 void mlir::dfops::printInterleaving(const Interleaving &interleaving,
-                                    uint64_t seed) {
+                                    StringRef schedule) {
   raw_ostream &stream = errs();
-  stream << "The interleaving of --schedule=" << seed << ":\n";
+  stream << "The interleaving of --schedule=" << schedule << ":\n";
   if (uint64_t count = interleaving.getNumEarlierLines())
     stream << "  (" << count
            << " earlier lines; --trace shows the whole run)\n";

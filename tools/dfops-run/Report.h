@@ -21,7 +21,7 @@ struct Reporter {
   bool json;
 };
 
-void printInterleaving(const Interleaving &interleaving, uint64_t seed);
+void printInterleaving(const Interleaving &interleaving, StringRef schedule);
 
 } // namespace mlir::dfops
 

@@ -107,12 +107,31 @@ struct Options {
   cl::opt<std::string> trace{"trace", cl::value_desc("out.json"),
                              cl::cat(category),
                              cl::desc("Write a timeline that Perfetto opens")};
-  cl::opt<unsigned> explore{
-      "explore", cl::value_desc("N"), cl::cat(category),
-      cl::desc("Run under N seeded schedules, and report the outcomes")};
-  cl::opt<uint64_t> schedule{"schedule", cl::value_desc("SEED"),
-                             cl::cat(category),
-                             cl::desc("Replay one schedule of --explore")};
+  cl::opt<std::string> explore{
+      "explore", cl::value_desc("N|all"), cl::cat(category),
+      cl::desc("Run under N seeded schedules, or under all that are distinct, "
+               "and report the outcomes")};
+  cl::opt<unsigned> mostSchedules{"max-schedules", cl::value_desc("N"),
+                                  cl::init(1'000'000), cl::cat(category),
+                                  cl::desc("Where --explore=all gives up")};
+  cl::opt<std::string> schedule{"schedule", cl::value_desc("SEED"),
+                                cl::cat(category),
+                                cl::desc("Replay one schedule of --explore")};
+  cl::list<std::string> concurrent{
+      "concurrent", cl::value_desc("S"), cl::cat(category),
+      cl::desc("For --emit-object: let the calls of this function or signature "
+               "overlap")};
+
+  /// Zero unless the flag is a number.
+  uint32_t getNumSchedules() const {
+    uint32_t count = 0;
+    return llvm::to_integer(explore, count, 10) ? count : 0;
+  }
+  std::optional<uint64_t> getSeed() const {
+    uint64_t seed = 0;
+    return llvm::to_integer(schedule, seed, 10) ? std::optional(seed)
+                                                : std::nullopt;
+  }
 
   llvm::Error validate() const {
     auto given = [](const cl::Option &option) {
@@ -129,8 +148,15 @@ struct Options {
       if (given(first) && given(second))
         return createStringError("--" + first.ArgStr +
                                  " cannot be combined with --" + second.ArgStr);
-    if (given(explore) && explore == 0)
-      return createStringError("--explore needs at least 1 schedule");
+    if (given(explore) && explore != "all" && getNumSchedules() == 0)
+      return createStringError("--explore needs at least 1 schedule, or 'all'");
+    if (given(mostSchedules) && (explore != "all" || mostSchedules == 0))
+      return createStringError(
+          "--max-schedules needs --explore=all, and at least 1 schedule");
+    if (given(schedule) && !getSeed() && !schedule.starts_with('t'))
+      return createStringError(
+          "--schedule needs what --explore has printed, not '" + schedule +
+          "'");
     if (given(cpu) && !given(object))
       return createStringError("--target-cpu needs --emit-object");
     for (const auto *path : {&object, &ptx, &trace})
@@ -168,8 +194,12 @@ public:
     compilation.lowering.gpu = {options.gpu == kEmulated,
                                 /*cubins=*/!options.object.empty(),
                                 options.ptx};
-    compilation.lowering.observe =
-        options.explore || getSchedule() || !options.trace.empty();
+    compilation.lowering.observe = !options.explore.empty() ||
+                                   !options.schedule.empty() ||
+                                   !options.trace.empty();
+    compilation.callsOverlap = !options.object.empty();
+    compilation.concurrent = {options.concurrent.begin(),
+                              options.concurrent.end()};
   }
 
   ExitStatus run() {
@@ -194,17 +224,14 @@ public:
     }
     Job job{jit->getModule(), steps,       options.keepGoing, model,
             options.restore,  options.save};
-    return options.explore ? printOutcomes(job, options.explore, reporter)
-                           : runOnce(job);
+    if (options.explore == "all")
+      return printAllOutcomes(job, options.mostSchedules, reporter);
+    return options.explore.empty()
+               ? runOnce(job)
+               : printOutcomes(job, options.getNumSchedules(), reporter);
   }
 
 private:
-  std::optional<uint64_t> getSchedule() const {
-    return options.schedule.getNumOccurrences()
-               ? std::optional<uint64_t>(options.schedule)
-               : std::nullopt;
-  }
-
   ExitStatus load() {
     llvm::Expected<Source> source = readSource(options.file);
     if (!source)
@@ -271,15 +298,17 @@ private:
     auto record = [&](const DfOpsEvent &event) {
       if (trace)
         trace->record(event);
-      if (getSchedule())
+      if (!options.schedule.empty())
         interleaving.record(event);
     };
-    RunOptions settings{getSchedule()};
+    RunOptions settings{options.getSeed()};
+    if (!settings.schedule)
+      settings.order = options.schedule;
     if (compilation.lowering.observe)
       settings.observe = record;
     ExitStatus status = reporter.run(job, settings, llvm::outs(), llvm::errs());
-    if (getSchedule())
-      printInterleaving(interleaving, *getSchedule());
+    if (!options.schedule.empty() && status != kRefused)
+      printInterleaving(interleaving, options.schedule);
     if (!trace)
       return status;
     trace.reset();

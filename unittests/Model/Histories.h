@@ -65,7 +65,8 @@ bool isLinearizable(const History<Model> &threads, const Model &model,
         (call.operation->waitsInLine && call.outcome == kWouldBlock);
     for (auto apply : {call.operation->apply, call.operation->applyOther}) {
       Model after = model;
-      if (apply && (hadNoEffect || apply(after, call.operand) == call.outcome) &&
+      if (apply &&
+          (hadNoEffect || apply(after, call.operand) == call.outcome) &&
           isLinearizable(threads, after, next))
         return true;
     }

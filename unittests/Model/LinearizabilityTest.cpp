@@ -164,18 +164,21 @@ struct TwoSlots {
 
 // A sleep that is over may win against any case.
 TEST(LinearizabilityTest, Selects) {
-  checkHistories<TwoSlots>(
-      {{"enqueue_either", TwoSlots::put<0>, /*waitsInLine=*/true, TwoSlots::put<1>},
-       {"dequeue_either", TwoSlots::take<0>, /*waitsInLine=*/true, TwoSlots::take<1>}});
+  checkHistories<TwoSlots>({{"enqueue_either", TwoSlots::put<0>,
+                             /*waitsInLine=*/true, TwoSlots::put<1>},
+                            {"dequeue_either", TwoSlots::take<0>,
+                             /*waitsInLine=*/true, TwoSlots::take<1>}});
 }
 
 TEST(LinearizabilityTest, SharedLocks) {
   Operation<Variable> read = {"read_pair",
                               [](Variable &v, int64_t) {
-                                return v ? ok(*v * 11) : Outcome{DFOPS_FAILED_PRECONDITION};
+                                return v ? ok(*v * 11)
+                                         : Outcome{DFOPS_FAILED_PRECONDITION};
                               },
                               /*waitsInLine=*/true};
-  checkHistories<Variable>({{"write_pair", assign, /*waitsInLine=*/true}, read, read});
+  checkHistories<Variable>(
+      {{"write_pair", assign, /*waitsInLine=*/true}, read, read});
 }
 
 struct Barrier {

@@ -21,7 +21,8 @@ TEST(SchedulerTest, TasksThatBlockTheirThreadsAllRun) {
       all.arrive_and_wait();
       return DFOPS_OK;
     });
-  }), DFOPS_OK);
+  }),
+            DFOPS_OK);
 }
 
 TEST(SchedulerTest, TasksThatPollAllRun) {
@@ -34,7 +35,8 @@ TEST(SchedulerTest, TasksThatPollAllRun) {
       --turn;
       return DFOPS_OK;
     });
-  }), DFOPS_OK);
+  }),
+            DFOPS_OK);
   EXPECT_EQ(turn, -1);
 }
 
@@ -42,12 +44,14 @@ TEST(SchedulerTest, TasksThatWakeEachOtherLetOthersRun) {
   std::vector<DfOpsResource> queues;
   std::vector<std::string> names(2 * kCrowd);
   for (size_t i = 0; i < names.size(); ++i)
-    queues.push_back(resource(DFOPS_QUEUE, (names[i] = std::to_string(i)).c_str(), &kI64, 1));
+    queues.push_back(resource(
+        DFOPS_QUEUE, (names[i] = std::to_string(i)).c_str(), &kI64, 1));
   std::atomic<int64_t> numStarted = 0;
   EXPECT_EQ(Program(queues).run([&](DfOpsTask *task) {
     return parallel(task, 2 * kCrowd, [&](DfOpsTask *worker, int64_t index) {
       ++numStarted;
-      auto *in = handle<DfOpsQueue>(worker, int(index)), *out = handle<DfOpsQueue>(worker, int(index ^ 1));
+      auto *in = handle<DfOpsQueue>(worker, int(index)),
+           *out = handle<DfOpsQueue>(worker, int(index ^ 1));
       for (DfOpsValue isLast = {}; !isLast.bits;) {
         if (index % 2 == 0)
           isLast.bits = numStarted == 2 * kCrowd;
@@ -59,7 +63,8 @@ TEST(SchedulerTest, TasksThatWakeEachOtherLetOthersRun) {
       }
       return DFOPS_OK;
     });
-  }), DFOPS_OK);
+  }),
+            DFOPS_OK);
 }
 
 TEST(SchedulerTest, ACycleThroughAReaderIsFoundWhileOthersRun) {
@@ -68,12 +73,14 @@ TEST(SchedulerTest, ACycleThroughAReaderIsFoundWhileOthersRun) {
   EXPECT_EQ(program.run([&](DfOpsTask *task) {
     auto *mutex = handle<DfOpsMutex>(task);
     EXPECT_EQ(dfopsMutexShare(task, kSite, mutex, kNever), DFOPS_OK);
-    DfOpsStatus status = join(task, spawn(task, [&](DfOpsTask *writer) {
-                                return dfopsMutexLock(writer, kSite, mutex, kNever);
-                              }));
+    DfOpsStatus status =
+        join(task, spawn(task, [&](DfOpsTask *writer) {
+               return dfopsMutexLock(writer, kSite, mutex, kNever);
+             }));
     dfopsMutexUnlock(mutex);
     return status;
-  }), DFOPS_ABORTED);
+  }),
+            DFOPS_ABORTED);
   EXPECT_THAT(program.message, testing::HasSubstr("held by readers"));
 }
 
@@ -84,14 +91,19 @@ TEST(SchedulerTest, ACallFromAFiberHasAStackOfItsOwn) {
   getcontext(&fiber);
   fiber.uc_stack = {stack.data(), 0, stack.size()};
   fiber.uc_link = &home;
-  makecontext(&fiber, [] {
-    Program({}).run([](DfOpsTask *task) {
-      room = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - task->stackLimit;
-      return join(task, spawn(task, [](DfOpsTask *) { return DFOPS_OK; }));
-    });
-  }, 0);
+  makecontext(
+      &fiber,
+      [] {
+        Program({}).run([](DfOpsTask *task) {
+          room = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) -
+                 task->stackLimit;
+          return join(task, spawn(task, [](DfOpsTask *) { return DFOPS_OK; }));
+        });
+      },
+      0);
   swapcontext(&home, &fiber);
-  EXPECT_THAT(room, testing::AllOf(testing::Gt(7U << 20), testing::Lt(8U << 20)));
+  EXPECT_THAT(room,
+              testing::AllOf(testing::Gt(7U << 20), testing::Lt(8U << 20)));
 }
 
 } // namespace

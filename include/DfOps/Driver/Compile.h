@@ -17,12 +17,16 @@ struct CompileOptions {
   LoweringOptions lowering;
   /// For the functions without a body that the process does not have.
   std::vector<std::string> sharedLibraries = {};
+  /// Whether threads of the host may call at once. A call that could then lose
+  /// an update runs as a whole, unless its function is among `concurrent`.
+  bool callsOverlap = true;
+  std::vector<std::string> concurrent = {};
 };
 
 // Each of these changes the module, and emits diagnostics if it fails. The
 // context must have what `registerDialects` adds.
 
-/// Converts `ml_program` and `async`, and runs every check.
+/// Converts `ml_program` and `async`, runs every check, and isolates calls.
 LogicalResult checkProgram(ModuleOp module, const CompileOptions &options = {});
 /// Makes the options' entry points the only public functions.
 LogicalResult selectEntryPoints(ModuleOp module, const CompileOptions &options);

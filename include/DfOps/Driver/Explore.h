@@ -18,6 +18,8 @@ struct ScheduleOutcome {
   uint32_t numSchedules = 0;
   /// Of the shortest one. `RunOptions::schedule` replays it.
   uint64_t seed = 0, numSteps = UINT64_MAX;
+  /// From `exploreAll`, in place of the seed: `RunOptions::order` replays it.
+  std::string order = {};
 };
 
 /// Runs a job that was compiled with `LoweringOptions::observe` under so many
@@ -25,6 +27,22 @@ struct ScheduleOutcome {
 llvm::Expected<std::vector<ScheduleOutcome>>
 explore(const Job &job, uint32_t numSchedules,
         function_ref<void(uint32_t numDone, size_t numOutcomes)> progress = {});
+
+struct Exploration {
+  /// As from `explore`. One that fails has an order with the fewest switches.
+  std::vector<ScheduleOutcome> outcomes;
+  uint32_t numSchedules = 0;
+  /// Whether schedules were left out that only go round a waiting loop again.
+  bool cutsSpins = false;
+  /// Why others were left out; empty if none was.
+  std::string gap = {};
+};
+
+/// Runs such a job under each schedule that differs from the others in more
+/// than the order of independent steps, but under no more than so many.
+llvm::Expected<Exploration> exploreAll(
+    const Job &job, uint32_t mostSchedules,
+    function_ref<void(uint32_t numDone, size_t numOutcomes)> progress = {});
 
 /// The last steps and waits of a run under a schedule.
 class Interleaving {

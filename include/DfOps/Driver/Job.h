@@ -31,7 +31,7 @@ struct StepResult {
   std::optional<RunError> error;
 };
 
-/// What differs between runs of one job. The first two need code that was
+/// What differs between runs of one job. All but the prints need code that was
 /// compiled with `LoweringOptions::observe`.
 struct RunOptions {
   /// Runs one task at a time, in the order that this seed decides.
@@ -39,6 +39,9 @@ struct RunOptions {
   /// Is called on any thread.
   function_ref<void(const DfOpsEvent &)> observe = {};
   bool dropsPrints = false;
+  /// In place of a seed: the order of an outcome, or the search that gives one.
+  std::string order = {};
+  DfOpsSearch *search = nullptr;
 };
 
 struct Job {

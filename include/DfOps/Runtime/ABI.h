@@ -112,9 +112,11 @@ DFOPS_EXPORT DfOpsStatus dfopsSelect(DfOpsTask *task, const DfOpsSite *site,
 DFOPS_EXPORT DfOpsStatus dfopsPoll(DfOpsTask *task);
 
 /// Code that is compiled to be observed calls this before the op `name`, and
-/// with no name where it polls.
+/// with no name where it polls. `subject` is the resource, or null, and `kind`
+/// a `DfOpsStepKind`.
 DFOPS_EXPORT DfOpsStatus dfopsStep(DfOpsTask *task, const DfOpsSite *site,
-                                   const char *name);
+                                   const char *name, void *subject,
+                                   int64_t kind);
 /// It calls these around each loop nest over tensors.
 DFOPS_EXPORT void dfopsKernelBegin(DfOpsTask *task, const DfOpsSite *site);
 DFOPS_EXPORT void dfopsKernelEnd(DfOpsTask *task, const DfOpsSite *site);

@@ -110,6 +110,19 @@ typedef enum DfOpsBodyTraits {
 } DfOpsBodyTraits;
 #define DFOPS_SHALLOW_BYTES (48 << 10)
 
+/// What observed code is about to do.
+typedef enum DfOpsStepKind {
+  DFOPS_STEP_READ,
+  DFOPS_STEP_CHANGE,
+  /// It takes or releases a lock, which alone gets a program nowhere.
+  DFOPS_STEP_LOCK,
+  /// It polls in a loop that counts its rounds, or in one that may spin.
+  DFOPS_STEP_POLL,
+  DFOPS_STEP_SPIN,
+  /// It begins a body that loads or stores, which are no steps.
+  DFOPS_STEP_MEMORY,
+} DfOpsStepKind;
+
 /// The op that a case of a `select` begins with, one character each.
 typedef enum DfOpsCaseKind {
   DFOPS_CASE_DEQUEUE = 'd',
@@ -238,6 +251,8 @@ typedef struct DfOpsResource {
   /// What its dialect calls a `DFOPS_MONITOR`.
   const char *kindName;
 } DfOpsResource;
+/// The mutex under which calls of the host run as a whole.
+#define DFOPS_CALLS_MUTEX "dfops.calls"
 /// The key of a resource that may hold addresses, which no checkpoint has.
 #define DFOPS_UNSAVED_KEY ".DFOPS/unsaved"
 

@@ -54,6 +54,39 @@ DFOPS_EXPORT void dfopsSessionObserve(DfOpsSession *session,
 DFOPS_EXPORT DfOpsError *dfopsSessionSchedule(DfOpsSession *session,
                                               uint64_t seed);
 
+/// A walk through all the orders of a small program's steps that differ in more
+/// than the order of independent ones. Each needs a new session.
+typedef struct DfOpsSearch DfOpsSearch;
+
+typedef struct DfOpsSearchState {
+  /// Whether the last run was new, and not another order of an earlier one.
+  int wasDistinct;
+  int isOver;
+  /// Whether runs were left out that only go round a waiting loop more often.
+  int cutsSpins;
+  /// Whether several tasks have used memory, whose order the search cannot see.
+  int sharesMemory;
+  /// Why the search is over though it is not complete, or null.
+  const char *problem;
+} DfOpsSearchState;
+
+DFOPS_EXPORT DfOpsError *dfopsSearchCreate(DfOpsSearch **search);
+DFOPS_EXPORT void dfopsSearchDestroy(DfOpsSearch *search);
+/// Runs one task at a time, in the search's next order and in virtual time. The
+/// search must outlive the session.
+DFOPS_EXPORT DfOpsError *dfopsSessionSearch(DfOpsSession *session,
+                                            DfOpsSearch *search);
+/// After that session has ended: gives the order that it ran in, or with
+/// `shrinks` an equivalent one with the fewest switches between tasks.
+DFOPS_EXPORT DfOpsError *dfopsSearchGetOrder(const DfOpsSearch *search,
+                                             int shrinks, DfOpsTextSink sink,
+                                             void *context);
+/// And then moves on to the next.
+DFOPS_EXPORT DfOpsSearchState dfopsSearchAdvance(DfOpsSearch *search);
+/// Runs in an order that a search has given.
+DFOPS_EXPORT DfOpsError *dfopsSessionReplay(DfOpsSession *session,
+                                            const char *order);
+
 /// Sends the lines of `dfops.print` to `sink`, instead of standard error.
 DFOPS_EXPORT void dfopsSessionRedirectPrint(DfOpsSession *session,
                                             DfOpsTextSink sink, void *context);

@@ -73,6 +73,35 @@ def CheckSupplyPass : DfOps_ModulePass<"dfops-check-supply"> {
   let summary = "Warn of a take that nothing feeds, or a read of nothing assigned";
 }
 
+def CheckRacesPass : DfOps_ModulePass<"dfops-check-races"> {
+  let summary = "Warn of a check that is stale when it is acted on, and of guards that differ";
+}
+
+def CheckLifetimesPass : DfOps_ModulePass<"dfops-check-lifetimes"> {
+  let summary = "Warn of a use that may precede the first assignment, or follow a destroy or a close";
+}
+
+def CheckProgressPass : DfOps_ModulePass<"dfops-check-progress"> {
+  let summary = "Warn of waits on queues, barriers and promises that cannot all end";
+}
+
+def IsolateCallsPass : DfOps_ModulePass<"dfops-isolate-calls"> {
+  let summary = "Make public functions safe to call from several threads at once";
+  let description = [{
+    One that reads and then writes unguarded state, and never waits, runs under
+    a mutex, which the others that use this state share. Where that cannot be
+    done it warns, as it does of lock-order cycles between calls. The module
+    must pass the checks.
+  }];
+  let options = [
+    ListOption<"entryPoints", "entry-points", "std::string",
+        "The functions that the host calls; by default, all public ones">,
+    ListOption<"concurrent", "concurrent", "std::string",
+        "Functions to leave as they are, like those with `dfops.concurrent`">
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::dfops::DfOpsDialect"];
+}
+
 class DfOps_PlacementPass<string name> : DfOps_ModulePass<name> {
   let options = [DfOps_DefaultDevice];
   let dependentDialects = ["::mlir::cf::ControlFlowDialect",

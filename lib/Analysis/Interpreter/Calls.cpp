@@ -9,6 +9,8 @@
 
 #include "Ops.h"
 
+#include "DfOps/Dialect/DfOps/Families/Tables.h"
+
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -33,14 +35,17 @@ class Interpreter : OpInterpreter {
 public:
   Interpreter(AbstractRun &result, Operation *module)
       : OpInterpreter(result, module), module(module),
-        hasFamilies(llvm::any_of(result.resources.getResources(),
-                                 std::mem_fn(&Resource::indexed))) {}
+        hasIndices(llvm::any_of(result.resources.getResources(),
+                                std::mem_fn(&Resource::indexed))) {}
   void run();
 
 private:
   /// A function's state at entry. A null term is unknown.
   struct Context : Edge {
     void profile(llvm::FoldingSetNodeID &id) const;
+
+    /// So that each call that signals is counted.
+    size_t numSignals = 0;
   };
 
   struct Summary {
@@ -67,7 +72,8 @@ private:
   void restart(Readings &readings, uint64_t time);
 
   Operation *module;
-  bool hasFamilies;
+  /// Whether the integers that a call passes may pick a resource or a row.
+  bool hasIndices;
   unsigned callDepth = 0;
   std::map<Operation *, FunctionState> functions;
   /// Visits too deep in calls for the stack, to make later.
@@ -96,6 +102,7 @@ void Interpreter::run() {
   budget = kBaseBudget;
   module->walk([&](Operation *op) {
     budget += kBudgetPerOp;
+    hasIndices |= isa<ScatterOp, TableInsertOp>(op);
     if (auto call = dyn_cast<CallOpInterface>(op))
       called.insert(call.resolveCallableInTable(&symbols));
     else if (auto function = dyn_cast<FunctionOpInterface>(op);
@@ -120,7 +127,8 @@ void Interpreter::run() {
 
 void Interpreter::visitEntryPoint(FunctionOpInterface function) {
   Context context;
-  context.state.moment.task = &createTask(function, /*isRepeated=*/false);
+  context.state.moment.task =
+      &createTask(function, /*isRepeated=*/result.callsOverlap);
   // Nothing says what the callers of an unused helper would hold.
   context.state.locksArePartial = !function.isPublic();
   llvm::FoldingSetNodeID id;
@@ -142,6 +150,7 @@ void Interpreter::Context::profile(llvm::FoldingSetNodeID &id) const {
       id.AddPointer(reading.held);
     }
   };
+  id.AddInteger(numSignals);
   id.AddPointer(state.moment.task);
   id.AddPointer(state.moment.running.getRootWithoutRetain());
   id.AddPointer(state.moment.passed.getRootWithoutRetain());
@@ -179,7 +188,7 @@ Interpreter::Context Interpreter::getContext(CallOpInterface call,
     Type type = operand.getType();
     if (!argument.term)
       continue;
-    if (type.isIntOrIndex() && !type.isInteger(1) && !hasFamilies &&
+    if (type.isIntOrIndex() && !type.isInteger(1) && !hasIndices &&
         argument.term->newestLeaf)
       argument.term = nullptr;
     else
@@ -203,7 +212,8 @@ Interpreter::Context Interpreter::getContext(CallOpInterface call,
   const Condition *at = state.conditions;
   for (unsigned i = 0; at && i < Condition::kReach; ++i, at = at->previous)
     if (const auto *branch = static_cast<const Branch *>(at);
-        !branch->readings.empty() || isExposed(at->test))
+        !branch->readings.empty() || isExposed(at->test) ||
+        llvm::any_of(at->test->operands, std::mem_fn(&Term::isWorker)))
       kept.push_back(branch);
 
   llvm::SaveAndRestore restore(state.conditions,
@@ -211,9 +221,9 @@ Interpreter::Context Interpreter::getContext(CallOpInterface call,
   for (const Branch *branch : llvm::reverse(kept)) {
     Readings readings(branch->readings);
     restart(readings, 0);
-    assume(branch->test, branch->outcome, readings);
+    assume(branch->test, branch->outcome, readings, branch->role);
   }
-  return {{state, std::move(arguments)}};
+  return {{state, std::move(arguments)}, result.signals.size()};
 }
 
 void Interpreter::mergeArgument(Known &into, const Known &other, Type type) {
@@ -364,6 +374,8 @@ void Interpreter::visitCallOf(FunctionOpInterface callee,
     }
   }
 
+  // A function that is not known may signal too.
+  result.hasAllSignals &= callee && isExact && (!summary || summary->exit);
   Values returned(call->getNumResults());
   if (summary && summary->exit) {
     returned = summary->exit->values;

@@ -9,10 +9,12 @@
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
+using Role = Condition::Role;
 
 static bool carriesTask(ValueRange values) {
   return llvm::any_of(values.getTypes(), llvm::IsaPred<TaskType>);
@@ -94,7 +96,71 @@ void FlowInterpreter::enter(ValueRange targets, Edge edge, bool isLoopHead) {
     if (isLoopHead)
       known.term = getCarriedTerm(target, known.term);
     define(target, std::move(known));
+    if (isLoopHead && isLockType(target.getType()))
+      state.locks.back().isCarried = true;
   }
+}
+
+void FlowInterpreter::branchOn(Value test, bool outcome, Role role) {
+  getTerm(test);
+  branchOn(Known(lookup(test)), outcome, role);
+}
+
+void FlowInterpreter::branchOn(const Known &test, bool outcome, Role role) {
+  const Condition *before = state.conditions;
+  assume(test.term ? test.term : createUnknown(), outcome, test.readings, role);
+  if (state.conditions != before && !test.readings.empty())
+    addSignalsOf(*static_cast<const Branch *>(state.conditions));
+}
+
+const Loop *FlowInterpreter::createLoop(Operation *op) {
+  Count rounds;
+  if (auto loop = dyn_cast_or_null<scf::ForOp>(op)) {
+    std::array range = {getTerm(loop.getLowerBound()),
+                        getTerm(loop.getUpperBound()), getTerm(loop.getStep())};
+    auto isSmall = [](const Term *term) {
+      return term->is(Term::Kind::Constant) && llvm::isUInt<32>(term->number);
+    };
+    if (llvm::all_of(range, isSmall) && range[2]->number > 0)
+      rounds = std::max<int64_t>(
+          llvm::divideCeilSigned(range[1]->number - range[0]->number,
+                                 range[2]->number),
+          0);
+  }
+  return new (result.arena)
+      Loop{rounds, state.moment.loop, state.moment.task,
+           state.conditions ? state.conditions->depth : 0};
+}
+
+void FlowInterpreter::defineInduction(Operation *op) {
+  Term index{Term::Kind::Induction, 0, op, {}, state.moment.task};
+  Value variable;
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    variable = loop.getInductionVar();
+    index.operands = {getTerm(loop.getLowerBound())};
+    index.bound = getTerm(loop.getUpperBound());
+    index.step = getTerm(loop.getStep());
+  } else if (auto loop = dyn_cast<affine::AffineForOp>(op);
+             loop && loop.hasConstantLowerBound()) {
+    variable = loop.getInductionVar();
+    index.operands = {terms.constant(loop.getConstantLowerBound())};
+    if (loop.hasConstantUpperBound())
+      index.bound = terms.constant(loop.getConstantUpperBound());
+    index.step = terms.constant(loop.getStepAsInt());
+  }
+  if (variable)
+    lookup(variable).term = terms.leaf(std::move(index));
+}
+
+bool FlowInterpreter::carriesLook(ArrayRef<Edge> edges,
+                                  size_t firstEvent) const {
+  for (const Edge &edge : edges)
+    for (const Known &known : edge.values)
+      for (const Reading &reading : known.readings)
+        if (reading.event->number >= firstEvent && !isRevisit &&
+            !reading.event->moment.isAlone())
+          return true;
+  return false;
 }
 
 void FlowInterpreter::visitBlock(Block &block) {
@@ -120,11 +186,23 @@ FlowInterpreter::visitRegion(Region &region, Edge entry,
                              function_ref<void(Operation *, Edges &)> leave) {
   Edges exits;
   llvm::SmallDenseMap<Block *, Edges, 2> incoming;
+  const Loop *outer = entry.state.moment.loop;
+  // Of each block that is part of a cycle.
+  llvm::SmallDenseMap<Block *, const Loop *, 2> loops;
+  auto getRole = [&](Operation *terminator, unsigned number) {
+    auto leaves = [&](Block *next) {
+      return loops.lookup(next) != loops.lookup(terminator->getBlock());
+    };
+    if (!loops.contains(terminator->getBlock()) ||
+        llvm::none_of(terminator->getSuccessors(), leaves))
+      return Role::Branch;
+    return leaves(terminator->getSuccessor(number)) ? Role::LoopExit
+                                                    : Role::Round;
+  };
   auto branch = [&](Operation *terminator, unsigned number) {
     llvm::SaveAndRestore restore(state);
     if (auto test = dyn_cast<cf::CondBranchOp>(terminator))
-      assume(getTerm(test.getCondition()), number == 0,
-             Readings(lookup(test.getCondition()).readings));
+      branchOn(test.getCondition(), number == 0, getRole(terminator, number));
     else if (terminator->getNumSuccessors() > 1)
       assume(createUnknown(), true, {});
     Values passed;
@@ -155,7 +233,13 @@ FlowInterpreter::visitRegion(Region &region, Edge entry,
   if (region.hasOneBlock())
     return exits;
   llvm::ReversePostOrderTraversal<Block *> order(&region.front());
-  // A second pass shows the tasks of one round of a loop beside the next.
+  for (auto cycle = llvm::scc_begin(&region.front()); !cycle.isAtEnd(); ++cycle)
+    if (cycle.hasCycle())
+      for (const Loop *loop = createLoop(nullptr); Block *block : *cycle)
+        loops[block] = loop;
+  // A second pass shows the tasks and values of one round beside the next.
+  llvm::SaveAndRestore revisit(isRevisit);
+  size_t firstEvent = result.events.size();
   for (bool again : {true, false}) {
     DenseSet<Block *> seen = {&region.front()};
     bool loopCarriesTask = false;
@@ -171,10 +255,14 @@ FlowInterpreter::visitRegion(Region &region, Edge entry,
           block->getArguments(),
           merge(std::exchange(incoming[block], {}), block->getArgumentTypes()),
           isLoopHead);
+      state.moment.loop = loops.lookup_or(block, outer);
       visitAndLeave(*block);
     }
+    for (const Edges &edges : llvm::make_second_range(incoming))
+      loopCarriesTask |= carriesLook(edges, firstEvent);
     if (!again || !loopCarriesTask || budget < 0)
       break;
+    isRevisit = true;
   }
   return exits;
 }
@@ -210,6 +298,10 @@ void FlowInterpreter::visitRegionBranch(RegionBranchOpInterface op) {
     op.getSuccessorRegions(branch, successors);
     for (RegionSuccessor successor : successors) {
       llvm::SaveAndRestore restore(state);
+      if (auto test = dyn_cast<scf::ConditionOp>(terminator);
+          test && !lookup(test.getCondition()).readings.empty())
+        branchOn(test.getCondition(), !successor.isParent(),
+                 successor.isParent() ? Role::LoopExit : Role::Round);
       follow(successor, branch.getSuccessorOperands(successor));
     }
   };
@@ -217,12 +309,16 @@ void FlowInterpreter::visitRegionBranch(RegionBranchOpInterface op) {
   SmallVector<RegionSuccessor> entries;
   op.getSuccessorRegions(RegionBranchPoint::parent(), entries);
   bool isLoop = op.hasLoop();
+  const Loop *outer = state.moment.loop;
+  size_t firstEvent = result.events.size(),
+         firstSignal = state.moment.task->signals.size();
+  if (isLoop)
+    state.moment.loop = createLoop(op);
   for (RegionSuccessor entry : entries) {
     llvm::SaveAndRestore restore(state);
     if (auto test = dyn_cast<scf::IfOp>(*op))
-      assume(getTerm(test.getCondition()),
-             entry.getSuccessor() == &test.getThenRegion(),
-             Readings(lookup(test.getCondition()).readings));
+      branchOn(test.getCondition(),
+               entry.getSuccessor() == &test.getThenRegion());
     else if (auto loop = dyn_cast<scf::ForOp>(*op); loop && !entry.isParent())
       state.isReachable &= !isEmptyRange(loop, getTerm(loop.getLowerBound()),
                                          getTerm(loop.getUpperBound()));
@@ -231,12 +327,13 @@ void FlowInterpreter::visitRegionBranch(RegionBranchOpInterface op) {
     follow(entry, op.getEntrySuccessorOperands(entry));
   }
 
-  // A second pass shows the tasks of one round of a loop beside the next.
+  // A second pass shows the tasks and values of one round beside the next.
   bool carries = isLoop && llvm::any_of(op->getRegions(), [](Region &region) {
                    return !region.empty() && carriesTask(region.getArguments());
                  });
   carries |= isLoop && detaching.contains(op);
-  for (int passes = carries && budget > 0 ? 2 : 1; passes > 0; --passes) {
+  llvm::SaveAndRestore revisit(isRevisit);
+  for (bool again : {true, false}) {
     for (auto [region, edges, targets] :
          llvm::zip_equal(op->getRegions(), incoming, inputs)) {
       if (edges.empty())
@@ -246,30 +343,32 @@ void FlowInterpreter::visitRegionBranch(RegionBranchOpInterface op) {
       for (Value argument : region.getArguments())
         if (!llvm::is_contained(targets, argument))
           define(argument, {});
-      if (auto loop = dyn_cast<scf::ForOp>(*op))
-        lookup(loop.getInductionVar()).term =
-            terms.leaf({Term::Kind::Induction,
-                        0,
-                        op.getOperation(),
-                        {getTerm(loop.getLowerBound())},
-                        state.moment.task});
-      if (auto loop = dyn_cast<affine::AffineForOp>(*op);
-          loop && loop.hasConstantLowerBound())
-        lookup(loop.getInductionVar()).term =
-            terms.leaf({Term::Kind::Induction,
-                        0,
-                        op.getOperation(),
-                        {terms.constant(loop.getConstantLowerBound())},
-                        state.moment.task});
+      defineInduction(op);
       if (state.isReachable)
         visitRegion(region, {state, {}}, leave);
     }
+    for (const Edges &edges : incoming)
+      carries |= isLoop && carriesLook(edges, firstEvent);
+    if (!again || !carries || budget <= 0)
+      break;
+    isRevisit = true;
   }
   enter(op->getResults(), merge(std::move(exits), op->getResultTypes()));
+  state.moment.loop = outer;
+  if (isLoop)
+    passSignals(firstSignal);
+}
+
+/// Whether it catches only the end of a queue or a counter.
+static bool catchesEndOfInput(TryOp op) {
+  ArrayAttr codes = op.getCodesAttr();
+  return codes && codes.size() == 1 &&
+         cast<IntegerAttr>(codes[0]).getInt() == int64_t(ErrorCode::OutOfRange);
 }
 
 void FlowInterpreter::visitTry(TryOp op) {
   State before = state;
+  size_t firstSignal = state.moment.task->signals.size();
   Edges exits;
   {
     llvm::SaveAndRestore tried(isTried, true);
@@ -284,6 +383,13 @@ void FlowInterpreter::visitTry(TryOp op) {
         removeRunning(getTerm(value));
       take(value);
     }
+  }
+  for (const Signal *signal :
+       ArrayRef(state.moment.task->signals).drop_front(firstSignal)) {
+    if (!signal->takes || signal->branch || !catchesEndOfInput(op))
+      continue;
+    signal->expectsClose = true;
+    state.moment.passed = result.sets.add(state.moment.passed, signal->mark);
   }
   assume(createUnknown(), true, {});
   exits.append(visitRegion(op.getHandler(), {state, {}}));

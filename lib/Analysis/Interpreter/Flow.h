@@ -32,6 +32,11 @@ protected:
   Values visitBody(Region &body);
   const Term *getCarriedTerm(Value carried, const Term *initial);
 
+  /// Goes on where the value has this outcome.
+  void branchOn(Value test, bool outcome,
+                Condition::Role role = Condition::Role::Branch);
+  void branchOn(const Known &test, bool outcome, Condition::Role role);
+
   /// Whether its task is detached, or a member of a group.
   static bool isLeftRunning(SpawnOp spawn);
 
@@ -39,6 +44,11 @@ protected:
 
 private:
   void visitBlock(Block &block);
+  const Loop *createLoop(Operation *op);
+  void defineInduction(Operation *op);
+  /// Whether a value on the way to the next round comes from a look in this
+  /// one.
+  bool carriesLook(ArrayRef<Edge> edges, size_t firstEvent) const;
 
   Ownership ownership;
   OriginAnalysis origins;

@@ -93,17 +93,22 @@ void MemoryInterpreter::visitAccess(OpOperand &memory, Access access) {
   size_t way =
       map && !map.getValue().isIdentity() ? size_t(hash_value(map)) : 0;
   Event &event = result.memoryEvents.emplace_back(
-      Event{op, access, frame, getPlace(memory, way), getLockSet(),
-            state.moment, state.conditions, isTried,
+      Event{op, access, frame, getPlace(memory, way), getLockSet(), getMoment(),
+            state.conditions, isTried,
             kFirstMemoryEvent + unsigned(result.memoryEvents.size())});
   // One that does both is atomic, or a kernel.
-  if (!event.does(Access::Reads))
+  if (!event.does(Access::Reads)) {
+    Readings &kept = stored[event.subject] = {};
+    for (Value operand : op->getOperands())
+      addReadings(kept, lookup(operand).readings);
     return findBasis(event, op->getOperands());
+  }
   if (event.does(Access::Writes))
     return;
   Reading reading{&event, event.held, ++clock};
   for (Value loaded : op->getResults()) {
     addReadings(lookup(loaded).readings, reading);
+    addReadings(lookup(loaded).readings, stored.lookup(event.subject));
     if (loaded.getType().isIntOrIndex())
       lookup(loaded).term = terms.leaf({Term::Kind::Opaque, 1});
   }

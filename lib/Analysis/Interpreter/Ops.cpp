@@ -2,8 +2,12 @@
 
 #include "Ops.h"
 
+#include "DfOps/Dialect/DfOps/Families/Tables.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -13,6 +17,8 @@ using Kind = Term::Kind;
 
 /// A `parallel` of no more tasks than this is visited for each index.
 static constexpr int64_t kMaxUnrolledTasks = 16;
+/// The rows of a gather or a scatter are told apart up to this many.
+static constexpr int64_t kMaxRows = 4;
 /// Keeps a query of what may run at once short.
 static constexpr unsigned kMaxTaskDepth = 64;
 
@@ -90,7 +96,7 @@ void OpInterpreter::visitPure(Operation *op) {
 Event &OpInterpreter::record(Operation *op, const Term *subject,
                              Access access) {
   return result.events.emplace_back(
-      Event{op, access, frame, subject, getLockSet(), state.moment,
+      Event{op, access, frame, subject, getLockSet(), getMoment(),
             state.conditions, isTried, unsigned(result.events.size())});
 }
 
@@ -102,18 +108,77 @@ void OpInterpreter::visitResourceOp(ResourceOpInterface op) {
   takeConsumedOperands(op);
   if (event.does(Access::Acquires))
     return visitAcquire(op, event.subject);
+  addSignalOf(event);
   if (isa<PromiseType>(resource.getType()))
     return visitPromiseUse(event);
   if (isa<VarType>(resource.getType()))
     event.guard = terms.guardOf(event.subject, result.resources);
-  if (event.does(Access::Writes)) {
-    Value replacement = op.getReplacement();
-    findBasis(event, replacement ? ValueRange(replacement) : ValueRange());
+  if (!state.moment.isAlone())
+    findCheck(event);
+  if (isa<GatherOp, ScatterOp, TableFindOp, TableInsertOp>(*op))
+    event.rows = getRows(op->getOperand(1));
+  if (event.does(Access::Writes))
+    visitWrite(event);
+  defineResults(event);
+}
+
+ArrayRef<const Term *> OpInterpreter::getRows(Value indices) {
+  while (auto cast = indices.getDefiningOp<tensor::CastOp>())
+    indices = cast.getSource();
+  SmallVector<const Term *> rows;
+  Operation *maker = indices.getDefiningOp();
+  if (indices.getType().isIntOrIndex()) {
+    rows = {getTerm(indices)};
+  } else if (isa_and_nonnull<tensor::FromElementsOp>(maker) &&
+             maker->getNumOperands() <= kMaxRows) {
+    for (Value element : maker->getOperands())
+      rows.push_back(getTerm(element));
+  } else if (DenseIntElementsAttr all;
+             matchPattern(indices, m_Constant(&all)) &&
+             all.size() <= kMaxRows) {
+    for (const APInt &element : all)
+      rows.push_back(terms.constant(element.getSExtValue()));
   }
+  return ArrayRef(rows).copy(result.arena);
+}
+
+void OpInterpreter::visitWrite(Event &event) {
+  Value replacement = cast<ResourceOpInterface>(event.op).getReplacement();
+  findBasis(event, replacement ? ValueRange(replacement) : ValueRange());
+  pairWithLastRead(event, replacement);
+  if (replacement && replacement.getType().isIntOrIndex())
+    event.value = getTerm(replacement);
+  if (!isa<TempType>(event.op->getOperand(0).getType()))
+    return;
+  Readings &kept = stored[event.subject];
+  if (isa<AssignOp>(event.op))
+    kept.clear();
+  for (Value operand : event.op->getOperands())
+    addReadings(kept, lookup(operand).readings);
+}
+
+void OpInterpreter::defineResults(Event &event) {
+  Operation *op = event.op;
+  bool drawsTicket = isa<FetchAddOp, CountUpToOp>(op);
   Readings readings;
-  if (event.does(Access::Reads))
+  if (drawsTicket ||
+      event.does(Access::Reads | Access::Measures | Access::SeesClose))
     readings.push_back({&event, event.held, ++clock});
+  if (event.does(Access::Reads))
+    lastReads[{state.moment.task, event.subject}] = readings.front();
+  addReadings(readings, stored.lookup(event.subject));
   defineUnknown(op->getResults(), readings);
+  if (op->getNumResults() != 1 || !op->getResult(0).getType().isIntOrIndex())
+    return;
+  if (drawsTicket) {
+    const Term *step =
+        isa<FetchAddOp>(op) ? getTerm(op->getOperand(1)) : terms.constant(1);
+    lookup(op->getResult(0)).term =
+        terms.leaf({.kind = Kind::Opaque,
+                    .subject = event.subject,
+                    .step = step->is(Kind::Constant) ? step : nullptr});
+  }
+  event.value = getTerm(op->getResult(0));
 }
 
 void OpInterpreter::visitAcquire(ResourceOpInterface op, const Term *mutex) {
@@ -123,7 +188,9 @@ void OpInterpreter::visitAcquire(ResourceOpInterface op, const Term *mutex) {
       define(value, {.term = isLinearType(value.getType()) ? mutex : nullptr,
                      .isShared = op.sharesLock()});
     if (condition)
-      visitBody(*condition);
+      for (const Known &holds : visitBody(*condition))
+        if (!holds.readings.empty())
+          branchOn(holds, true, Condition::Role::When);
     return;
   }
   uint64_t since = ++clock;
@@ -145,7 +212,9 @@ Task &OpInterpreter::createTask(Operation *op, bool isRepeated) {
 
 Task &OpInterpreter::startTask(Operation *op, bool isRepeated) {
   Task &task = createTask(op, isRepeated);
-  task.start = state.moment;
+  task.start = getMoment();
+  if (!state.locks.empty())
+    taskStates[&task].start = {nullptr, getLockSet(), ++clock};
   if (task.getParent()->depth == kMaxTaskDepth) {
     task.start = {anyTask};
     result.hasMergedTasks = true;
@@ -158,7 +227,8 @@ Task &OpInterpreter::startTask(Operation *op, bool isRepeated) {
 void OpInterpreter::visitSpawn(SpawnOp op) {
   Task &task = startTask(op, /*isRepeated=*/false);
   State child;
-  child.moment = {&task, TermSet(nullptr), state.moment.passed};
+  child.moment = {&task, TermSet(nullptr), state.moment.passed,
+                  state.moment.loop};
   child.conditions = state.conditions;
   SmallVector<Value> locks;
   if (!state.locks.empty() || !task.start.running.isEmpty() ||
@@ -243,12 +313,19 @@ void OpInterpreter::visitParallel(ParallelOp op) {
     started.push_back(task.term);
     State parent = state;
     State child;
-    child.moment = {&task, TermSet(nullptr), state.moment.passed};
+    child.moment = {&task, TermSet(nullptr), state.moment.passed,
+                    state.moment.loop};
     child.conditions = state.conditions;
-    const Term *term =
-        unrolls
-            ? terms.constant(index)
-            : terms.leaf({Kind::Induction, 0, op.getOperation(), {}, &task});
+    const Term *term = terms.constant(index);
+    if (!unrolls) {
+      term = terms.leaf({.kind = Kind::Induction,
+                         .subject = op.getOperation(),
+                         .task = &task,
+                         .bound = count});
+      child.moment.loop = new (result.arena)
+          Loop{count->is(Kind::Constant) ? Count(count->number) : std::nullopt,
+               state.moment.loop, nullptr};
+    }
     enter(op.getBody().getArguments(), {std::move(child), {{term}}});
     visitBody(op.getBody());
     keepRunning(std::exchange(state, std::move(parent)).moment, task.term->id,

@@ -26,6 +26,9 @@ protected:
 private:
   void visitPure(Operation *op);
   void visitResourceOp(ResourceOpInterface op);
+  void visitWrite(Event &event);
+  void defineResults(Event &event);
+  ArrayRef<const Term *> getRows(Value indices);
   void visitAcquire(ResourceOpInterface op, const Term *mutex);
   void visitPromiseUse(const Event &event);
   void pass(const Term *promise);

@@ -3,6 +3,7 @@
 #include "DfOps/Analysis/Interpreter/Run.h"
 
 #include "mlir/IR/Matchers.h"
+#include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -27,6 +28,34 @@ void Event::noteCalls(InFlightDiagnostic &diagnostic) const {
   for (unsigned i = 0; i < kMaxCallsNoted && callee->caller;
        ++i, callee = callee->caller)
     diagnostic.attachNote(callee->call->getLoc()) << "called from here";
+}
+
+Count dfops::add(Count lhs, Count rhs) {
+  return lhs && rhs ? llvm::checkedAdd(*lhs, *rhs) : std::nullopt;
+}
+
+static Count multiply(Count count, const Loop *loop,
+                      function_ref<bool(const Loop *)> counts) {
+  for (; loop && count && count != 0 && counts(loop); loop = loop->outer)
+    count =
+        loop->rounds ? llvm::checkedMul(*count, *loop->rounds) : std::nullopt;
+  return count;
+}
+
+Count Signal::getTotal(const Loop *outer) const {
+  return multiply(count, moment.loop,
+                  [&](const Loop *loop) { return loop != outer; });
+}
+
+Count Signal::getOwnTotal(const Loop *outer) const {
+  return multiply(count, moment.loop, [&](const Loop *loop) {
+    return loop != outer && loop->task == moment.task;
+  });
+}
+
+bool Signal::repeatsWith(const Moment &other) const {
+  const Loop *loop = getCommonLoop(moment.loop, other.loop);
+  return loop && loop->task == moment.task;
 }
 
 unsigned dfops::getPhaseMember(const Moment &moment) {

@@ -11,7 +11,6 @@ using namespace mlir::dfops;
 
 // These bound the cost of one op.
 static constexpr size_t kMaxLocks = 32, kMaxLocksOverBudget = 6;
-static constexpr size_t kMaxReadings = 8;
 
 InterpreterState::Known &InterpreterState::lookup(Value value) {
   return (*values)[value];
@@ -112,65 +111,10 @@ const LockSet *InterpreterState::getLockSet() {
   return state.lockSet;
 }
 
-const LockSet *InterpreterState::getHeldSince(const Reading &reading) {
-  LockSet kept{{}, state.locksArePartial && reading.held->isPartial};
-  for (const OwnedLock &lock : state.locks)
-    if (lock.isCertain && lock.since <= reading.time &&
-        reading.held->find(lock.mutex))
-      kept.locks.push_back(lock);
-  return internLocks(std::move(kept));
-}
-
-void InterpreterState::addReadings(Readings &into, ArrayRef<Reading> readings) {
-  for (const Reading &reading : readings)
-    if (into.size() < kMaxReadings &&
-        llvm::none_of(into, [&](const Reading &other) {
-          return other.event == reading.event;
-        }))
-      into.push_back(reading);
-}
-
-void InterpreterState::findBasis(Event &write, ValueRange written) {
-  auto consider = [&](ArrayRef<Reading> readings, bool isCondition) {
-    for (const Reading &reading : readings) {
-      if (reading.event->subject != write.subject)
-        continue;
-      const LockSet *held = getHeldSince(reading);
-      // A value is as stale as its worst read, but a check is as fresh as its
-      // best.
-      if (write.basis &&
-          (isCondition
-               ? write.heldSinceBasis->locks.size() >= held->locks.size()
-               : write.heldSinceBasis->locks.size() <= held->locks.size()))
-        continue;
-      write.basis = reading.event;
-      write.heldSinceBasis = held;
-      write.basisIsCondition = isCondition;
-    }
-  };
-  const Condition *condition = state.conditions;
-  for (unsigned i = 0; condition && !write.basis && i < Condition::kReach;
-       ++i, condition = condition->previous)
-    consider(static_cast<const Branch *>(condition)->readings, true);
-  // A second look under a lock makes up for an earlier one without.
-  if (write.basis && !write.heldSinceBasis->locks.empty())
-    return;
-  for (Value value : written)
-    consider(lookup(value).readings, false);
-}
-
-void InterpreterState::assume(const Term *test, bool outcome,
-                              ArrayRef<Reading> readings) {
-  if (std::optional<bool> value = decide(test, state.conditions)) {
-    state.isReachable &= *value == outcome;
-    return;
-  }
-  bool isNegated = test->is(Term::Kind::Not);
-  const Condition *previous = state.conditions;
-  state.conditions = new (result.arena)
-      Branch{{isNegated ? test->operands.front() : test, outcome != isNegated,
-              previous, previous ? previous->depth + 1 : 1},
-             readings.copy(result.arena)};
+Moment InterpreterState::getMoment() const {
+  Moment moment = state.moment;
+  moment.time = terms.getNextId();
+  return moment;
 }
 
 void InterpreterState::mergeState(State &into, const State &other) {
@@ -287,7 +231,10 @@ void InterpreterState::removeRunning(const Term *tasks) {
         continue;
       }
       moment.running = result.sets.remove(moment.running, term->id);
-      ended.append(taskStates[term->task].adopted);
+      const TaskState &task = taskStates[term->task];
+      ended.append(task.adopted);
+      if (task.start.held && term->task->getParent() == moment.task)
+        const_cast<Task *>(term->task)->heldByParent = getHeldSince(task.start);
     }
   }
 }

@@ -72,6 +72,8 @@ protected:
     Values results;
     /// The tasks that moved into it.
     SmallVector<const Term *> adopted;
+    /// Its parent's locks when it started.
+    Reading start = {};
   };
 
   Known &lookup(Value value);
@@ -85,14 +87,32 @@ protected:
   void removeLock(Value lock);
   const LockSet *getLockSet();
   const LockSet *internLocks(LockSet locks);
-  const LockSet *getHeldSince(const Reading &reading);
-  static void addReadings(Readings &into, ArrayRef<Reading> readings);
-  /// Finds the read that gave the written values, or decided on the write.
-  void findBasis(Event &write, ValueRange written);
-  void assume(const Term *test, bool outcome, ArrayRef<Reading> readings);
   void mergeState(State &into, const State &other);
   /// Where paths meet. The values are null if none of them is reachable.
   Edge merge(Edges edges, TypeRange types);
+
+  Moment getMoment() const;
+
+  // Readings.cpp: what values and branches owe to looks at resources.
+  const LockSet *getHeldSince(const Reading &reading);
+  static void addReadings(Readings &into, ArrayRef<Reading> readings);
+  void assume(const Term *test, bool outcome, ArrayRef<Reading> readings,
+              Condition::Role role = Condition::Role::Branch);
+  void forEachTestedReading(
+      function_ref<void(const Branch &, const Reading &)> visit) const;
+  /// Finds the read that gave the written values, or decided on the write.
+  void findBasis(Event &write, ValueRange written);
+  void findValidation(Event &write);
+  void pairWithLastRead(Event &write, Value written);
+  void findCheck(Event &event);
+
+  // Signals.cpp: hand-offs between tasks.
+  void addSignal(const Event &event, Count count,
+                 const Condition *branch = nullptr);
+  void addSignalOf(const Event &event);
+  void addSignalsOf(const Branch &branch);
+  /// Takes the task to be past its signals from this position on.
+  void passSignals(size_t first);
 
   const Term *createInstance(Operation *op);
   void addRunning(const Term *tasks);
@@ -106,6 +126,12 @@ protected:
   uint64_t clock = 1;
   int64_t budget = 0;
   DenseMap<const Task *, TaskState> taskStates;
+  /// Of each task and variable, unless the task has written it since.
+  DenseMap<std::pair<const Task *, const Term *>, Reading> lastReads;
+  /// What the value in each temporary, or place in memory, was computed from.
+  DenseMap<const Term *, Readings> stored;
+  /// Whether this is the second visit to the body of a loop.
+  bool isRevisit = false;
 
 private:
   std::map<llvm::FoldingSetNodeID, const LockSet *> lockSets;

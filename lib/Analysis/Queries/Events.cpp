@@ -21,8 +21,22 @@ static std::pair<TypeID, unsigned> getKind(Type handle) {
   return {handle.getTypeID(), unsigned(contents)};
 }
 
-EventAnalysis::EventAnalysis(Operation *module)
-    : run(module), byResource(run.resources.getResources().size()) {
+bool dfops::allowsLostUpdates(const Term *variable) {
+  return llvm::any_of(variable->getAlternatives(), [](const Term *term) {
+    if (const Resource *resource = term->getResource())
+      return llvm::any_of(resource->handles, [](HandleOpInterface handle) {
+        return handle.getAllowLostUpdates();
+      });
+    auto maker = term->is(Term::Kind::Instance)
+                     ? dyn_cast_or_null<InstanceOpInterface>(term->getOp())
+                     : nullptr;
+    return maker && maker.getAllowLostUpdates();
+  });
+}
+
+EventAnalysis::EventAnalysis(Operation *module, bool callsOverlap)
+    : run(module) {
+  run.callsOverlap = run.hasMergedTasks = callsOverlap;
   interpret(module, run);
   for (const Event &event : run.events) {
     if (event.does(Access::Acquires) && !event.sharesLock())
@@ -30,12 +44,17 @@ EventAnalysis::EventAnalysis(Operation *module)
     for (const Term *term : event.subject->getAlternatives()) {
       if (term->is(Term::Kind::Opaque) && !event.joins())
         unknownKinds.insert(getKind(event.op->getOperand(0).getType()));
-      if (const Resource *resource = term->getResource())
-        if (Events &list = byResource[resource->number];
+      if (!term->is(Term::Kind::Opaque) && !event.joins())
+        if (Events &list = uses[getKey(term)];
             list.empty() || list.back() != &event)
           list.push_back(&event);
     }
   }
+}
+
+ArrayRef<const Event *> EventAnalysis::lookup(const void *key) const {
+  const auto *found = uses.find(key);
+  return found == uses.end() ? ArrayRef<const Event *>() : found->second;
 }
 
 bool EventAnalysis::mayBeUsedUnseen(const Resource &resource) const {

@@ -12,10 +12,24 @@ static constexpr int64_t kSearchBudget = 5'000'000;
 /// An edge is compared with this many of those before it in a cycle.
 static constexpr unsigned kEdgesCompared = 16;
 
+/// A loop that passes its lock on, hand over hand, is taken to keep to one way
+/// through the family, unless it goes round.
+static Direction getWayOfWalk(const Term *index) {
+  auto [base, offset] = index->splitOffset();
+  if (!base || base->getOpName().starts_with("rem") ||
+      base->getOpName().starts_with("and") || base->is(Term::Kind::Select))
+    return Direction::Unknown;
+  bool goesDown = base->getOpName().starts_with("sub") ||
+                  (offset < 0 && !base->is(Term::Kind::Induction));
+  return goesDown ? Direction::Descending : Direction::Ascending;
+}
+
 Direction LockEdge::getDirection() const {
   const Term *from = getFrom()->getIndex(), *to = getTo()->getIndex();
   if (!from || getFrom()->getResource() != getTo()->getResource())
     return Direction::Unknown;
+  if (held->isCarried && !waiter)
+    return getWayOfWalk(to);
   if (isAtMost(from, to, event->conditions))
     return Direction::Ascending;
   return isAtMost(to, from, event->conditions) ? Direction::Descending
@@ -58,11 +72,10 @@ namespace {
 /// Searches the edges of one phase.
 class CycleSearch {
 public:
-  CycleSearch(ArrayRef<const Event *> events, LockCycles &result,
+  CycleSearch(std::vector<LockEdge> all, LockCycles &result,
               DenseSet<Operation *> &reported, int64_t &budget)
-      : result(result), reported(reported), budget(budget) {
-    for (const Event *event : events)
-      forEachLockEdge(*event, [&](LockEdge edge) { edges.push_back(edge); });
+      : result(result), reported(reported), budget(budget),
+        edges(std::move(all)) {
     for (const LockEdge &edge : edges)
       for (const Term *end : {edge.getFrom(), edge.getTo()})
         for (const Term *mutex : end->getAlternatives())
@@ -138,17 +151,19 @@ private:
           return edges[i].event->moment.task == first.moment.task;
         }))
       return true;
-    return llvm::any_of(first.held->locks, [&](const HeldLock &lock) {
-      LockSet gate{{lock}};
-      return llvm::all_of(component, [&](unsigned i) {
-        return shareLock(gate, *edges[i].event->held);
-      });
-    });
+    return llvm::any_of(edges[component.front()].getAllHeld().locks,
+                        [&](const HeldLock &lock) {
+                          LockSet gate{{lock}};
+                          return llvm::all_of(component, [&](unsigned i) {
+                            return shareLock(gate, edges[i].getAllHeld());
+                          });
+                        });
   }
 
   bool mayWaitTogether(const LockEdge &lhs, const LockEdge &rhs) {
     --budget;
     return mayRunAtOnce(lhs.event->moment, rhs.event->moment) &&
+           !shareLock(lhs.getAllHeld(), rhs.getAllHeld()) &&
            !shareLock(*lhs.event->held, *rhs.event->held);
   }
 
@@ -212,15 +227,74 @@ private:
 
 } // namespace
 
-LockCycles::LockCycles(Operation *, AnalysisManager &analyses) {
-  auto &analysis = analyses.getAnalysis<EventAnalysis>();
+/// The one op that can end the wait, or null.
+static const Event *findOnlyHelper(const EventAnalysis &analysis,
+                                   const Event &wait) {
+  ArrayRef<const Event *> uses = analysis.getUses(wait.subject);
+  auto helps = [](const Event *use) {
+    return use->does(Access::Supplies | Access::Closes);
+  };
+  if (!wait.does(Access::Takes) || uses.size() > kEdgesCompared ||
+      llvm::count_if(uses, helps) != 1)
+    return nullptr;
+  return *llvm::find_if(uses, helps);
+}
+
+/// For each lock of a task: the waits for that task under other locks.
+static DenseMap<const Event *, EventAnalysis::Events>
+findWaiters(const EventAnalysis &analysis) {
+  // With the position in the run up to which they wait.
+  DenseMap<const Task *, SmallVector<std::pair<const Event *, unsigned>, 1>>
+      awaited;
+  for (const Event &wait : analysis.getEvents()) {
+    if (wait.held->locks.empty() || !wait.mayWaitForEver())
+      continue;
+    if (wait.joins()) {
+      for (const Term *task : wait.subject->getAlternatives())
+        if (task->is(Term::Kind::Instance))
+          awaited[task->task].emplace_back(&wait, UINT_MAX);
+    } else if (const Event *helper = findOnlyHelper(analysis, wait);
+               helper && helper->moment.task != wait.moment.task) {
+      awaited[helper->moment.task].emplace_back(&wait, helper->number);
+    }
+  }
+  DenseMap<const Event *, EventAnalysis::Events> waiters;
+  for (const Event &lock : analysis.getEvents()) {
+    if (!lock.does(Access::Acquires) || !lock.mayWaitForEver() ||
+        lock.subject->mayBeUnknown())
+      continue;
+    for (const Task *task = lock.moment.task; task; task = task->getParent())
+      if (auto found = awaited.find(task); found != awaited.end())
+        for (auto [wait, end] :
+             ArrayRef(found->second).take_front(kEdgesCompared))
+          if (lock.number < end &&
+              (wait->joins() || task == lock.moment.task) &&
+              mayRunAtOnce(wait->moment, lock.moment))
+            waiters[&lock].push_back(wait);
+  }
+  return waiters;
+}
+
+LockCycles::LockCycles(const EventAnalysis &analysis) {
+  DenseMap<const Event *, EventAnalysis::Events> waiters =
+      findWaiters(analysis);
   EventAnalysis::Events nested;
   for (const Event &event : analysis.getEvents())
-    if (event.does(Access::Acquires) && !event.held->locks.empty() &&
+    if (event.does(Access::Acquires) &&
+        (!event.held->locks.empty() || waiters.contains(&event)) &&
         (!event.sharesLock() || analysis.findWriter(event)))
       nested.push_back(&event);
   DenseSet<Operation *> reported;
   int64_t budget = kSearchBudget;
-  for (ArrayRef<const Event *> phase : analysis.groupByPhase(nested))
-    CycleSearch(phase, *this, reported, budget).run();
+  for (ArrayRef<const Event *> phase : analysis.groupByPhase(nested)) {
+    std::vector<LockEdge> edges;
+    for (const Event *event : phase) {
+      forEachLockEdge(*event, [&](LockEdge edge) { edges.push_back(edge); });
+      for (const Event *waiter : waiters.lookup(event))
+        for (const HeldLock &lock : waiter->held->locks)
+          if (!mayAlias(lock.mutex, event->subject))
+            edges.push_back({event, &lock, waiter});
+    }
+    CycleSearch(std::move(edges), *this, reported, budget).run();
+  }
 }

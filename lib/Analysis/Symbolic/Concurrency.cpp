@@ -12,6 +12,14 @@ bool Moment::isAlone() const {
   return !task->getParent() && !task->isRepeated && running.isEmpty();
 }
 
+const Loop *dfops::getCommonLoop(const Loop *lhs, const Loop *rhs) {
+  while (lhs && rhs && lhs != rhs) {
+    const Loop *&deeper = lhs->depth > rhs->depth ? lhs : rhs;
+    deeper = deeper->outer;
+  }
+  return lhs == rhs ? lhs : nullptr;
+}
+
 bool dfops::isWithin(const Task *task, const Task *ancestor) {
   while (task && task != ancestor)
     task = task->getParent();
@@ -55,7 +63,7 @@ bool dfops::mayRunAtOnce(const Moment &lhs, const Moment &rhs,
     const Moment *&deeper =
         left->task->depth > right->task->depth ? left : right;
     if (!deeper->task->getParent())
-      return !left->task->op || !right->task->op;
+      return !left->task->op || !right->task->op || deeper->task->isRepeated;
     deeper = &deeper->task->start;
   }
   for (const Task *task = left->task; task && task != shared;

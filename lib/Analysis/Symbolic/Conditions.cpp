@@ -29,6 +29,44 @@ std::optional<bool> dfops::decide(const Term *test,
   return value;
 }
 
+static std::optional<int64_t> evaluate(const Term *term, const Term *leaf,
+                                       int64_t value) {
+  if (term == leaf || term->is(Kind::Constant))
+    return term == leaf ? value : term->number;
+  if (term->isLeaf())
+    return std::nullopt;
+  SmallVector<int64_t, 3> values;
+  for (const Term *operand : term->operands) {
+    std::optional<int64_t> known = evaluate(operand, leaf, value);
+    if (!known)
+      return std::nullopt;
+    values.push_back(*known);
+  }
+  if (term->isEquality())
+    return -int64_t(values[0] == values[1]);
+  switch (term->kind) {
+  case Kind::Offset:
+    return int64_t(uint64_t(values[0]) + uint64_t(term->number));
+  case Kind::Less:
+    return -int64_t(term->number ? uint64_t(values[0]) < uint64_t(values[1])
+                                 : values[0] < values[1]);
+  case Kind::Not:
+    return -int64_t(values[0] == 0);
+  case Kind::Select:
+    return values[0] ? values[1] : values[2];
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<bool> dfops::isTakenWith(const Condition &branch,
+                                       const Term *leaf, const Term *value) {
+  if (!leaf || !value || !value->is(Kind::Constant))
+    return std::nullopt;
+  std::optional<int64_t> test = evaluate(branch.test, leaf, value->number);
+  return test ? std::optional((*test != 0) == branch.outcome) : std::nullopt;
+}
+
 static bool proveAtMost(const Term *lhs, const Term *rhs,
                         const Condition *conditions, unsigned stepsLeft) {
   auto [left, leftOffset] = lhs->splitOffset();

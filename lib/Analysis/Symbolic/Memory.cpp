@@ -20,10 +20,6 @@ const Term *dfops::getWholeMemory(const Term *place) {
   return place;
 }
 
-static bool isWorker(const Term *term) {
-  return term->is(Kind::Induction) && isa<ParallelOp>(term->getOp());
-}
-
 /// An index that is data and nothing else, as in a histogram.
 static bool isData(const Term *term) {
   while (term->is(Kind::Apply) && term->operands.size() == 1)
@@ -39,7 +35,8 @@ static bool areAlike(const Term *lhs, const Term *rhs) {
     return false;
   // Two visits to one loop in one task stand for different rounds of it.
   if (lhs->isLeaf()
-          ? !lhs->is(Kind::Induction) || lhs->task == rhs->task || isWorker(lhs)
+          ? !lhs->is(Kind::Induction) || lhs->task == rhs->task ||
+                lhs->isWorker()
           : lhs->number != rhs->number || lhs->subject != rhs->subject)
     return false;
   if (lhs->is(Kind::Part) && !lhs->operands.empty() &&
@@ -68,12 +65,12 @@ static std::optional<int64_t> countValues(const Term *term) {
 /// is then one of at most `numValues`.
 static const Task *findOwner(const Term *term,
                              std::optional<int64_t> numValues = std::nullopt) {
-  if (isWorker(term) && numValues) {
+  if (term->isWorker() && numValues) {
     std::optional<int64_t> count =
         getConstantIntValue(cast<ParallelOp>(term->getOp()).getCount());
     return count && *count <= *numValues ? term->task : nullptr;
   }
-  if (isWorker(term) || term->is(Kind::Opaque))
+  if (term->isWorker() || term->is(Kind::Opaque))
     return term->task;
   if (std::optional<int64_t> count = countValues(term))
     numValues = count;

@@ -15,6 +15,10 @@ static constexpr unsigned kMaxDepth = 8;
 static constexpr unsigned kMaxOperands = 3;
 static constexpr unsigned kMaxAlternatives = 64;
 
+bool Term::isWorker() const {
+  return is(Kind::Induction) && isa<ParallelOp>(getOp());
+}
+
 std::pair<const Term *, int64_t> Term::splitOffset() const {
   if (is(Kind::Constant))
     return {nullptr, number};
@@ -303,7 +307,12 @@ const Term *TermTable::renew(const Term *term, unsigned firstId,
     return term;
   const Term *renewed = nullptr;
   if (term->isLeaf()) {
-    renewed = term->is(Kind::OneOf) ? leaf(*term) : opaque();
+    renewed = term->is(Kind::OneOf) ? leaf(*term)
+              : term->is(Kind::Opaque) && term->subject
+                  ? leaf({.kind = Kind::Opaque,
+                          .subject = term->subject,
+                          .step = term->step})
+                  : opaque();
   } else {
     Term copy{term->kind, term->number, term->subject};
     for (const Term *operand : term->operands)

@@ -10,6 +10,10 @@
 #include "DfOps/Transforms/Passes.h"
 #include "Lowering.h"
 
+#include "../Support/GpuKernels.h"
+#include "DfOps/Analysis/Facts/Placement.h"
+#include "DfOps/Analysis/Symbolic/Memory.h"
+
 namespace mlir::dfops {
 #define GEN_PASS_DEF_CONVERTTORUNTIMEPASS
 #include "DfOps/Conversion/Passes.h.inc"
@@ -40,15 +44,49 @@ static void expandRegionOp(Operation *op) {
   replace(op, results);
 }
 
+static DfOpsStepKind getStepKind(Operation *op) {
+  if (does(op, Access::Acquires | Access::Releases))
+    return DFOPS_STEP_LOCK;
+  bool looks = does(op, Access::Reads | Access::Measures | Access::SeesClose) ||
+               isa<AwaitOp, SleepOp>(op);
+  return looks && !does(op, Access::Writes) ? DFOPS_STEP_READ
+                                            : DFOPS_STEP_CHANGE;
+}
+
 static void insertStep(Operation *op) {
   if (!isa<ResourceOpInterface>(op) && !op->hasTrait<IsStep>())
     return;
   if (op->hasAttr(kInKernelAttr) || SelectOp::getChooser(op))
     return;
   RuntimeBuilder builder(op);
-  builder.call(DFOPS_RUNTIME(dfopsStep),
-               builder.text(op->getName().getStringRef()));
+  auto user = dyn_cast<ResourceOpInterface>(op);
+  builder.call(
+      DFOPS_RUNTIME(dfopsStep),
+      {builder.text(op->getName().getStringRef()),
+       user ? op->getOperand(0) : builder.null(builder.getPointerType()),
+       builder.constant(getStepKind(op))});
   op->setAttr(kObservedAttr, builder.getUnitAttr());
+}
+
+static void noteBodiesThatUseMemory(ModuleOp module) {
+  SetVector<Operation *> bodies;
+  module.walk([&](Operation *op) {
+    if (llvm::none_of(op->getOperandTypes(), isMemoryType) ||
+        isMemoryEffectFree(op) || isa<DfOpsDialect>(op->getDialect()))
+      return;
+    while (op && !isa<SpawnOp, ParallelOp, func::FuncOp>(op))
+      op = op->getParentOp();
+    auto function = dyn_cast_or_null<func::FuncOp>(op);
+    if (op &&
+        !isKernel(function ? function : op->getParentOfType<func::FuncOp>()))
+      bodies.insert(op);
+  });
+  for (Operation *body : bodies) {
+    RuntimeBuilder builder(&body->getRegion(0).front().front());
+    builder.call(DFOPS_RUNTIME(dfopsStep),
+                 {builder.text(""), builder.null(builder.getPointerType()),
+                  builder.constant(DFOPS_STEP_MEMORY)});
+  }
 }
 
 /// Upstream folds a cast of a buffer into its users, which forget the shape.
@@ -67,6 +105,8 @@ struct ConvertToRuntimePass
   void runOnOperation() override {
     ModuleOp module = getOperation();
     markBodyTraits(module);
+    if (observe)
+      noteBodiesThatUseMemory(module);
     module.walk(expandRegionOp);
     if (module->hasAttr(kNumGpusAttr))
       markGpuAccesses(module);

@@ -21,8 +21,13 @@ void dfops::insertPoll(Block *block, bool observe, Value isDeferred) {
     builder.setInsertionPointAfterValue(isDeferred);
   if (isKernel(block->front().getParentOfType<func::FuncOp>()))
     return void(builder.call(DFOPS_RUNTIME(dfopsDevicePoll), {}));
+  bool counts =
+      isa<scf::ForOp, scf::ParallelOp, scf::ForallOp>(block->getParentOp());
   if (observe)
-    builder.call(DFOPS_RUNTIME(dfopsStep), builder.text(""));
+    builder.call(
+        DFOPS_RUNTIME(dfopsStep),
+        {builder.text(""), builder.null(builder.getPointerType()),
+         builder.constant(counts ? DFOPS_STEP_POLL : DFOPS_STEP_SPIN)});
   Value address =
       builder.fieldAddress(builder.task(), offsetof(DfOpsTask, cancelled));
   Value status = builder.loadAtomic(builder.getI32Type(), address,

@@ -30,7 +30,9 @@ std::vector<Lock *> Cut::findHeldLocks(Registry &registry) {
     obstacle = mutex.title;
   };
   for (const Registry::Entry *entry : registry.getEntries()) {
-    if (entry->spec->kind != DFOPS_MUTEX)
+    // A call may save a checkpoint from its interrupt handler.
+    if (entry->spec->kind != DFOPS_MUTEX ||
+        std::string_view(entry->spec->name) == DFOPS_CALLS_MUTEX)
       continue;
     if (entry->resource)
       look(*entry->resource);

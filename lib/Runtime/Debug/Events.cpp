@@ -28,11 +28,11 @@ DfOpsStatus EventForwarder::receive(const DfOpsEvent &event) noexcept {
   return callback(context, &lasting);
 }
 
-DfOpsStatus dfopsStep(DfOpsTask *task, const DfOpsSite *site,
-                      const char *name) {
+DfOpsStatus dfopsStep(DfOpsTask *task, const DfOpsSite *site, const char *name,
+                      void *subject, int64_t kind) {
   return guarded(task, site, [&](Call call) {
     Scheduler &scheduler = call.task.scheduler;
-    scheduler.step(call.task, /*isOp=*/*name);
+    scheduler.step(call.task, subject, DfOpsStepKind(kind));
     DfOpsStatus injected =
         *name ? scheduler.notify(DFOPS_EVENT_STEP, call.task.number, site, name)
               : DFOPS_OK;

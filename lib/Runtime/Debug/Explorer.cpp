@@ -57,14 +57,15 @@ void Explorer::taskEntered(Task &task) {
   runner.priority = drawPriority();
 }
 
-void Explorer::taskLeaving(Task &task) noexcept {
+void Explorer::taskLeaving(Task &task, const Scope &) noexcept {
   auto runner = find(task);
   if (running == &*runner)
     running = nullptr;
   runners.erase(runner);
 }
 
-void Explorer::step(Task &, bool isOp) {
+void Explorer::step(const void *, DfOpsStepKind kind) {
+  bool isOp = kind < DFOPS_STEP_POLL;
   Runner &runner = *running;
   runner.isFresh = false;
   clock += kNanosecondsPerStep;

@@ -26,8 +26,8 @@ public:
   Explorer(Scheduler &scheduler, uint64_t seed);
 
   void taskEntered(Task &task) override;
-  void taskLeaving(Task &task) noexcept override;
-  void step(Task &task, bool isOp) override;
+  void taskLeaving(Task &task, const Scope &) noexcept override;
+  void step(const void *, DfOpsStepKind kind) override;
   /// If no task can run, time jumps to the next deadline.
   Task *choose(ShardGuard &guard) noexcept override;
   uint32_t draw(uint32_t count) override { return random() % count; }

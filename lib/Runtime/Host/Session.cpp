@@ -1,6 +1,7 @@
 //===- Session.cpp - Sessions, and calls from the host --------------------===//
 
 #include "Session.h"
+#include "../Debug/Explorer.h"
 #include "DLPack.h"
 
 #include "DfOps/Runtime/Interrupt.h"
@@ -81,10 +82,7 @@ void dfopsSessionRedirectPrint(DfOpsSession *session, DfOpsTextSink sink,
 DfOpsError *dfopsSessionSchedule(DfOpsSession *session, uint64_t seed) {
   return sessionCall(session, [&] {
     Scheduler &scheduler = require(session, "the session").scheduler;
-    auto explorer = std::make_unique<Explorer>(scheduler, seed);
-    std::lock_guard guard(session->lock);
-    scheduler.addObserver(*explorer);
-    session->explorer = std::move(explorer);
+    session->setPacer(std::make_unique<Explorer>(scheduler, seed));
     return nullptr;
   });
 }

@@ -6,7 +6,6 @@
 #include "../Checkpoint/Checkpoints.h"
 #include "../Debug/Deadlock.h"
 #include "../Debug/Events.h"
-#include "../Debug/Explorer.h"
 #include "../Gpu/Gpu.h"
 #include "../Resources/Registry.h"
 #include "../Support/Fork.h"
@@ -38,6 +37,12 @@ struct DfOpsSession {
     return report(task);
   }
 
+  void setPacer(std::unique_ptr<dfops::runtime::Observer> next) {
+    std::lock_guard guard(lock);
+    scheduler.addObserver(*next);
+    pacer = std::move(next);
+  }
+
   static DfOpsError *report(const dfops::runtime::Task &finished);
 
   bool isInherited() const {
@@ -54,7 +59,7 @@ struct DfOpsSession {
   dfops::runtime::Printer printer;
   dfops::runtime::DeadlockDetector deadlocks{scheduler};
   dfops::runtime::EventForwarder events;
-  std::unique_ptr<dfops::runtime::Explorer> explorer;
+  std::unique_ptr<dfops::runtime::Observer> pacer;
   /// Last, so that its threads end first.
   dfops::runtime::Scheduler scheduler;
 };

@@ -56,6 +56,7 @@ public:
   }
 
   void unlock() override {
+    Scheduler::note(Observer::Deed::Changes, &object);
     std::lock_guard guard(listLock);
     --numLocks;
     if (release)

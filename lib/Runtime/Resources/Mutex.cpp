@@ -91,6 +91,7 @@ DfOpsStatus Mutex::lock(Call call, int64_t deadline, bool shares) {
 }
 
 void Mutex::reportUnlock() {
+  Scheduler::note(Observer::Deed::Changes, &object);
   if (!isShared()) {
     if (observedBy)
       std::exchange(observedBy, nullptr)

@@ -11,6 +11,7 @@ namespace dfops::runtime {
 
 class ShardGuard;
 class Task;
+struct Scope;
 
 /// All that the scheduler knows of the tools that watch or steer it. Observers
 /// are told in the order in which they were added.
@@ -37,9 +38,19 @@ public:
 
   virtual void taskEntered(Task &) {}
   /// The task may be freed once this returns.
-  virtual void taskLeaving(Task &) noexcept {}
+  virtual void taskLeaving(Task &, const Scope & /*parent*/) noexcept {}
   /// The running task is before an op, or at a poll. `choose` follows.
-  virtual void step(Task &, bool /*isOp*/) {}
+  virtual void step(const void * /*subject*/, DfOpsStepKind) {}
+  /// What else the running task does before its next step.
+  enum class Deed : uint8_t {
+    /// To `subject`, or to anything if that is null.
+    Changes,
+    /// Sees the end of a task, or of all in a scope.
+    Joins,
+    /// Finds that a wait cannot end at once, and leaves it.
+    GivesUp,
+  };
+  virtual void note(Deed, const void * /*subject*/) noexcept {}
   /// The task to run, if any can. It also ends the waits whose deadlines have
   /// passed.
   virtual Task *choose(ShardGuard &) noexcept { return nullptr; }

@@ -69,6 +69,9 @@ private:
       getArguments()->bits = int64_t(index);
       if (DfOpsStatus status = loop.body(this, getArguments(), nullptr))
         return status;
+      // With a schedule, which task gets an index must not depend on it.
+      if (scheduler.takesTurns() && loop.numSpares > 0)
+        return DFOPS_OK;
       if (numSuspensions == before || scheduler.takesTurns())
         continue;
       // Bodies wait and yet end, so more of them would only wait longer.
@@ -82,8 +85,12 @@ private:
 
   /// When many wait, each core gets a line of successors to start.
   void addSuccessors() {
-    int wanted = loop.numWorkers > kFirstWorkersInTurns && !scheduler.takesTurns() ? countCores() : 1;
-    if (loop.numWorkers < loop.mostWorkers && loop.addWorker() && loop.numSpares <= wanted)
+    int wanted =
+        loop.numWorkers > kFirstWorkersInTurns && !scheduler.takesTurns()
+            ? countCores()
+            : 1;
+    if (loop.numWorkers < loop.mostWorkers && loop.addWorker() &&
+        loop.numSpares <= wanted)
       loop.addWorker();
     if (--loop.numSpares == 0)
       Scheduler::wake(loop.call.task);
@@ -96,7 +103,8 @@ bool Loop::addWorker() {
   ++numWorkers;
   ++numSpares;
   try {
-    std::unique_ptr<Worker> worker(new (ChildTask::NumValues{captures.size() + 1}) Worker(*this));
+    std::unique_ptr<Worker> worker(
+        new (ChildTask::NumValues{captures.size() + 1}) Worker(*this));
     if (call.task.scheduler.start(*worker, group, traits))
       return worker.release();
   } catch (const std::bad_alloc &) {

@@ -38,6 +38,8 @@ public:
                          "the group has room for only ", size, " promises");
       rank = numAdded++;
     }
+    Scheduler::note(Observer::Deed::Changes,
+                    static_cast<DfOpsObject *>(&member));
     std::unique_lock guard(member.lock);
     if (member.fulfilled) {
       guard.unlock();
@@ -82,6 +84,7 @@ private:
   }
 
   void arrive() {
+    Scheduler::note(Observer::Deed::Changes, static_cast<DfOpsObject *>(this));
     std::unique_lock guard(lock);
     if (--numPending == 0)
       announce(guard);

@@ -114,7 +114,15 @@ public:
   /// Whether this thread has nothing better to do than to wait for another.
   bool maySpin() const;
   /// A point at which the turn may pass: before an op, or a poll.
-  void step(Task &task, bool isOp);
+  void step(Task &task, const void *subject, DfOpsStepKind kind);
+  /// Tells the observer that decides the turns, if there is one.
+  static void note(Observer::Deed deed, const void *subject = nullptr) {
+    Carrier *carrier = Carrier::get();
+    if (!carrier || !carrier->scheduler.pacer) [[likely]]
+      return;
+    ShardGuard guard(*carrier);
+    carrier->scheduler.pacer->note(deed, subject);
+  }
   /// Nanoseconds on the clock that deadlines use.
   int64_t now() const;
   /// A random number below `count`.
@@ -216,6 +224,7 @@ public:
       if (scope == &scope->task->body)
         visit(*scope->task);
   }
+  void cancelAll(ShardGuard &guard);
   /// Makes the task look again at what it waits for.
   void unpark(ShardGuard &guard, Task &task);
   /// Ends the wait of a parked task with `DFOPS_ABORTED`.

@@ -64,6 +64,8 @@ void Scheduler::closeScope(Scope &scope, NeedsAll needsAll, Close close) {
 }
 
 void Scheduler::cancel(ShardGuard &guard, Scope &root) {
+  if (pacer)
+    pacer->note(Observer::Deed::Changes, nullptr);
   for (Scope *scope = &root; scope;) {
     bool isNew = !std::exchange(scope->cancelled, true);
     if (isNew) {
@@ -89,6 +91,10 @@ void Scheduler::cancelScope(Task &task) {
 
 void Scheduler::cancelAll() {
   ShardGuard guard(*this, ShardGuard::All);
+  cancelAll(guard);
+}
+
+void Scheduler::cancelAll(ShardGuard &guard) {
   ++numCancellations;
   for (Scope *call = host.firstChild; call; call = call->next)
     cancel(guard, *call);
@@ -215,7 +221,7 @@ void Scheduler::finish(Task &task, DfOpsStatus status) {
     guard.shard.numActive.add(-1);
     guard.shard.numRunning.add(-1);
     if (pacer)
-      pacer->taskLeaving(task);
+      pacer->taskLeaving(task, *scope.parent);
     {
       std::lock_guard locked(scope.lock);
       task.finished = true;

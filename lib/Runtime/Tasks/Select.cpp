@@ -71,6 +71,8 @@ private:
   }
 
   void enter(int position) {
+    if (size_t(position) == cases.size() && hasDefault)
+      Scheduler::note(Observer::Deed::GivesUp);
     if (size_t(position) == cases.size())
       return hasDefault ? end(DFOPS_OK) : park();
     if (auto numLeft = uint32_t(cases.size() - position); numLeft > 1)
@@ -109,6 +111,8 @@ private:
     DfOpsValue subject = op.values[1];
     const DfOpsValue *others = op.values + 2;
     constexpr int64_t kNever = DFOPS_NO_DEADLINE;
+    if (op.kind != DFOPS_CASE_SLEEP)
+      Scheduler::note(Observer::Deed::Changes, subject.pointer);
     switch (DfOpsCaseKind(op.kind)) {
     case DFOPS_CASE_DEQUEUE:
       return dfopsQueueDequeue(task, site,

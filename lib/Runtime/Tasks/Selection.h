@@ -42,8 +42,10 @@ public:
     return selection < other.selection;
   }
   void lock() const {
-    if (selection)
-      selection->decision.lock();
+    if (!selection)
+      return;
+    Scheduler::note(Observer::Deed::Changes, selection);
+    selection->decision.lock();
   }
   void unlock() const {
     if (selection)

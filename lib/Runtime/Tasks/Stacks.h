@@ -22,7 +22,8 @@ struct Stack {
     return std::array<size_t, kNumSizes>{33, 257, 2049}[size] * kPageBytes;
   }
   char *getTop() const {
-    return lowest + getBytes(size) - reinterpret_cast<uintptr_t>(lowest) / kPageBytes % 8 * 320;
+    return lowest + getBytes(size) -
+           reinterpret_cast<uintptr_t>(lowest) / kPageBytes % 8 * 320;
   }
   /// Leaves room for the last frames of generated code, and for the runtime.
   uintptr_t getLimit() const {

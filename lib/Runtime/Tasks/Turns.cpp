@@ -38,12 +38,12 @@ void Scheduler::takeTurn(Task &task) {
   }
 }
 
-void Scheduler::step(Task &task, bool isOp) {
+void Scheduler::step(Task &task, const void *subject, DfOpsStepKind kind) {
   if (!pacer)
     return;
   {
     ShardGuard guard(*task.home);
-    pacer->step(task, isOp);
+    pacer->step(subject, kind);
     passTurn(guard);
     if (turn == &task)
       return;

@@ -23,9 +23,11 @@ DfOpsStatus Scheduler::block(Call call, const Wait &wait) {
   Task &task = call.task;
   if (wait.cancellable && task.isCancelled())
     return DFOPS_UNWINDING;
-  if (wait.deadline != DFOPS_NO_DEADLINE && now() >= wait.deadline)
+  if (wait.deadline != DFOPS_NO_DEADLINE && now() >= wait.deadline) {
+    note(Observer::Deed::GivesUp);
     return call.fail(DFOPS_DEADLINE_EXCEEDED, "timed out waiting ", wait.action,
                      wait.object);
+  }
   task.aborted.store(false, std::memory_order_relaxed);
   if (task.permit.load(std::memory_order_relaxed) == Task::Permit::None)
     park(task, wait);
@@ -98,6 +100,8 @@ bool Scheduler::isParked(Task &task) {
 DfOpsStatus Scheduler::join(Call call, Wait wait) {
   wait.followsOthers = true;
   Task &child = *wait.task;
+  if (wait.deadline != DFOPS_NO_DEADLINE)
+    note(Observer::Deed::Changes);
   std::unique_lock guard(child.body.lock);
   child.body.awaiter = &call.task;
   while (!child.finished) {
@@ -105,6 +109,9 @@ DfOpsStatus Scheduler::join(Call call, Wait wait) {
     if (status != DFOPS_OK && wait.cancellable)
       return status;
   }
+  guard.unlock();
+  if (pacer)
+    note(Observer::Deed::Joins, &child);
   return DFOPS_OK;
 }
 
@@ -114,6 +121,8 @@ bool Scheduler::awaitMembers(Call call, std::string_view what) {
     ShardGuard guard(*this);
     std::lock_guard locked(group.lock);
     group.awaiter = group.firstChild ? &call.task : nullptr;
+    if (!group.awaiter && pacer)
+      pacer->note(Observer::Deed::Joins, &group);
     if (!group.awaiter)
       return false;
   }

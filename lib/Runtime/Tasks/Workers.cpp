@@ -12,9 +12,7 @@ using namespace std::chrono_literals;
 static constexpr auto kPatience = 3us;
 static constexpr auto kSearchTime = 40us, kNapTime = 100us;
 
-bool Scheduler::maySpin() const {
-  return !pacer && numCores > 1;
-}
+bool Scheduler::maySpin() const { return !pacer && numCores > 1; }
 
 bool Scheduler::hasFreeCore() const {
   int workers = numWorkers, stuck = numStuck;

@@ -14,8 +14,11 @@ static void addChecks(OpPassManager &manager, StringRef defaultDevice) {
   manager.addPass(createCheckLocksPass());
   manager.addPass(createCheckLockOrderPass());
   manager.addPass(createCheckLostUpdatesPass());
+  manager.addPass(createCheckRacesPass());
+  manager.addPass(createCheckLifetimesPass());
   manager.addPass(createCheckWaitsPass());
   manager.addPass(createCheckSupplyPass());
+  manager.addPass(createCheckProgressPass());
 }
 
 namespace {

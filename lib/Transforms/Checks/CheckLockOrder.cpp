@@ -12,7 +12,7 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
-static void report(ArrayRef<LockEdge> cycle) {
+InFlightDiagnostic dfops::reportCycle(ArrayRef<LockEdge> cycle) {
   const LockEdge &first = cycle.front();
   InFlightDiagnostic warning = emitWarning(first.event->op->getLoc())
                                << "tasks may deadlock in a lock-order cycle: "
@@ -22,8 +22,12 @@ static void report(ArrayRef<LockEdge> cycle) {
   for (const LockEdge &edge : cycle) {
     warning.attachNote(edge.event->op->getLoc())
         << (&edge == &first ? "one" : "another") << " task waits here for "
-        << edge.getTo()->describe() << " while it holds "
-        << edge.getFrom()->describe();
+        << edge.getTo()->describe()
+        << (edge.waiter ? "" : " while it holds " + edge.getFrom()->describe());
+    if (edge.waiter)
+      warning.attachNote(edge.waiter->op->getLoc())
+          << "this waits for that task while it holds "
+          << edge.getFrom()->describe();
     noteTaken(warning, *edge.held);
     noteContext(warning, *edge.event);
   }
@@ -34,6 +38,7 @@ static void report(ArrayRef<LockEdge> cycle) {
       << (isOneFamily ? "lock the lower index first, as 'arith.minui' and "
                         "'arith.maxui' give them"
                       : "take the mutexes in one order everywhere");
+  return warning;
 }
 
 namespace {
@@ -43,7 +48,7 @@ struct CheckLockOrderPass
   void runOnOperation() override {
     auto &found = getAnalysis<LockCycles>();
     for (ArrayRef<LockEdge> cycle : found.cycles)
-      report(cycle);
+      reportCycle(cycle);
     if (found.abandonedAt)
       emitWarning(found.abandonedAt->op->getLoc(),
                   "the order of locks is too tangled to search in full, so a "

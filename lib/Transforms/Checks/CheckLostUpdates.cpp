@@ -2,6 +2,7 @@
 
 #include "EventCheck.h"
 
+#include "DfOps/Analysis/Queries/Races.h"
 #include "DfOps/Analysis/Symbolic/Memory.h"
 #include "DfOps/Dialect/DfOps/Attributes.h"
 
@@ -12,28 +13,6 @@ namespace mlir::dfops {
 
 using namespace mlir;
 using namespace mlir::dfops;
-using Kind = Term::Kind;
-
-static bool allowsLostUpdates(const Term *variable) {
-  if (const Resource *resource = variable->getResource())
-    return llvm::any_of(resource->handles, [](HandleOpInterface handle) {
-      return handle.getAllowLostUpdates();
-    });
-  return cast<InstanceOpInterface>(variable->getOp()).getAllowLostUpdates();
-}
-
-/// The task whose instances each have a variable of their own, or null.
-static const Task *getOwner(const Term *lhs, const Term *rhs) {
-  if (lhs != rhs)
-    return nullptr;
-  if (lhs->is(Kind::Instance))
-    return lhs->task;
-  const Term *base =
-      lhs->getIndex() ? lhs->getIndex()->splitOffset().first : nullptr;
-  return base && base->is(Kind::Induction) && isa<ParallelOp>(base->getOp())
-             ? base->task
-             : nullptr;
-}
 
 static bool dependsOn(const Term *term, const Term *part) {
   return term == part ||
@@ -59,22 +38,42 @@ static bool shareIndexedLock(const Event &update, const Event &other) {
   });
 }
 
-static bool race(const Event &update, const Event &other) {
+/// Whether the other write can make a difference to the update.
+static bool matters(const Event &update, const Event &other) {
   // Any other write needs a value, so it cannot precede the first assignment.
-  if (update.basis->asksForValue() && other.does(Access::NeedsValue))
-    return false;
+  if (update.basis->asksForValue())
+    return !other.does(Access::NeedsValue);
+  if (update.isReset)
+    return other.does(Access::NeedsValue) || (other.basis && !other.isReset);
+  return !update.basisIsCondition || update.checked != update.basis ||
+         other.does(Access::NeedsValue) ||
+         !isTakenWith(*update.check, update.basis->value, other.value)
+              .value_or(false);
+}
+
+static bool isKeptApart(const RaceAnalysis &races, const Event &update,
+                        const Event &other) {
+  // What a branch lets through starts at that branch.
+  const Event &first = update.basisIsCondition ? update : *update.basis;
+  return races.excludes(*update.basis, update, *update.heldSinceBasis, other) ||
+         races.areOrdered(first.moment.task == update.moment.task ? first
+                                                                  : update,
+                          update, other);
+}
+
+static bool race(const RaceAnalysis &races, const Event &update,
+                 const Event &other) {
   // One guard, held by both, is the same mutex for the same variable.
   bool isGuarded = update.guard &&
                    update.heldSinceBasis->holds(update.guard) != Certainty::No;
-  return !isGuarded && mayAlias(update.subject, other.subject) &&
-         mayRunAtOnce(update.moment, other.moment,
-                      getOwner(update.subject, other.subject)) &&
-         !shareLock(*update.heldSinceBasis, *other.held) &&
-         !shareIndexedLock(update, other);
+  return !isGuarded && !shareLock(*update.heldSinceBasis, *other.held) &&
+         matters(update, other) && !shareIndexedLock(update, other) &&
+         races.mayMeet(update, other) && !isKeptApart(races, update, other);
 }
 
 /// With an index in both, a family of mutexes is taken to guard the elements.
-static bool raceInMemory(const Event &update, const Event &other) {
+static bool raceInMemory(const RaceAnalysis &races, const Event &update,
+                         const Event &other) {
   auto isChosen = [](const HeldLock &lock) {
     return lock.mutex->getIndex() && lock.mutex->getIndex()->newestLeaf;
   };
@@ -83,7 +82,8 @@ static bool raceInMemory(const Event &update, const Event &other) {
                     other.moment) &&
          !shareLock(*update.heldSinceBasis, *other.held) &&
          !(llvm::any_of(update.heldSinceBasis->locks, isChosen) &&
-           llvm::any_of(other.held->locks, isChosen));
+           llvm::any_of(other.held->locks, isChosen)) &&
+         !isKeptApart(races, update, other);
 }
 
 static std::string suggestAtomicOp(const Event &update) {
@@ -91,6 +91,8 @@ static std::string suggestAtomicOp(const Event &update) {
     return "leave the writing to one task";
   if (update.basis->asksForValue())
     return "assign it before the tasks start";
+  if (update.isReset)
+    return "subtract what was read, with 'dfops.assign_sub'";
   StringRef atomic =
       cast<ResourceOpInterface>(update.op).getAtomicAlternative();
   if (atomic.empty())
@@ -107,6 +109,7 @@ static void report(const Event &update, const Event &other) {
           << (update.basisIsCondition ? "check" : "read") << " and this write";
   warning.attachNote(update.basis->op->getLoc())
       << (update.basisIsCondition ? "the write depends on this check"
+          : update.isReset        ? "the write resets what this has read"
                                   : "the value comes from this read");
   if (update.basis->frame != update.frame)
     update.basis->noteCalls(warning);
@@ -137,28 +140,16 @@ struct CheckLostUpdatesPass
     : dfops::impl::CheckLostUpdatesPassBase<CheckLostUpdatesPass> {
   void runOnOperation() override {
     auto &analysis = getAnalysis<EventAnalysis>();
-    // By resource, or by the term of a temporary.
-    llvm::MapVector<const void *, EventAnalysis::Events> writes;
-    DenseSet<const void *> exempt;
-    for (const Event &event : analysis.getEvents()) {
-      if (!event.does(Access::Writes))
-        continue;
-      for (const Term *variable : event.subject->getAlternatives()) {
-        if (variable->is(Kind::Opaque))
-          continue;
-        const void *key =
-            variable->getResource() ? variable->subject : variable;
-        if (!writes.contains(key) && allowsLostUpdates(variable))
-          exempt.insert(key);
-        writes[key].push_back(&event);
-      }
-    }
     FirstReport isFirst;
-    for (auto &[key, all] : writes)
-      if (!exempt.contains(key))
-        check(analysis, all, race, isFirst);
+    for (const auto &[key, uses] : analysis.getUses())
+      if (!allowsLostUpdates(uses.front()->subject))
+        check(analysis,
+              llvm::filter_to_vector(
+                  uses,
+                  [](const Event *use) { return use->does(Access::Writes); }),
+              race, isFirst);
 
-    writes.clear();
+    llvm::MapVector<const void *, EventAnalysis::Events> writes;
     for (const Event &event : analysis.getMemoryEvents())
       if (event.does(Access::Writes))
         writes[getWholeMemory(event.subject)].push_back(&event);
@@ -167,17 +158,17 @@ struct CheckLostUpdatesPass
     markAllAnalysesPreserved();
   }
 
-  static void check(const EventAnalysis &analysis,
-                    ArrayRef<const Event *> writes,
-                    bool (*races)(const Event &, const Event &),
-                    FirstReport &isFirst) {
+  void check(const EventAnalysis &analysis, ArrayRef<const Event *> writes,
+             bool (*races)(const RaceAnalysis &, const Event &, const Event &),
+             FirstReport &isFirst) {
     for (ArrayRef<const Event *> phase : analysis.groupByPhase(writes)) {
       for (const Event *update : phase) {
         if (!update->basis || update->heldSinceBasis->isPartial)
           continue;
+        const auto &order = getAnalysis<RaceAnalysis>();
         const Event *other =
             analysis.findNear(*update, phase, [&](const Event &write) {
-              return races(*update, write);
+              return races(order, *update, write);
             });
         if (other && isFirst(*update))
           report(*update, *other);

@@ -18,11 +18,6 @@ namespace {
 constexpr Access kRoles[] = {Access::Supplies, Access::Takes, Access::Closes,
                              Access::Acquires, Access::Measures};
 
-/// A resource, or else the term.
-const void *getKey(const Term *term) {
-  return term->getResource() ? term->subject : term;
-}
-
 /// Whether a later round of a loop may run `helper` after `locker`.
 bool precedesInLoop(Operation *locker, Operation *helper) {
   auto loop = helper->getParentOfType<LoopLikeOpInterface>();

@@ -18,6 +18,9 @@ private:
   DenseSet<Operation *> ops;
 };
 
+struct LockEdge;
+InFlightDiagnostic reportCycle(ArrayRef<LockEdge> cycle);
+
 /// Notes how an event is reached: its calls, and the start of its task.
 inline void noteContext(InFlightDiagnostic &diagnostic, const Event &event) {
   event.noteCalls(diagnostic);

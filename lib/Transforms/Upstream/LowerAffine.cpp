@@ -134,7 +134,8 @@ struct LowerAffinePass : dfops::impl::LowerAffinePassBase<LowerAffinePass> {
   void runOnOperation() override {
     // A conversion passes over these blocks, and would leave their ops behind.
     IRRewriter rewriter(&getContext());
-    bool found = succeeded(eraseUnreachableBlocks(rewriter, getOperation()->getRegions()));
+    bool found = succeeded(
+        eraseUnreachableBlocks(rewriter, getOperation()->getRegions()));
     getOperation().walk([&](Operation *op) {
       if (!isa_and_nonnull<AffineDialect>(op->getDialect()))
         return;

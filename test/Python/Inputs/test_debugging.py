@@ -105,6 +105,14 @@ class Tests(unittest.TestCase):
         self.assertEqual(len(BANK.replay(bad.seed, steps * 2).results), 1)
         self.assertEqual(len(BANK.replay(bad.seed, steps * 2, keep_going=True).results), 2)
 
+    def test_all_schedules_are_explored(self):
+        found = BANK.explore_all([("main", 100, 70)])
+        self.assertEqual((found.passed, found.gap), (False, ""))
+        again = BANK.replay(found.outcomes[0].seed, [("main", 100, 70)])
+        self.assertEqual(again.error.message, "overdrawn")
+        self.assertTrue(BANK.explore_all([("main", 100, 10)]).passed)
+        self.assertFalse(BANK.explore_all([("main", 100, 10)], max_schedules=1).passed)
+
     def test_graph_is_explored_with_its_steps_and_feeds(self):
         graph = dfops.compile(GRAPH, "g.pbtxt", steps=["y:0"])
         [outcome] = graph.explore(3, feeds={"x": 4})

@@ -14,6 +14,41 @@ from dfops import errors
 
 warnings.simplefilter("ignore", dfops.CompileWarning)
 PROGRAM = dfops.load(Path(__file__).parent / "../../Embed/capi.mlir")
+STEP = """
+!w = !dfops.var<tensor<50000xi64>>
+func.func @start() {
+  %zeros = arith.constant dense<0> : tensor<50000xi64>
+  %zero = arith.constant 0 : i64
+  %w = dfops.var_handle "weights" : !w
+  %n = dfops.var_handle "steps" : !dfops.var<i64>
+  dfops.assign %w, %zeros : !w
+  dfops.assign %n, %zero : !dfops.var<i64>
+  return
+}
+func.func @step() {
+  %first = arith.constant 0 : index
+  %one = arith.constant 1 : i64
+  %w = dfops.var_handle "weights" : !w
+  %n = dfops.var_handle "steps" : !dfops.var<i64>
+  dfops.assign_add %n, %one : !dfops.var<i64>
+  %old = dfops.read %w : !w
+  %x = tensor.extract %old[%first] : tensor<50000xi64>
+  %y = arith.addi %x, %one : i64
+  %new = tensor.splat %y : tensor<50000xi64>
+  dfops.assign %w, %new : !w
+  return
+}
+func.func @gap() -> i64 {
+  %first = arith.constant 0 : index
+  %w = dfops.var_handle "weights" : !w
+  %n = dfops.var_handle "steps" : !dfops.var<i64>
+  %steps = dfops.read %n : !dfops.var<i64>
+  %all = dfops.read %w : !w
+  %x = tensor.extract %all[%first] : tensor<50000xi64>
+  %gap = arith.subi %steps, %x : i64
+  return %gap : i64
+}
+"""
 DOUBLING = """
 node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
 node { name: "y" op: "AddV2" input: "x" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
@@ -166,6 +201,24 @@ class Tests(unittest.TestCase):
         for thread in threads:
             thread.join()
         assert_array_equal(self.session.variable("calls").read(), [8000, 8000])
+
+    def test_overlapping_calls_lose_no_update(self):
+        instance = self.session.load(dfops.compile(STEP))
+        instance.run("start")
+        seen = []
+
+        def call():
+            for _ in range(300):
+                instance.run("step")
+                seen.append(instance.run("gap")[0].item())
+
+        threads = [threading.Thread(target=call) for _ in range(4)]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+        assert_array_equal(self.session.variable("weights").read(), np.full(50000, 1200))
+        self.assertEqual(set(seen), {0})
 
     def test_other_threads_run_during_a_call_and_ctrl_c_ends_it(self):
         def interrupt():

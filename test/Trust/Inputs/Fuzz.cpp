@@ -132,10 +132,12 @@ bool checkProgramText(StringRef name, StringRef text,
     sawError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
   });
   llvm::SourceMgr sources;
-  std::optional<Source> source = llvm::expectedToOptional(prepareSource(llvm::MemoryBuffer::getMemBufferCopy(text, name)));
+  std::optional<Source> source = llvm::expectedToOptional(
+      prepareSource(llvm::MemoryBuffer::getMemBufferCopy(text, name)));
   if (!source)
     return false;
-  OwningOpRef<ModuleOp> module = parseProgram(std::move(*source), options, sources, &context);
+  OwningOpRef<ModuleOp> module =
+      parseProgram(std::move(*source), options, sources, &context);
   require(module || sawError, "an input was refused without a word");
   if (!module)
     return false;

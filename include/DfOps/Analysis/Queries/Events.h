@@ -9,12 +9,23 @@
 
 namespace mlir::dfops {
 
+/// A resource, or else the term.
+inline const void *getKey(const Term *term) {
+  return term->getResource() ? term->subject : term;
+}
+
+/// Whether the program says that races on the variable are intended.
+bool allowsLostUpdates(const Term *variable);
+
 class EventAnalysis {
 public:
   using Events = SmallVector<const Event *, 0>;
 
   /// The module must pass the single-consumer check.
-  explicit EventAnalysis(Operation *module);
+  explicit EventAnalysis(Operation *module) : EventAnalysis(module, false) {}
+  EventAnalysis(Operation *module, bool callsOverlap);
+
+  const AbstractRun &getRun() const { return run; }
 
   const ResourceTable &getResources() const { return run.resources; }
   const std::deque<Event> &getEvents() const { return run.events; }
@@ -22,10 +33,16 @@ public:
   const std::deque<Task> &getTasks() const { return run.tasks; }
   /// The events that may act on it, other than through an unknown handle.
   ArrayRef<const Event *> getEvents(const Resource &resource) const {
-    return byResource[resource.number];
+    return lookup(&resource);
   }
   /// Whether some op acts on an unknown handle that may be this resource.
   bool mayBeUsedUnseen(const Resource &resource) const;
+
+  /// The events of each resource, and of each thing that an op has made.
+  const llvm::MapVector<const void *, Events> &getUses() const { return uses; }
+  ArrayRef<const Event *> getUses(const Term *subject) const {
+    return lookup(getKey(subject));
+  }
 
   /// A lock that may wait for the mutex and so hold this reader back, or null.
   const Event *findWriter(const Event &reader) const;
@@ -41,8 +58,10 @@ public:
                         function_ref<bool(const Event &)> matches) const;
 
 private:
+  ArrayRef<const Event *> lookup(const void *key) const;
+
   AbstractRun run;
-  std::vector<Events> byResource;
+  llvm::MapVector<const void *, Events> uses;
   Events exclusiveLocks;
   DenseSet<std::pair<TypeID, unsigned>> unknownKinds;
 };

@@ -18,15 +18,21 @@ struct LockEdge {
   const Term *getTo() const { return event->subject; }
   Direction getDirection() const;
 
+  const LockSet &getAllHeld() const { return *(waiter ? waiter : event)->held; }
+
   const Event *event;
   const HeldLock *held;
+  /// If it is another task that holds it: where that waits for this one.
+  const Event *waiter = nullptr;
 };
 
 void forEachLockEdge(const Event &event, function_ref<void(LockEdge)> visit);
 
 /// Cycles of edges that may all wait at once. No op starts more than one.
 struct LockCycles {
-  LockCycles(Operation *module, AnalysisManager &analyses);
+  LockCycles(Operation *, AnalysisManager &analyses)
+      : LockCycles(analyses.getAnalysis<EventAnalysis>()) {}
+  explicit LockCycles(const EventAnalysis &analysis);
 
   /// Each edge wants the mutex that the next one holds.
   std::vector<SmallVector<LockEdge, 2>> cycles;

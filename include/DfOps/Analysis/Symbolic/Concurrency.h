@@ -12,6 +12,25 @@ namespace mlir::dfops {
 /// The `id`s of the terms of tasks and promises. Equal sets share their root.
 using TermSet = llvm::ImmutableSet<unsigned>;
 
+struct LockSet;
+struct Signal;
+
+/// A number of times, or none if that is not known.
+using Count = std::optional<int64_t>;
+
+/// One visit to a loop, or to a `parallel` whose body is visited once for all.
+struct Loop {
+  Count rounds;
+  const Loop *outer;
+  /// The task that goes round. Null for a `parallel`.
+  const Task *task;
+  /// How many branches were taken on the way in.
+  unsigned numConditions = 0;
+  unsigned depth = outer ? outer->depth + 1 : 1;
+};
+
+const Loop *getCommonLoop(const Loop *lhs, const Loop *rhs);
+
 /// Where a task stands in relation to others.
 struct Moment {
   /// Whether nothing else runs at this moment.
@@ -20,8 +39,13 @@ struct Moment {
   const Task *task = nullptr;
   /// Tasks that it has started, or been given, and may not have joined.
   TermSet running{nullptr};
-  /// Other tasks' children that it has joined, and promises known fulfilled.
+  /// Other tasks' children that it has joined, promises known fulfilled, and
+  /// the marks of the signals behind it.
   TermSet passed{nullptr};
+  /// The innermost, which may be of an ancestor.
+  const Loop *loop = nullptr;
+  /// The next term's `id`, which orders it among the marks of its task.
+  unsigned time = 0;
 };
 
 /// An entry point, or the tasks that one `spawn` or `parallel` starts in one
@@ -41,10 +65,13 @@ struct Task {
   unsigned depth = 0;
   /// The promises that it fulfills.
   SmallVector<const Term *, 0> promises = {};
+  SmallVector<const Signal *, 0> signals = {};
+  /// The locks that its parent holds from its start to its join, if known.
+  const LockSet *heldByParent = nullptr;
 };
 
-/// Entry points are taken to run one after another. With `shared`, the two are
-/// known to be inside the same instance of that task.
+/// Entry points run one after another, unless they are repeated. With `shared`,
+/// the two are known to be inside the same instance of that task.
 bool mayRunAtOnce(const Moment &lhs, const Moment &rhs,
                   const Task *shared = nullptr);
 

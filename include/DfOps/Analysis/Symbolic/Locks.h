@@ -11,7 +11,9 @@ enum class Certainty : uint8_t { No, Maybe, Yes };
 
 struct HeldLock {
   /// Tells apart all but where they were taken.
-  unsigned getKey() const { return 4 * mutex->id + 2 * isShared + isCertain; }
+  unsigned getKey() const {
+    return 8 * mutex->id + 4 * isCarried + 2 * isShared + isCertain;
+  }
 
   const Term *mutex;
   Location takenAt;
@@ -19,6 +21,8 @@ struct HeldLock {
   bool isCertain = true;
   /// Whether other readers may hold it too.
   bool isShared = false;
+  /// Whether it comes from the last round of a loop.
+  bool isCarried = false;
 };
 
 /// The locks that one task holds at one point, oldest first.

@@ -17,7 +17,8 @@ struct Task;
 struct Term {
   enum class Kind : uint8_t {
     // Leaves. Each is made once, and equals only itself.
-    /// `number` says whether it was loaded from memory or from a tensor.
+    /// `number` says whether it was loaded from memory or from a tensor. With a
+    /// `subject`, it is a ticket that an atomic op drew from that counter.
     Opaque,
     /// The index of the loop `subject`. Its operand, if any, is a lower bound.
     Induction,
@@ -46,6 +47,9 @@ struct Term {
 
   bool is(Kind other) const { return kind == other; }
   bool isLeaf() const { return kind <= Kind::OneOf; }
+  /// Whether it is the index of a `parallel`.
+  bool isWorker() const;
+  bool isEquality() const { return is(Kind::Apply) && !subject; }
   /// Null unless this is a `Handle`.
   const Resource *getResource() const {
     return is(Kind::Handle) ? static_cast<const Resource *>(subject) : nullptr;
@@ -53,6 +57,12 @@ struct Term {
   /// For an `Induction` or an `Instance`.
   Operation *getOp() const {
     return static_cast<Operation *>(const_cast<void *>(subject));
+  }
+  /// For an `Apply`: `addi`, for example. Else empty.
+  StringRef getOpName() const {
+    return is(Kind::Apply) && subject
+               ? OperationName::getFromOpaquePointer(subject).stripDialect()
+               : "";
   }
   /// Null unless this is the `Handle` of a member of a family.
   const Term *getIndex() const {
@@ -82,6 +92,8 @@ struct Term {
   /// The largest `id` of a leaf in it, or 0 if it is the same in every run.
   unsigned newestLeaf = 0;
   unsigned depth = 0;
+  /// For an `Induction`, where known. Two tickets are at least a `step` apart.
+  const Term *bound = nullptr, *step = nullptr;
 };
 
 /// Whether two handles may name the same thing.

@@ -46,9 +46,11 @@ TensorType dfops::getShapeType(Type itemType) {
   return RankedTensorType::get({asTensorType(itemType).getRank()}, size);
 }
 
-static LogicalResult verifyItemType(function_ref<InFlightDiagnostic()> emitError, Type type) {
+static LogicalResult
+verifyItemType(function_ref<InFlightDiagnostic()> emitError, Type type) {
   if (isReferenceType(type))
-    return emitError() << "cannot store " << type << "; only a variable or a queue holds handles";
+    return emitError() << "cannot store " << type
+                       << "; only a variable or a queue holds handles";
   return VarType::verify(emitError, type);
 }
 

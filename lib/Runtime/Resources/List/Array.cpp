@@ -243,7 +243,8 @@ DfOpsStatus dfopsArrayConcat(DfOpsTask *task, const DfOpsSite *site,
     PartialShape each = shape ? PartialShape::read(shape) : array->shape,
                  row = each.dropFirst();
     TensorRef joined, given;
-    int64_t count = array->isGradient ? array->numSplit.value_or(array->size) : array->size;
+    int64_t count =
+        array->isGradient ? array->numSplit.value_or(array->size) : array->size;
     array->read(countUpTo(count), [&](std::span<TensorRef> items) {
       std::vector<int64_t> lengths;
       for (TensorRef &item : items) {

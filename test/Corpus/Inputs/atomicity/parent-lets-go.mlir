@@ -1,0 +1,30 @@
+// The parent's lock is to cover its child, but it ends before the join.
+!counter = !dfops.var<i64>
+
+func.func @main() {
+  %c0 = arith.constant 0 : i64
+  %c1 = arith.constant 1 : i64
+  %c2 = arith.constant 2 : i64
+  %n = dfops.var_handle "n" : !counter
+  dfops.assign %n, %c0 : !counter
+  %m = dfops.mutex "m"
+  %other = dfops.spawn {
+    dfops.critical_section %m {
+      dfops.assign_add %n, %c1 : !counter
+    }
+  }
+  %l = dfops.mutex_lock %m
+  %child = dfops.spawn {
+    %n_1 = dfops.read %n : !counter
+    %sum1 = arith.addi %n_1, %c1 : i64
+    dfops.assign %n, %sum1 : !counter
+  }
+  dfops.consume_mutex_lock %l  // bug
+  dfops.join %child : !dfops.task
+  dfops.consume_mutex_lock %l  // fix
+  dfops.join %other : !dfops.task
+  %n_2 = dfops.read %n : !counter
+  %holds1 = arith.cmpi eq, %n_2, %c2 : i64
+  cf.assert %holds1, "n==2"
+  return
+}
