@@ -179,6 +179,10 @@ void OpInterpreter::defineResults(Event &event) {
                     .step = step->is(Kind::Constant) ? step : nullptr});
   }
   event.value = getTerm(op->getResult(0));
+  // Only the first task gets past a count up to one.
+  if (isa<CountUpToOp>(op) && !state.moment.isAlone() &&
+      getTerm(op->getOperand(1)) == terms.constant(1))
+    assume(terms.equal(event.value, terms.constant(0)), true, {});
 }
 
 void OpInterpreter::visitAcquire(ResourceOpInterface op, const Term *mutex) {
@@ -214,7 +218,8 @@ Task &OpInterpreter::startTask(Operation *op, bool isRepeated) {
   Task &task = createTask(op, isRepeated);
   task.start = getMoment();
   if (!state.locks.empty())
-    taskStates[&task].start = {nullptr, getLockSet(), ++clock};
+    taskStates[&task].start = {nullptr, task.heldAtStart = getLockSet(),
+                               ++clock};
   if (task.getParent()->depth == kMaxTaskDepth) {
     task.start = {anyTask};
     result.hasMergedTasks = true;

@@ -60,8 +60,10 @@ void InterpreterState::findBasis(Event &write, ValueRange written) {
         !reading.event->does(Access::Reads))
       return;
     const LockSet *held = getHeldSince(reading);
-    // What a task has waited for is its own to change, as a turn is.
-    if (branch && branch->role == Role::When && held->locks.empty())
+    // What a task has waited for or claimed is its own to change, as a turn is.
+    if (branch && held->locks.empty() &&
+        (branch->role == Role::When ||
+         (reading.event->isClaimed && !branch->test->is(Term::Kind::Less))))
       return;
     // A value is as stale as its worst read, but a check is as fresh as its
     // best.

@@ -41,6 +41,13 @@ ArrayRef<const Signal *> HandOffs::getPeers(const Signal &signal) const {
   return channels.find(getChannelKey(signal))->second;
 }
 
+/// False for a branch that the value which was written does not take.
+static bool mayAccept(const Signal &received, const Signal &sent) {
+  return !received.branch || sent.event->does(Access::NeedsValue) ||
+         isTakenWith(*received.branch, received.event->value, sent.event->value)
+             .value_or(true);
+}
+
 bool HandOffs::mayPair(const Signal &sent, const Signal &received) const {
   --budget;
   if (sent.takes == received.takes || (sent.takes && !isRendezvous(received)) ||
@@ -48,19 +55,17 @@ bool HandOffs::mayPair(const Signal &sent, const Signal &received) const {
     return false;
   if (sent.moment.task == received.moment.task && !hasSiblings(sent, nullptr))
     return false;
-  return !received.branch || sent.event->does(Access::NeedsValue) ||
-         isTakenWith(*received.branch, received.event->value, sent.event->value)
-             .value_or(true);
+  return mayAccept(received, sent);
 }
 
-/// How many signals like this one the task at `at` has behind it.
-unsigned HandOffs::countLike(const Signal &signal, const Moment &at) const {
+/// How many signals that could receive this one the task at `at` has behind it.
+unsigned HandOffs::countReceipts(const Signal &sent, const Moment &at) const {
   budget -= std::ssize(at.task->signals);
   return llvm::count_if(at.task->signals, [&](const Signal *own) {
-    return own->takes == signal.takes &&
-           getChannelKey(*own) == getChannelKey(signal) &&
-           mayAlias(own->getChannel(), signal.getChannel()) &&
-           own->isBehind(at);
+    return own->takes != sent.takes &&
+           getChannelKey(*own) == getChannelKey(sent) &&
+           mayAlias(own->getChannel(), sent.getChannel()) &&
+           own->isBehind(at) && mayAccept(*own, sent);
   });
 }
 
@@ -137,7 +142,7 @@ Order HandOffs::getOrder(const Moment &from, const Moment &to,
           (received->branch && !received->branch->isAwaited() && contested &&
            mayAlias(received->getChannel(), contested)) ||
           // Where both take and give, the receiver must be a step ahead.
-          countLike(*received, received->moment) < countLike(*received, *since))
+          countReceipts(*sent, received->moment) < countReceipts(*sent, *since))
         continue;
       bool isBehind = received->isBehind(to),
            goesOn = received->repeatsWith(to);

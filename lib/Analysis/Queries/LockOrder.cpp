@@ -162,9 +162,13 @@ private:
 
   bool mayWaitTogether(const LockEdge &lhs, const LockEdge &rhs) {
     --budget;
-    return mayRunAtOnce(lhs.event->moment, rhs.event->moment) &&
-           !shareLock(lhs.getAllHeld(), rhs.getAllHeld()) &&
-           !shareLock(*lhs.event->held, *rhs.event->held);
+    for (const Event *left : {lhs.event, lhs.waiter})
+      for (const Event *right : {rhs.event, rhs.waiter})
+        if (left && right &&
+            (!mayRunAtOnce(left->moment, right->moment) ||
+             shareLock(*left->held, *right->held)))
+          return false;
+    return true;
   }
 
   bool mayExtend(ArrayRef<Step> steps, size_t last, const LockEdge &next) {

@@ -160,7 +160,22 @@ bool RaceAnalysis::areOrdered(const Event &first, const Event &last,
          (stronger == Order::SameRound && weaker != Order::None);
 }
 
+/// Whether the later needs a lock that the earlier has held since it started
+/// that.
+static bool isHeldBack(const Event &later, const Event &earlier) {
+  const Task *child = later.moment.task;
+  while (child && child->getParent() != earlier.moment.task)
+    child = child->getParent();
+  return child && child->heldAtStart &&
+         llvm::any_of(child->heldAtStart->locks, [&](const HeldLock &lock) {
+           const HeldLock *still = earlier.held->find(lock.mutex);
+           return still && still->takenAt == lock.takenAt &&
+                  shareLock({{lock}}, *later.held);
+         });
+}
+
 bool RaceAnalysis::precedes(const Event &earlier, const Event &later) const {
-  return handOffs.getOrder(earlier.moment, later.moment, nullptr) >=
-         Order::SameRound;
+  return isHeldBack(later, earlier) ||
+         handOffs.getOrder(earlier.moment, later.moment, nullptr) >=
+             Order::SameRound;
 }

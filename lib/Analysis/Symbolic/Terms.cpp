@@ -229,7 +229,7 @@ const Term *TermTable::compare(Operation *op, const Term *lhs,
     std::swap(lhs, rhs);
   const Term *test =
       isOneOf(eq, ne)
-          ? symmetric(Kind::Apply, 0, lhs, rhs)
+          ? equal(lhs, rhs)
           : intern(
                 {Kind::Less, isOneOf(ult, ule, ugt, uge), nullptr, {lhs, rhs}});
   return isOneOf(ne, sle, ule, sge, uge) ? negate(test) : test;

@@ -10,7 +10,6 @@
 #include "../Checks/EventCheck.h"
 
 #include "DfOps/Analysis/Queries/LockOrder.h"
-#include "DfOps/Runtime/Layouts.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -25,6 +24,8 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
+/// The runtime knows it as `DFOPS_CALLS_MUTEX`.
+static constexpr llvm::StringLiteral kCallsMutex = "dfops.calls";
 /// On a public function: its calls may overlap with any others.
 static constexpr llvm::StringLiteral kConcurrentAttr = "dfops.concurrent";
 
@@ -164,7 +165,7 @@ void lockCalls(func::FuncOp function, unsigned group, bool isShared) {
   auto builder =
       ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &function.front());
   Value mutex =
-      MutexOp::create(builder, builder.getType<MutexType>(), DFOPS_CALLS_MUTEX,
+      MutexOp::create(builder, builder.getType<MutexType>(), kCallsMutex,
                       arith::ConstantIndexOp::create(builder, group),
                       builder.getStringAttr("cpu:0"), StringAttr());
   Value lock =

@@ -276,10 +276,24 @@ private:
       reportShortfall(signal);
   }
 
+  /// Whether it can leave its wait with no error, which would cancel the
+  /// sender.
+  static bool mayMoveOn(const Event &take) {
+    SelectOp select = SelectOp::getChooser(take.op);
+    if (!select)
+      return !take.mayWaitForEver() && take.isTried;
+    return llvm::any_of(select->getRegions(), [&](Region &other) {
+      return !other.empty() && &other != take.op->getParentRegion() &&
+             llvm::none_of(other.getOps(), [](Operation &op) {
+               return op.hasTrait<AlwaysFails>();
+             });
+    });
+  }
+
   void checkReceivers(const Signal &signal) {
     SmallVector<const Signal *> helpers = getHelpers(signal);
     auto mayGiveUp = [&](const Signal *take) {
-      return !closes(take) && !take->event->mayWaitForEver() &&
+      return !closes(take) && mayMoveOn(*take->event) &&
              take->getOwnTotal(
                  getCommonLoop(take->moment.loop, signal.moment.loop));
     };

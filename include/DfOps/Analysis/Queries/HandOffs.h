@@ -35,7 +35,7 @@ private:
   bool mayPair(const Signal &sent, const Signal &received) const;
   bool isEnough(const Signal &sent, bool sentRepeats, const Signal &received,
                 bool receivedRepeats) const;
-  unsigned countLike(const Signal &signal, const Moment &at) const;
+  unsigned countReceipts(const Signal &sent, const Moment &at) const;
   const Signal *findPrevious(const Signal &like, const Moment &at) const;
   bool takesOnlyToken(const Signal &signal, const Moment &at) const;
 

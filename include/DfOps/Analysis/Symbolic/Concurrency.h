@@ -66,8 +66,9 @@ struct Task {
   /// The promises that it fulfills.
   SmallVector<const Term *, 0> promises = {};
   SmallVector<const Signal *, 0> signals = {};
-  /// The locks that its parent holds from its start to its join, if known.
-  const LockSet *heldByParent = nullptr;
+  /// The locks that its parent holds when it starts, and from there to its
+  /// join. Null for none.
+  const LockSet *heldAtStart = nullptr, *heldByParent = nullptr;
 };
 
 /// Entry points run one after another, unless they are repeated. With `shared`,

@@ -117,6 +117,9 @@ public:
   const Term *part(const Term *memory, const Term *index, size_t way);
   const Term *select(const Term *condition, const Term *onTrue,
                      const Term *onFalse);
+  const Term *equal(const Term *lhs, const Term *rhs) {
+    return symmetric(Term::Kind::Apply, 0, lhs, rhs);
+  }
   /// A value that may be any of these handles, temporaries or tasks.
   const Term *oneOf(ArrayRef<const Term *> choices);
   /// The result of a pure op on integers.
