@@ -158,7 +158,7 @@ void warnOfOverlap(Operation *function, const Entry &entry, const Event &update,
   warning.attachNote(function->getLoc())
       << "hold one mutex from the read to the write, and in every other "
          "writer; or mark the function with {"
-      << kConcurrentAttr << "}";
+      << kConcurrentAttr << "}, or name it with --concurrent";
 }
 
 void lockCalls(func::FuncOp function, unsigned group, bool isShared) {
@@ -252,7 +252,7 @@ struct IsolateCallsPass : dfops::impl::IsolateCallsPassBase<IsolateCallsPass> {
         const Event *own = findLosingWrite(uses);
         warnOfOverlap(function, entry, *(own ? own : losing[resource]),
                       *(own ? own : *write));
-        losing.erase(resource);
+        break;
       }
     }
   }
