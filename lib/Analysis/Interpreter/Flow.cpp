@@ -96,7 +96,8 @@ void FlowInterpreter::enter(ValueRange targets, Edge edge, bool isLoopHead) {
     if (isLoopHead)
       known.term = getCarriedTerm(target, known.term);
     define(target, std::move(known));
-    if (isLoopHead && isLockType(target.getType()))
+    if (isLoopHead && isLockType(target.getType()) &&
+        !isYieldedUnchanged(target))
       state.locks.back().isCarried = true;
   }
 }

@@ -3,6 +3,7 @@
 #include "DfOps/Analysis/Queries/Events.h"
 
 #include "DfOps/Analysis/Interpreter/Calls.h"
+#include "DfOps/Dialect/DfOps/Attributes.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -58,7 +59,10 @@ ArrayRef<const Event *> EventAnalysis::lookup(const void *key) const {
 }
 
 bool EventAnalysis::mayBeUsedUnseen(const Resource &resource) const {
-  return unknownKinds.contains(getKind(resource.getType()));
+  return unknownKinds.contains(getKind(resource.getType())) ||
+         llvm::any_of(resource.handles, [](Operation *handle) {
+           return handle->hasAttr(kCheckpointKeyAttr);
+         });
 }
 
 const Event *EventAnalysis::findWriter(const Event &reader) const {

@@ -92,16 +92,17 @@ void findWaits(Entries &entries, const EventAnalysis &analysis) {
   };
   // Who locks a mutex waits as long as its holder does.
   DenseSet<const void *> heldLong;
-  for (const Event &event : analysis.getEvents()) {
-    if (!waitsForOthers(event))
-      continue;
+  auto noteWait = [&](const Event &event) {
     note(event.frame, event.op);
     for (const HeldLock &lock : event.held->locks)
       heldLong.insert(getKey(lock.mutex));
-  }
+  };
+  for (const Event &event : analysis.getEvents())
+    if (waitsForOthers(event))
+      noteWait(event);
   for (ArrayRef<const Event *> looks : analysis.getRun().polls)
     if (!endsItself(looks, analysis))
-      note(looks.front()->frame, looks.front()->op);
+      noteWait(*looks.front());
   for (const Event &event : analysis.getEvents())
     if (event.does(Access::Acquires) &&
         heldLong.contains(getKey(event.subject)))

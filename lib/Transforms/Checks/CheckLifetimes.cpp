@@ -3,7 +3,6 @@
 #include "EventCheck.h"
 
 #include "DfOps/Analysis/Queries/Races.h"
-#include "DfOps/Dialect/DfOps/Attributes.h"
 
 namespace mlir::dfops {
 #define GEN_PASS_DEF_CHECKLIFETIMESPASS
@@ -49,12 +48,9 @@ private:
   bool mayStartAssigned() const {
     const Term *subject = uses.front()->subject;
     const Resource *resource = subject->getResource();
-    auto isRestored = [](Operation *handle) {
-      return handle->hasAttr(kCheckpointKeyAttr);
-    };
+
     if (!isa<VarType>(uses.front()->op->getOperand(0).getType()) ||
-        (resource && (analysis.mayBeUsedUnseen(*resource) ||
-                      llvm::any_of(resource->handles, isRestored))))
+        (resource && analysis.mayBeUsedUnseen(*resource)))
       return true;
     return llvm::any_of(uses, [&](const Event *use) {
       return use->asksForValue() ||

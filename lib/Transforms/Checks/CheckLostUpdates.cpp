@@ -45,7 +45,11 @@ static bool matters(const Event &update, const Event &other) {
     return !other.does(Access::NeedsValue);
   if (update.isReset)
     return other.does(Access::NeedsValue) || (other.basis && !other.isReset);
-  return !update.basisIsCondition || update.checked != update.basis ||
+  // A flag that is set because of a check loses nothing to a write that passes
+  // it.
+  bool setsFlag = update.basisIsCondition && update.value &&
+                  update.value->is(Term::Kind::Constant);
+  return !setsFlag || update.checked != update.basis ||
          other.does(Access::NeedsValue) ||
          !isTakenWith(*update.check, update.basis->value, other.value)
               .value_or(false);

@@ -3,7 +3,6 @@
 #include "EventCheck.h"
 
 #include "DfOps/Analysis/Queries/Races.h"
-#include "DfOps/Dialect/DfOps/Attributes.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
@@ -98,11 +97,8 @@ private:
   bool seesAllPeers(const Signal &signal) const {
     const Term *channel = signal.getChannel();
     const Resource *resource = channel->getResource();
-    auto isRestored = [](Operation *handle) {
-      return handle->hasAttr(kCheckpointKeyAttr);
-    };
-    if (resource ? channel->newestLeaf || analysis.mayBeUsedUnseen(*resource) ||
-                       llvm::any_of(resource->handles, isRestored)
+
+    if (resource ? channel->newestLeaf || analysis.mayBeUsedUnseen(*resource)
                  : !channel->is(Term::Kind::Instance))
       return false;
     ArrayRef<const Signal *> peers = handOffs.getPeers(signal);

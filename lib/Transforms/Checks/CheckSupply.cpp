@@ -2,8 +2,6 @@
 
 #include "EventCheck.h"
 
-#include "DfOps/Dialect/DfOps/Attributes.h"
-
 namespace mlir::dfops {
 #define GEN_PASS_DEF_CHECKSUPPLYPASS
 #include "DfOps/Transforms/Passes.h.inc"
@@ -42,10 +40,7 @@ public:
         events(analysis.getEvents(resource)) {}
 
   void run() {
-    if (analysis.mayBeUsedUnseen(resource) ||
-        llvm::any_of(resource.handles, [](Operation *handle) {
-          return handle->hasAttr(kCheckpointKeyAttr);
-        }))
+    if (analysis.mayBeUsedUnseen(resource))
       return;
     checkReads();
     checkTakes();

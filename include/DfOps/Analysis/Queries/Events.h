@@ -35,7 +35,8 @@ public:
   ArrayRef<const Event *> getEvents(const Resource &resource) const {
     return lookup(&resource);
   }
-  /// Whether some op acts on an unknown handle that may be this resource.
+  /// Whether a checkpoint may fill it, or some op acts on an unknown handle
+  /// that may be this resource.
   bool mayBeUsedUnseen(const Resource &resource) const;
 
   /// The events of each resource, and of each thing that an op has made.
