@@ -179,10 +179,11 @@ void OpInterpreter::defineResults(Event &event) {
                     .step = step->is(Kind::Constant) ? step : nullptr});
   }
   event.value = getTerm(op->getResult(0));
-  // Only the first task gets past a count up to one.
+  // Only one task gets past a count up to one. The handle stands for its
+  // ticket, and so decides no branch of the program.
   if (isa<CountUpToOp>(op) && !state.moment.isAlone() &&
       getTerm(op->getOperand(1)) == terms.constant(1))
-    assume(terms.equal(event.value, terms.constant(0)), true, {});
+    assume(terms.equal(event.value, event.subject), true, {});
 }
 
 void OpInterpreter::visitAcquire(ResourceOpInterface op, const Term *mutex) {

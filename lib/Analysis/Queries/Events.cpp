@@ -59,7 +59,11 @@ ArrayRef<const Event *> EventAnalysis::lookup(const void *key) const {
 }
 
 bool EventAnalysis::mayBeUsedUnseen(const Resource &resource) const {
-  return unknownKinds.contains(getKind(resource.getType())) ||
+  return unknownKinds.contains(getKind(resource.getType()));
+}
+
+bool EventAnalysis::mayBeFilledUnseen(const Resource &resource) const {
+  return mayBeUsedUnseen(resource) ||
          llvm::any_of(resource.handles, [](Operation *handle) {
            return handle->hasAttr(kCheckpointKeyAttr);
          });

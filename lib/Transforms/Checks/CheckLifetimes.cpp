@@ -50,7 +50,7 @@ private:
     const Resource *resource = subject->getResource();
 
     if (!isa<VarType>(uses.front()->op->getOperand(0).getType()) ||
-        (resource && analysis.mayBeUsedUnseen(*resource)))
+        (resource && analysis.mayBeFilledUnseen(*resource)))
       return true;
     return llvm::any_of(uses, [&](const Event *use) {
       return use->asksForValue() ||

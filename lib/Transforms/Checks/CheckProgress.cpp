@@ -98,7 +98,7 @@ private:
     const Term *channel = signal.getChannel();
     const Resource *resource = channel->getResource();
 
-    if (resource ? channel->newestLeaf || analysis.mayBeUsedUnseen(*resource)
+    if (resource ? channel->newestLeaf || analysis.mayBeFilledUnseen(*resource)
                  : !channel->is(Term::Kind::Instance))
       return false;
     ArrayRef<const Signal *> peers = handOffs.getPeers(signal);

@@ -40,7 +40,7 @@ public:
         events(analysis.getEvents(resource)) {}
 
   void run() {
-    if (analysis.mayBeUsedUnseen(resource))
+    if (analysis.mayBeFilledUnseen(resource))
       return;
     checkReads();
     checkTakes();

@@ -35,9 +35,10 @@ public:
   ArrayRef<const Event *> getEvents(const Resource &resource) const {
     return lookup(&resource);
   }
-  /// Whether a checkpoint may fill it, or some op acts on an unknown handle
-  /// that may be this resource.
+  /// Whether some op acts on an unknown handle that may be this resource.
   bool mayBeUsedUnseen(const Resource &resource) const;
+  /// That, or whether a checkpoint may fill it.
+  bool mayBeFilledUnseen(const Resource &resource) const;
 
   /// The events of each resource, and of each thing that an op has made.
   const llvm::MapVector<const void *, Events> &getUses() const { return uses; }
