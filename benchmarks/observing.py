@@ -11,7 +11,7 @@ SCHEDULES = 2000
 
 def search_seconds(setup: Setup, schedules: int) -> float:
     """The search is cut short, and so the tool's exit status is 1."""
-    command = [setup.tools / "dfops-run", HERE / "sections.mlir", "--explore=all"]
+    command = [str(setup.tools / "dfops-run"), str(HERE / "sections.mlir"), "--explore=all"]
     times = []
     for _ in range(setup.repeats):
         start = time.perf_counter()
