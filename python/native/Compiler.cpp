@@ -70,7 +70,7 @@ public:
     DfOpsProgram *code = nullptr;
     raiseIfSet(withoutGil([&] {
       return dfopsCompileSource(input.name.c_str(),
-                                {input.text.data(), std::ssize(input.text)},
+                                {input.text.data(), int64_t(input.text.size())},
                                 std::ssize(flags), flags.data(), &code);
     }));
     return {{code, dfopsProgramDestroy}};

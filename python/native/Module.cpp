@@ -41,7 +41,7 @@ std::vector<std::string> python::encode(const nb::list &names) {
 
 static nb::str decodeWith(const char *errors, std::string_view text) {
   PyObject *decoded =
-      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), errors);
+      PyUnicode_DecodeUTF8(text.data(), Py_ssize_t(text.size()), errors);
   if (!decoded)
     throw nb::python_error();
   return nb::steal<nb::str>(decoded);
