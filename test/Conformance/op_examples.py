@@ -344,6 +344,8 @@ class Example:
         """A mutable table holds one key."""
         name, v2 = f"{self.name}/in", "V2" * self.op.endswith("V2")
         key, value = [*self.dtypes.values(), *["DT_STRING", "DT_INT64"][len(self.dtypes) :]]
+        if len(self.dtypes) == 1:
+            value = "DT_INT32" if key == "DT_INT32" else "DT_INT64"
         op = "HashTable" if is_static else "MutableHashTable"
         self.node(name, op + v2, [], key_dtype=f"type: {key}", value_dtype=f"type: {value}")
         self.read = self.node(f"{self.name}/read", f"LookupTableSize{v2}", [name, f"^{self.name}"])

@@ -8,6 +8,7 @@
 #include <latch>
 #include <set>
 #include <sstream>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <thread>
@@ -148,7 +149,9 @@ TEST_F(CheckpointTest, DeathOrAFullDiskAtAnyByteLeavesTheOldState) {
        room += 11) {
     for (bool dies : {true, false}) {
       int status = saveInChild([&] {
-        std::signal(SIGXFSZ, dies ? [](int) { _exit(kDied); } : SIG_IGN);
+        // No handler, which TSan might run too late.
+        std::signal(SIGXFSZ, dies ? SIG_DFL : SIG_IGN);
+        prctl(PR_SET_DUMPABLE, 0);
         rlimit limit = {room, room};
         setrlimit(RLIMIT_FSIZE, &limit);
       });

@@ -74,10 +74,11 @@ Task *Scheduler::takeReady(ShardGuard &guard, Carrier &carrier, Task *wanted) {
 
 void Scheduler::setAside(ShardGuard &guard, Task &task, Departure departure) {
   auto none = Task::Permit::None;
-  if (departure == Departure::Parks &&
-      task.permit.compare_exchange_strong(none, Task::Permit::Parked)) {
-    guard.shard.numActive.add(task.wait->deadline == DFOPS_NO_DEADLINE ? -1
-                                                                       : 0);
+  bool parks = departure == Departure::Parks;
+  // Once it is parked, another thread may run it on to its next wait.
+  bool isEndless = parks && task.wait->deadline == DFOPS_NO_DEADLINE;
+  if (parks && task.permit.compare_exchange_strong(none, Task::Permit::Parked)) {
+    guard.shard.numActive.add(isEndless ? -1 : 0);
     guard.shard.numRunning.add(-1);
   } else if (departure == Departure::Pauses && phase != Running) {
     task.isPaused = true;
