@@ -47,7 +47,7 @@ def fill(build: Path, pack: Path) -> None:
         print("Without nvcc and g++, the pack can run only its tests.", file=sys.stderr)
         return
     chips = [f"-gencode=arch=compute_{n},code=[sm_{n},compute_{n}]" for n in (80, 90)]
-    flags = ["-O3", "-std=c++17", *chips]
+    flags = ["-O3", "-std=c++17", "-lcublas", *chips]
     subprocess.run([nvcc, *flags, SOURCES / "baseline.cu", "-o", pack / "baseline"], check=True)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from measure import Setup
 
 SUITES = ["compare", "contention", "barrier_size", "latency", "large_graphs", "large_checks"]
-SUITES += ["soak", "observing", "goroutines", "python_calls"]
+SUITES += ["soak", "observing", "goroutines", "python_calls", "models", "products"]
 
 
 def run_suite(suite: str, setup: Setup) -> None:
@@ -29,6 +29,8 @@ def main() -> None:
 
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     with tempfile.TemporaryDirectory() as scratch:
+        # A cache there cannot be made, so each run compiles.
+        os.environ["XDG_CACHE_HOME"] = os.devnull
         setup = Setup(options.tools, Path(scratch), options.seconds, options.repeats)
         for suite in options.suites or SUITES:
             # Apart, since a child's peak memory starts at that of its parent.

@@ -13,6 +13,7 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.dfops_build, "bin"), config.llvm_tools, os.environ["PATH"]]
 )
 config.environment["PYTHONPATH"] = os.path.join(config.dfops_build, "python")
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
 # The seeded tests do this many times their usual work, from this seed.

@@ -5,6 +5,7 @@
 #include <cooperative_groups.h>
 #include <cstdio>
 #include <cstdlib>
+#include <cublas_v2.h>
 #include <string>
 
 using Count = unsigned long long;
@@ -57,6 +58,43 @@ __global__ void count(Count *next, Count limit, long n) {
     atomicMin(next, limit);
 }
 
+// A warp for each row of 1,024.
+__global__ void sumRows(float *sums, const float4 *rows, long n) {
+  long row = threadIndex() / 32, lane = threadIndex() % 32;
+  if (row >= n)
+    return;
+  float sum = 0;
+  for (long i = lane; i < 256; i += 32) {
+    float4 x = rows[row * 256 + i];
+    sum += x.x + x.y + x.z + x.w;
+  }
+  for (int distance = 16; distance > 0; distance /= 2)
+    sum += __shfl_xor_sync(~0U, sum, distance);
+  if (lane == 0)
+    sums[row] = sum;
+}
+
+// A row for each 3 by 3 window of images of 34 by 34 by 64.
+__global__ void listWindows(float4 *windows, const float4 *images, long n) {
+  long i = threadIndex(), window = i / 144, tap = i % 144 / 16;
+  if (i < n)
+    windows[i] =
+        images[((window / 1024 * 34 + window / 32 % 32 + tap / 3) * 34 +
+                window % 32 + tap % 3) *
+                   16 +
+               i % 16];
+}
+
+static void multiply(float *c, const float *a, const float *b, int rows,
+                     int depth, int columns) {
+  static cublasHandle_t handle = nullptr;
+  const float one = 1, zero = 0;
+  if ((!handle && cublasCreate(&handle)) ||
+      cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, columns, rows, depth, &one,
+                  b, columns, a, depth, &zero, c, columns))
+    check(cudaErrorUnknown);
+}
+
 template <typename T>
 static T *allocate(long n) {
   T *memory = nullptr;
@@ -77,13 +115,14 @@ int main(int argc, char **argv) {
   std::string name = argv[1];
   long size = std::atol(argv[2]), rounds = std::atol(argv[3]),
        height = size / 64;
-  float *x = allocate<float>(size), *y = allocate<float>(size);
+  float *x = allocate<float>(size), *y = allocate<float>(2 * size),
+        *windows = name == "convolution" ? allocate<float>(9 * size) : nullptr;
   long *rows = allocate<long>(height / 4);
   Count *next = allocate<Count>(1);
   auto run = [&](long n) {
     Count limit = size * n - size / 2;
     fill<<<blocksFor(size), kBlock>>>(x, size);
-    fill<<<blocksFor(size), kBlock>>>(y, size);
+    fill<<<blocksFor(2 * size), kBlock>>>(y, 2 * size);
     spread<<<blocksFor(height / 4), kBlock>>>(rows, height / 4, height);
     check(cudaMemset(next, 0, sizeof(Count)));
     for (long round = 0; round < n; ++round) {
@@ -93,8 +132,19 @@ int main(int argc, char **argv) {
                                                 size / 4);
       else if (name == "scatter_add")
         scatter<<<blocksFor(size / 4), kBlock>>>(x, rows, y, size / 4);
-      else
+      else if (name == "count_up_to")
         count<<<blocksFor(size), kBlock>>>(next, limit, size);
+      else if (name == "row_sums")
+        sumRows<<<blocksFor(size / 32), kBlock>>>(
+            x, reinterpret_cast<float4 *>(y), size / 1024);
+      else if (name == "product")
+        multiply(x, y, y, size / 1024, 1024, 1024);
+      else {
+        listWindows<<<blocksFor(9 * size / 4), kBlock>>>(
+            reinterpret_cast<float4 *>(windows), reinterpret_cast<float4 *>(y),
+            9 * size / 4);
+        multiply(x, windows, y, size / 64, 576, 64);
+      }
     }
     check(cudaGetLastError());
     return name == "count_up_to" ? float(readFirst(next) == limit)

@@ -12,7 +12,7 @@ done
 
 echo '| Microseconds per round | DfOps | CUDA | DfOps / CUDA |'
 echo '| --- | --- | --- | --- |'
-for workload in dense_update scatter_add count_up_to; do
+for workload in dense_update scatter_add count_up_to row_sums product convolution; do
   ours=$(./workloads $workload $((1 << 26)) 100)
   theirs=$(./baseline $workload $((1 << 26)) 100)
   [[ ${ours% *} == "${theirs% *}" ]] || { echo "the checksums of $workload differ: $ours, $theirs" && failed=1; }

@@ -89,3 +89,98 @@ func.func @count_up_to(%size: index, %rounds: index) -> f32 {
   %checksum = arith.uitofp %exact : i1 to f32
   return %checksum : f32
 }
+
+// The rest work on `size` elements in rows of 1,024, or in images of 32 by 32 by 64.
+!rows = tensor<?x1024xf32>
+!square = tensor<1024x1024xf32>
+
+func.func private @ones(%size: index) -> (!rows, index) {
+  %one = arith.constant 1.0 : f32
+  %width = arith.constant 1024 : index
+  %height = arith.divui %size, %width : index
+  %ones = tensor.splat %one[%height] : !rows
+  return %ones, %height : !rows, index
+}
+
+func.func @row_sums(%size: index, %rounds: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0.0 : f32
+  %one = arith.constant 1.0 : f32
+  %first = dfops.on "gpu:0" -> f32 {
+    %result = dfops.var_handle "row_sums" : !dfops.var<tensor<?xf32>>
+    %x, %count = func.call @ones(%size) : (index) -> (!rows, index)
+    scf.for %round = %c0 to %rounds step %c1 {
+      %zeros = tensor.splat %zero[%count] : tensor<?xf32>
+      %y = linalg.reduce ins(%x : !rows) outs(%zeros : tensor<?xf32>) dimensions = [1] (%term: f32, %sum: f32) {
+        %next = arith.addf %term, %sum fastmath<reassoc> : f32
+        linalg.yield %next : f32
+      }
+      dfops.assign %result, %y : !dfops.var<tensor<?xf32>>
+    }
+    %index = arith.constant dense<0> : tensor<1xi64>
+    %picked = dfops.gather %result, %index : !dfops.var<tensor<?xf32>>, tensor<1xi64>
+    %element = tensor.extract %picked[%c0] : tensor<1xf32>
+    dfops.yield %element : f32
+  }
+  return %first : f32
+}
+
+func.func @product(%size: index, %rounds: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0.0 : f32
+  %one = arith.constant 1.0 : f32
+  %first = dfops.on "gpu:0" -> f32 {
+    %result = dfops.var_handle "product" : !dfops.var<!rows>
+    %x, %count = func.call @ones(%size) : (index) -> (!rows, index)
+    %weights = tensor.splat %one : !square
+    %w = func.call @keep(%weights) : (!square) -> !square
+    scf.for %round = %c0 to %rounds step %c1 {
+      %zeros = tensor.splat %zero[%count] : !rows
+      %y = linalg.matmul ins(%x, %w : !rows, !square) outs(%zeros : !rows) -> !rows
+      dfops.assign %result, %y : !dfops.var<!rows>
+    }
+    %index = arith.constant dense<0> : tensor<1xi64>
+    %picked = dfops.gather %result, %index : !dfops.var<!rows>, tensor<1xi64>
+    %element = tensor.extract %picked[%c0, %c0] : tensor<1x1024xf32>
+    dfops.yield %element : f32
+  }
+  return %first : f32
+}
+
+func.func @convolution(%size: index, %rounds: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0.0 : f32
+  %one = arith.constant 1.0 : f32
+  %first = dfops.on "gpu:0" -> f32 {
+    %result = dfops.var_handle "convolution" : !dfops.var<tensor<?x32x32x64xf32>>
+    %image = arith.constant 65536 : index
+    %count = arith.divui %size, %image : index
+    %x, %w = func.call @images(%count) : (index) -> (tensor<?x34x34x64xf32>, tensor<3x3x64x64xf32>)
+    scf.for %round = %c0 to %rounds step %c1 {
+      %zeros = tensor.splat %zero[%count] : tensor<?x32x32x64xf32>
+      %y = linalg.conv_2d_nhwc_hwcf ins(%x, %w : tensor<?x34x34x64xf32>, tensor<3x3x64x64xf32>)
+          outs(%zeros : tensor<?x32x32x64xf32>) -> tensor<?x32x32x64xf32>
+      dfops.assign %result, %y : !dfops.var<tensor<?x32x32x64xf32>>
+    }
+    %index = arith.constant dense<0> : tensor<1xi64>
+    %picked = dfops.gather %result, %index : !dfops.var<tensor<?x32x32x64xf32>>, tensor<1xi64>
+    %element = tensor.extract %picked[%c0, %c0, %c0, %c0] : tensor<1x32x32x64xf32>
+    dfops.yield %element : f32
+  }
+  return %first : f32
+}
+
+// A call keeps the compiler from seeing that all elements are equal.
+func.func private @keep(%weights: !square) -> !square {
+  return %weights : !square
+}
+
+func.func private @images(%count: index) -> (tensor<?x34x34x64xf32>, tensor<3x3x64x64xf32>) {
+  %one = arith.constant 1.0 : f32
+  %images = tensor.splat %one[%count] : tensor<?x34x34x64xf32>
+  %filter = tensor.splat %one : tensor<3x3x64x64xf32>
+  return %images, %filter : tensor<?x34x34x64xf32>, tensor<3x3x64x64xf32>
+}

@@ -57,9 +57,10 @@ DfOpsError *refuse(const Twine &message) {
   return dfopsErrorCreate(DFOPS_INVALID_ARGUMENT, "", message.str().c_str());
 }
 
-DfOpsError *compileIn(MLIRContext &context, Loader load,
+DfOpsError *compileIn(MLIRContext &context, bool isShared, Loader load,
                       ArrayRef<const char *> given, DfOpsProgram *&result) {
   Flags flags;
+  flags.compile.usesCache = !isShared;
   for (StringRef flag : given)
     if (!flags.parse(flag))
       return refuse("'" + flag + "' is not a flag of the compiler");
@@ -94,8 +95,8 @@ DfOpsError *compile(MLIRContext *shared, Loader load, int64_t numFlags,
     try {
       MLIRContext own(MLIRContext::Threading::DISABLED);
       own.printOpOnDiagnostic(false);
-      error = compileIn(shared ? *shared : own, load, {flags, size_t(numFlags)},
-                        *program);
+      error = compileIn(shared ? *shared : own, shared, load,
+                        {flags, size_t(numFlags)}, *program);
     } catch (const std::bad_alloc &) {
       error = dfopsErrorCreate(DFOPS_RESOURCE_EXHAUSTED, "", "out of memory");
     }

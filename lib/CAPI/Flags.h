@@ -28,6 +28,8 @@ struct Flags {
       compile.callsOverlap = false;
     else if (flag == "--werror")
       compile.warningsAreErrors = true;
+    else if (flag == "--no-cache")
+      compile.usesCache = false;
     else if (flag == "--no-optimize")
       compile.optimize = false;
     else if (flag == "--gpu=cuda" || flag == "--gpu=emulated")

@@ -33,12 +33,18 @@ add_dfops_library(DfOpsConversion
   Kernels/Loops.cpp
   Kernels/Observe.cpp
   Kernels/Outline.cpp
+  Kernels/ProductLoops.cpp
   Kernels/Products.cpp
   Kernels/Reductions.cpp
+  Kernels/Separate.cpp
   Kernels/Share.cpp
+  Kernels/Snapshots.cpp
   Kernels/WidenSums.cpp
+  Offload/Blas.cpp
+  Offload/GroupSums.cpp
   Offload/Offload.cpp
   Offload/Transfers.cpp
+  Offload/WideLoads.cpp
   Pipeline.cpp
   References/CountReferences.cpp
   Support/ABITypes.cpp
@@ -67,8 +73,10 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Recursion.cpp
   ToRuntime/Scopes.cpp
   ToRuntime/Select.cpp
+  ToRuntime/Selective.cpp
   ToRuntime/Staging.cpp
   ToRuntime/Strings.cpp
+  ToRuntime/Swarm.cpp
   ToRuntime/Tables.cpp
   ToRuntime/Values.cpp
   ToRuntime/Variables.cpp

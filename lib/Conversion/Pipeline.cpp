@@ -3,23 +3,47 @@
 #include "DfOps/Conversion/Passes.h"
 #include "DfOps/Transforms/Passes.h"
 
+#include "ToRuntime/Selective.h"
+
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 
+template <typename... Dialects>
+static bool isOf(Operation *op) {
+  return isa_and_nonnull<Dialects...>(op->getDialect());
+}
+
+static bool isViewOrComputes(Operation *op) {
+  return isOf<linalg::LinalgDialect, tensor::TensorDialect, scf::SCFDialect,
+              affine::AffineDialect, vector::VectorDialect,
+              bufferization::BufferizationDialect>(op) ||
+         (isOf<memref::MemRefDialect>(op) &&
+          !isa<memref::GetGlobalOp, memref::LoadOp, memref::StoreOp>(op));
+}
+
+/// Upstream's drivers take their time even over what they leave alone.
+static void addWhereNeeded(OpPassManager &manager, std::unique_ptr<Pass> pass) {
+  manager.addPass(skipColdCodeWithout(isViewOrComputes, std::move(pass)));
+}
+
 static void addBufferization(OpPassManager &manager) {
-  manager.addPass(createLinalgGeneralizeNamedOpsPass());
-  manager.addPass(createCanonicalizePass());
+  addWhereNeeded(manager, createLinalgGeneralizeNamedOpsPass());
+  addWhereNeeded(manager, createCanonicalizePass());
   manager.addPass(createWidenSumsPass());
-  manager.addPass(createFuseKernelsPass());
+  addWhereNeeded(manager, createFuseKernelsPass());
   manager.addPass(createIsolateElementsPass());
   manager.addPass(createBufferizeConstantsPass());
   manager.addPass(createAddReturnsPass());
@@ -30,8 +54,9 @@ static void addBufferization(OpPassManager &manager) {
       bufferization::LayoutMapOption::IdentityLayoutMap;
   options.allowReturnAllocsFromLoops = true;
   manager.addPass(bufferization::createOneShotBufferizePass(options));
-  manager.addPass(createCanonicalizePass());
+  addWhereNeeded(manager, createCanonicalizePass());
   manager.addPass(createPlaceBuffersPass());
+  manager.addPass(createSpareSnapshotsPass());
 }
 
 void dfops::buildLowerToLLVMPipeline(OpPassManager &manager,
@@ -75,11 +100,11 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
   manager.addPass(createLowerVectorsPass());
   manager.addPass(createGuardAllocationsPass());
   manager.addPass(createOutlineKernelsPass());
-  manager.addPass(createShareKernelsPass());
-  manager.addPass(createLowerReductionsPass());
-  manager.addPass(createConvertLinalgToLoopsPass());
-  manager.addPass(memref::createExpandStridedMetadataPass());
-  manager.addPass(mlir::createLowerAffinePass());
+  manager.addPass(createShareKernelsPass({options.vectorBits}));
+  manager.addPass(createLowerReductionsPass({options.vectorBits}));
+  addWhereNeeded(manager, createConvertLinalgToLoopsPass());
+  addWhereNeeded(manager, memref::createExpandStridedMetadataPass());
+  addWhereNeeded(manager, mlir::createLowerAffinePass());
   manager.addPass(createSCFToControlFlowPass());
   manager.addPass(createLowerErrorsPass());
   manager.addPass(createBuildGpuModulePass());
@@ -87,6 +112,8 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
   manager.addPass(createCountReferencesPass());
 
   // Its helpers cannot fail, and so come after errors are lowered.
-  manager.addPass(createConvertMathToFuncs());
+  manager.addPass(skipModuleWithout(
+      [](Operation *op) { return isa<math::IPowIOp, math::FPowIOp>(op); },
+      createConvertMathToFuncs()));
   manager.addPass(dfops::createConvertToLLVMPass({options.forHost}));
 }

@@ -1,4 +1,5 @@
 add_dfops_library(DfOpsDriver
+  Cache.cpp
   Compile.cpp
   Describe.cpp
   DiagnosticPrinter.cpp

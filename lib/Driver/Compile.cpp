@@ -2,6 +2,9 @@
 
 #include "DfOps/Driver/Compile.h"
 
+#include "Cache.h"
+
+#include "DfOps/ExecutionEngine/Object.h"
 #include "DfOps/Runtime/Session.h"
 #include "DfOps/Transforms/Passes.h"
 
@@ -63,11 +66,37 @@ LogicalResult dfops::lowerProgram(ModuleOp module,
   });
 }
 
+std::unique_ptr<Jit> dfops::compileCheckedProgram(ModuleOp module,
+                                                  CompileOptions options) {
+  if (failed(selectEntryPoints(module, options)))
+    return nullptr;
+  std::optional<CacheEntry> entry =
+      options.usesCache
+          ? CacheEntry::find(module, options.lowering, options.optimize)
+          : std::nullopt;
+  if (std::optional<HostCode> code = entry ? entry->load() : std::nullopt)
+    return Jit::load(*code, module, options.sharedLibraries);
+
+  // The checks run each time. A warning from here on must come again too.
+  ScopedDiagnosticHandler watcher(module.getContext(), [&](Diagnostic &) {
+    entry.reset();
+    return failure();
+  });
+  options.lowering.vectorBits = getVectorBits("native");
+  if (failed(lowerProgram(module, options)))
+    return nullptr;
+  FailureOr<HostCode> code = generateHostCode(module);
+  if (failed(code))
+    return nullptr;
+  std::unique_ptr<Jit> jit = Jit::load(*code, module, options.sharedLibraries);
+  if (entry)
+    entry->store(*code);
+  return jit;
+}
+
 std::unique_ptr<Jit> dfops::compileProgram(ModuleOp module,
                                            const CompileOptions &options) {
-  if (failed(checkProgram(module, options)) ||
-      failed(selectEntryPoints(module, options)) ||
-      failed(lowerProgram(module, options)))
-    return nullptr;
-  return Jit::create(module, options.sharedLibraries);
+  return succeeded(checkProgram(module, options))
+             ? compileCheckedProgram(module, options)
+             : nullptr;
 }

@@ -27,7 +27,9 @@ LogicalResult dfops::writeObjectAndHeader(ModuleOp module,
   if (failed(selectEntryPoints(module, options)))
     return failure();
   emitHeader(module, prefix, headerStream);
-  if (failed(lowerProgram(module, options)) ||
+  CompileOptions forCpu = options;
+  forCpu.lowering.vectorBits = getVectorBits(cpu);
+  if (failed(lowerProgram(module, forCpu)) ||
       failed(emitObject(module, prefix, cpu, objectStream)))
     return failure();
   llvm::sys::path::replace_extension(headerPath, "h");

@@ -6,12 +6,17 @@
 
 #include "CodeGen.h"
 
+#include "DfOps/Conversion/Passes.h"
+
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -137,7 +142,39 @@ bool mlir::dfops::hasVectorMaths(const TargetMachine &machine) {
          machine.getMCSubtargetInfo()->checkFeatures("+avx2");
 }
 
-void mlir::dfops::optimize(Module &module, TargetMachine &machine) {
+/// Spares the vectoriser its tests for overlap, which an update in place would
+/// fail.
+static void markRoundsIndependent(Function &function,
+                                  FunctionAnalysisManager &analyses) {
+  bool areAll = function.hasFnAttribute(mlir::dfops::kIndependentRounds);
+  if (function.isDeclaration() || function.hasOptNone() ||
+      !(areAll ||
+        function.hasFnAttribute(mlir::dfops::kIndependentInnerRounds)))
+    return;
+  LLVMContext &context = function.getContext();
+  MDNode *group = MDNode::getDistinct(context, {});
+  for (Instruction &instruction : instructions(function))
+    if (isa<LoadInst, StoreInst>(instruction))
+      instruction.setMetadata(LLVMContext::MD_access_group, group);
+  auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+  for (Loop *loop :
+       analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+    if (!areAll && !loop->isInnermost())
+      continue;
+    SmallVector<MDNode *> properties = {MDNode::get(
+        context,
+        {MDString::get(context, "llvm.loop.parallel_accesses"), group})};
+    // LLVM would unroll a loop over channels, and gather across the next one.
+    if (unsigned rounds = evolution.getSmallConstantTripCount(loop);
+        loop->isInnermost() && 8 <= rounds && rounds <= 128)
+      properties.push_back(MDNode::get(
+          context, MDString::get(context, "llvm.loop.unroll.disable")));
+    loop->setLoopID(makePostTransformationMetadata(context, loop->getLoopID(),
+                                                   {}, properties));
+  }
+}
+
+static void optimize(Module &module, TargetMachine &machine) {
   module.setDataLayout(machine.createDataLayout());
   module.setTargetTriple(machine.getTargetTriple());
 
@@ -152,7 +189,7 @@ void mlir::dfops::optimize(Module &module, TargetMachine &machine) {
   // With glibc's vector maths, a loop that calls `exp` or `log` is vectorised
   // too.
   TargetLibraryInfoImpl library(machine.getTargetTriple(),
-                                hasVectorMaths(machine)
+                                mlir::dfops::hasVectorMaths(machine)
                                     ? VectorLibrary::LIBMVEC
                                     : VectorLibrary::NoLibrary);
   functions.registerPass([&] { return TargetLibraryAnalysis(library); });
@@ -176,7 +213,8 @@ void mlir::dfops::optimize(Module &module, TargetMachine &machine) {
       LowerMatrixIntrinsicsPass(/*Minimal=*/true).run(function, functions);
       functions.clear(function, function.getName());
     }
-    if (function.hasOptNone()) {
+    markRoundsIndependent(function, functions);
+    if (function.hasOptNone() && !function.isDeclaration()) {
       tidy.run(function, functions);
       functions.clear(function, function.getName());
     }
@@ -184,7 +222,19 @@ void mlir::dfops::optimize(Module &module, TargetMachine &machine) {
 
   OptNoneInstrumentation skipOptNone(/*DebugLogging=*/false);
   skipOptNone.registerCallbacks(callbacks);
-  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
-      .run(module, modules);
+  if (machine.getOptLevel() != CodeGenOptLevel::None)
+    builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
+        .run(module, modules);
   addBFloat16Helpers(module);
+}
+
+Error mlir::dfops::compile(Module &module, TargetMachine &machine,
+                           raw_pwrite_stream &stream) {
+  optimize(module, machine);
+  legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, stream, nullptr,
+                                  CodeGenFileType::ObjectFile))
+    return createStringError("LLVM cannot write object files for this machine");
+  passes.run(module);
+  return Error::success();
 }

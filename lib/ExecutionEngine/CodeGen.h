@@ -29,9 +29,14 @@ std::unique_ptr<llvm::Module> translate(ModuleOp lowered,
 /// Whether optimised code may call `libmvec`.
 bool hasVectorMaths(const llvm::TargetMachine &machine);
 
-/// Optimises fully for the target, except that `optnone` functions are only
-/// tidied. The result needs only the runtime and the C libraries.
-void optimize(llvm::Module &module, llvm::TargetMachine &machine);
+/// Writes an object file. It optimises fully for the target, except that
+/// `optnone` functions are only tidied. The result needs only the runtime and
+/// the C libraries.
+llvm::Error compile(llvm::Module &module, llvm::TargetMachine &machine,
+                    llvm::raw_pwrite_stream &stream);
+
+/// In `HostCode`: calls the program's constructors, if it has any.
+inline constexpr StringLiteral kConstructorName = "dfops.construct";
 
 } // namespace mlir::dfops
 

@@ -1,4 +1,4 @@
-//===- Jit.cpp - Compiling a program for this process ---------------------===//
+//===- Jit.cpp - Loading compiled code into this process ------------------===//
 //
 // Plain LLJIT: `mlir::ExecutionEngine` adds wrappers that double compile time.
 //
@@ -8,11 +8,9 @@
 
 #include "CodeGen.h"
 
-#include "mlir/Target/LLVMIR/Export.h"
-#include "llvm/ADT/APFloat.h"
-#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
-#include "llvm/Support/TargetSelect.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Target/TargetMachine.h"
 #include <dlfcn.h>
 
@@ -37,18 +35,33 @@ static llvm::Error loadRuntime(orc::LLJIT &engine) {
 }
 
 /// The first function or global that the code uses and nothing defines.
-static std::string findMissingSymbol(orc::LLJIT &engine, llvm::Module &code) {
+static llvm::Expected<std::string> findMissingSymbol(orc::LLJIT &engine,
+                                                     const HostCode &code) {
+  using llvm::object::SymbolRef;
+  llvm::StringSet<> defined = {"_GLOBAL_OFFSET_TABLE_"};
+  SetVector<StringRef> used;
+  for (const std::string &bytes : code) {
+    auto object = llvm::object::ObjectFile::createObjectFile({bytes, ""});
+    if (!object)
+      return object.takeError();
+    for (SymbolRef symbol : (*object)->symbols()) {
+      uint32_t flags = llvm::cantFail(symbol.getFlags());
+      StringRef name = llvm::cantFail(symbol.getName());
+      if (!(flags & SymbolRef::SF_Undefined))
+        defined.insert(name);
+      else if (!(flags & SymbolRef::SF_Weak))
+        used.insert(name);
+    }
+  }
   orc::JITDylibSearchOrder order = engine.getMainJITDylib().withLinkOrderDo(
       [](const orc::JITDylibSearchOrder &all) { return all; });
-  for (llvm::GlobalObject &symbol : code.global_objects())
-    if (symbol.isDeclaration() && !symbol.use_empty() &&
-        !symbol.hasExternalWeakLinkage() &&
-        !symbol.getName().starts_with("llvm.") &&
+  for (StringRef name : used)
+    if (!defined.contains(name) &&
         llvm::errorToBool(
             engine.getExecutionSession()
-                .lookup(order, engine.mangleAndIntern(symbol.getName()))
+                .lookup(order, engine.getExecutionSession().intern(name))
                 .takeError()))
-      return symbol.getName().str();
+      return name.str();
   return "";
 }
 
@@ -62,10 +75,7 @@ static void reportMissingSymbol(ModuleOp lowered, StringRef name) {
 }
 
 static llvm::Expected<std::unique_ptr<orc::LLJIT>>
-compile(std::unique_ptr<llvm::Module> module,
-        std::unique_ptr<llvm::LLVMContext> context,
-        ArrayRef<std::string> sharedLibraries, std::string &missing) {
-  orc::ThreadSafeModule owner(std::move(module), std::move(context));
+createEngine(ArrayRef<std::string> sharedLibraries) {
   initializeHostTarget();
   llvm::Expected<orc::JITTargetMachineBuilder> host =
       orc::JITTargetMachineBuilder::detectHost();
@@ -74,9 +84,6 @@ compile(std::unique_ptr<llvm::Module> module,
   auto machine = createMachine(*host);
   if (!machine)
     return machine.takeError();
-
-  owner.withModuleDo([&](llvm::Module &code) { optimize(code, **machine); });
-
   // libm is found among the symbols of the process.
   auto engine =
       orc::LLJITBuilder().setJITTargetMachineBuilder(std::move(*host)).create();
@@ -90,11 +97,22 @@ compile(std::unique_ptr<llvm::Module> module,
       return error;
   if (llvm::Error error = loadRuntime(**engine))
     return error;
-  owner.withModuleDo(
-      [&](llvm::Module &code) { missing = findMissingSymbol(**engine, code); });
-  if (llvm::Error error = (*engine)->addIRModule(std::move(owner)))
-    return error;
   return engine;
+}
+
+static llvm::Expected<const DfOpsModule *> link(orc::LLJIT &engine,
+                                                const HostCode &code) {
+  for (const std::string &object : code)
+    if (llvm::Error error = engine.addObjectFile(
+            llvm::MemoryBuffer::getMemBufferCopy(object, "dfops")))
+      return error;
+  llvm::Expected<orc::ExecutorAddr> module = engine.lookup("dfops_module");
+  if (!module)
+    return module.takeError();
+  if (auto constructor =
+          llvm::expectedToOptional(engine.lookup(kConstructorName)))
+    constructor->toPtr<void()>()();
+  return module->toPtr<const DfOpsModule *>();
 }
 
 Jit::Jit(std::unique_ptr<orc::LLJIT> engine, const DfOpsModule *module)
@@ -103,28 +121,25 @@ Jit::~Jit() = default;
 
 std::unique_ptr<Jit> Jit::create(ModuleOp lowered,
                                  ArrayRef<std::string> sharedLibraries) {
-  auto context = std::make_unique<llvm::LLVMContext>();
-  std::unique_ptr<llvm::Module> module = translate(lowered, *context);
-  if (!module)
-    return nullptr;
-  bool hasConstructors = module->getNamedGlobal("llvm.global_ctors");
-  std::string missing;
-  auto engine =
-      compile(std::move(module), std::move(context), sharedLibraries, missing);
-  if (engine && !missing.empty()) {
-    reportMissingSymbol(lowered, missing);
-    return nullptr;
-  }
-  if (engine && hasConstructors)
-    if (llvm::Error error = (*engine)->initialize((*engine)->getMainJITDylib()))
-      engine = std::move(error);
-  llvm::Expected<orc::ExecutorAddr> address =
-      engine ? (*engine)->lookup("dfops_module") : engine.takeError();
-  if (!address) {
-    emitError(lowered.getLoc())
-        << "cannot generate code: " << llvm::toString(address.takeError());
+  FailureOr<HostCode> code = generateHostCode(lowered);
+  return succeeded(code) ? load(*code, lowered, sharedLibraries) : nullptr;
+}
+
+std::unique_ptr<Jit> Jit::load(const HostCode &code, ModuleOp source,
+                               ArrayRef<std::string> sharedLibraries) {
+  auto engine = createEngine(sharedLibraries);
+  llvm::Expected<std::string> missing =
+      engine ? findMissingSymbol(**engine, code) : engine.takeError();
+  if (missing && !missing->empty()) {
+    reportMissingSymbol(source, *missing);
     return nullptr;
   }
-  return std::unique_ptr<Jit>(
-      new Jit(std::move(*engine), address->toPtr<const DfOpsModule *>()));
+  llvm::Expected<const DfOpsModule *> module =
+      missing ? link(**engine, code) : missing.takeError();
+  if (!module) {
+    emitError(source.getLoc())
+        << "cannot generate code: " << llvm::toString(module.takeError());
+    return nullptr;
+  }
+  return std::unique_ptr<Jit>(new Jit(std::move(*engine), *module));
 }

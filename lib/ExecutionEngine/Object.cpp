@@ -4,7 +4,6 @@
 #include "CodeGen.h"
 
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -49,12 +48,16 @@ LogicalResult dfops::emitObject(ModuleOp lowered, StringRef prefix,
   if (!module)
     return failure();
   module->getNamedGlobal("dfops_module")->setName(prefix + "_module");
-  optimize(*module, **machine);
-  llvm::legacy::PassManager passes;
-  if ((*machine)->addPassesToEmitFile(passes, stream, nullptr,
-                                      llvm::CodeGenFileType::ObjectFile))
-    return emitError(nowhere,
-                     "LLVM cannot write object files for this machine");
-  passes.run(*module);
+  if (llvm::Error error = compile(*module, **machine, stream))
+    return emitError(nowhere, llvm::toString(std::move(error)));
   return success();
+}
+
+unsigned dfops::getVectorBits(StringRef cpu) {
+  auto machine = llvm::expectedToOptional(createMachineFor(cpu));
+  auto has = [&](StringRef feature) {
+    return machine && (*machine)->getTargetTriple().isX86() &&
+           (*machine)->getMCSubtargetInfo()->checkFeatures(feature);
+  };
+  return has("+avx512f") ? 512 : has("+avx") ? 256 : 128;
 }

@@ -2,7 +2,9 @@
 add_library(DfOpsRuntime SHARED
   Support/Fork.cpp
   Support/Format.cpp
+  Support/LargeBlocks.cpp
   Support/Object.cpp
+  Tasks/Crew.cpp
   Tasks/Detach.cpp
   Tasks/Fiber.cpp
   Tasks/HostStack.cpp
@@ -37,10 +39,13 @@ add_library(DfOpsRuntime SHARED
   Tensor/Text/Hash.cpp
   Tensor/Text/Numbers.cpp
   Tensor/Text/Pieces.cpp
+  Gpu/Cublas.cpp
   Gpu/Cuda.cpp
   Gpu/Emulator.cpp
   Gpu/Gpu.cpp
+  Gpu/Lockstep.cpp
   Gpu/OnGpu.cpp
+  Gpu/Products.cpp
   Gpu/Storage.cpp
   Resources/Accumulator/Accumulator.cpp
   Resources/Accumulator/Total.cpp

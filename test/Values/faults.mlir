@@ -5,7 +5,7 @@
 // RUN:   --step=least_dividend --input=-9223372036854775808 --input=2 \
 // RUN:   --step=extended --input=-1 --step=rounds_twice --input=16842753 \
 // RUN:   --step=zeros --input=0 --step=tiny --input=1e-10 --step=never_returns --step=wide_loops \
-// RUN:   --step=two_exits --input=true \
+// RUN:   --step=two_exits --input=true --step=shrinks --input=2 \
 // RUN:   | FileCheck %s --match-full-lines
 
 // CHECK: 10 : i64
@@ -167,4 +167,20 @@ func.func @two_exits(%first: i1) -> tensor<2xi8> {
     scf.yield %b : tensor<2xi8>
   }
   return %x : tensor<2xi8>
+}
+
+// CHECK-NEXT: [7] : tensor<1xi8>
+func.func @shrinks(%rounds: index) -> tensor<?xi8> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %seven = arith.constant 7 : i8
+  %three = arith.constant dense<[1, 2, 3]> : tensor<3xi8>
+  %first = tensor.cast %three : tensor<3xi8> to tensor<?xi8>
+  %last = scf.for %i = %c0 to %rounds step %c1 iter_args(%old = %first) -> tensor<?xi8> {
+    %size = tensor.dim %old, %c0 : tensor<?xi8>
+    %less = arith.subi %size, %c1 : index
+    %new = tensor.splat %seven[%less] : tensor<?xi8>
+    scf.yield %new : tensor<?xi8>
+  }
+  return %last : tensor<?xi8>
 }

@@ -14,6 +14,7 @@
 #include "DfOps/Driver/Trace.h"
 #include "DfOps/InitAll.h"
 
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -85,6 +86,8 @@ struct Options {
   cl::opt<bool> noOptimize{
       "no-optimize", cl::cat(category),
       cl::desc("Leave out the passes of --dfops-optimize")};
+  cl::opt<bool> noCache{"no-cache", cl::cat(category),
+                        cl::desc("Neither read nor write the cache of code")};
   cl::opt<GpuMode> gpu{
       "gpu", cl::init(kCuda), cl::cat(category),
       cl::desc("Where GPU kernels run"),
@@ -187,6 +190,7 @@ public:
     context.printOpOnDiagnostic(false);
     compilation.warningsAreErrors = options.werror;
     compilation.optimize = !options.noOptimize;
+    compilation.usesCache = !options.noCache;
     compilation.entryPoints.assign(options.steps.begin(), options.steps.end());
     compilation.sharedLibraries = {options.sharedLibraries.begin(),
                                    options.sharedLibraries.end()};
@@ -201,6 +205,9 @@ public:
     compilation.concurrent = {options.concurrent.begin(),
                               options.concurrent.end()};
   }
+
+  // Freeing a large module takes seconds, just before the exit.
+  ~Runner() { llvm::BuryPointer(module.release().getOperation()); }
 
   ExitStatus run() {
     {
@@ -275,9 +282,7 @@ private:
     if (!planned)
       return refuse(planned.takeError());
     steps = std::move(*planned);
-    if (succeeded(selectEntryPoints(*module, compilation)) &&
-        succeeded(lowerProgram(*module, compilation)))
-      jit = Jit::create(*module, compilation.sharedLibraries);
+    jit = compileCheckedProgram(*module, compilation);
     return jit ? kSucceeded : kRefused;
   }
 

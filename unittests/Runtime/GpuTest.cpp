@@ -19,7 +19,7 @@ DfOpsStatus increment(DfOpsTask *ids, const DfOpsValue *parameters,
 
 void incrementTwo(Gpu &gpu, DfOpsValue address) {
   DfOpsValue parameters[] = {{}, {}, address};
-  gpu.launch({}, {"increment", "p", /*canFail=*/false, 0, increment}, 2,
+  gpu.launch({}, {"increment", "p", /*canFail=*/false, false, 0, increment}, 2,
              parameters);
 }
 

@@ -19,7 +19,18 @@ struct LoweringOptions {
   EmbedKernelsPassOptions gpu;
   /// For `--dfops-lower`: functions and branches stay in `func` and `cf`.
   bool forHost = false;
+  /// Of the CPU that will run the code. It changes no result.
+  unsigned vectorBits = 256;
 };
+
+/// Attributes of LLVM on a function: no round of its loops, or of its innermost
+/// ones, reads or writes what another round writes.
+inline constexpr StringLiteral kIndependentRounds = "dfops-independent",
+                               kIndependentInnerRounds =
+                                   "dfops-inner-independent";
+
+/// The path of the library that GPU kernels are linked with, or empty.
+std::string findLibdevice();
 
 /// `--dfops-lower-to-llvm`: checks a program and lowers it to the LLVM dialect.
 /// Its public functions on values become the entry points of `dfops_module`.

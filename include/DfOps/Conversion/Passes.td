@@ -5,7 +5,7 @@
 
 include "mlir/Pass/PassBase.td"
 
-class DfOps_LoweringPass<string name> : Pass<name, "::mlir::ModuleOp"> {
+class DfOps_LoweringPass<string name, string op = "::mlir::ModuleOp"> : Pass<name, op> {
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::index::IndexDialect",
     "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
@@ -144,7 +144,7 @@ def WidenSumsPass : DfOps_LoweringPass<"dfops-widen-sums"> {
   let summary = "Keep more digits in the totals of long sums that allow `reassoc`";
 }
 
-def FuseKernelsPass : DfOps_LoweringPass<"dfops-fuse-kernels"> {
+def FuseKernelsPass : DfOps_LoweringPass<"dfops-fuse-kernels", /*any op*/ ""> {
   let summary = "Fuse element-wise linalg ops where that repeats no work";
 }
 
@@ -176,16 +176,25 @@ def EmbedKernelsPass : Pass<"dfops-embed-kernels", "::mlir::ModuleOp"> {
   ];
 }
 
-def ShareKernelsPass : DfOps_LoweringPass<"dfops-share-kernels"> {
+def SpareSnapshotsPass : DfOps_LoweringPass<"dfops-spare-snapshots"> {
+  let summary = "Let an update overwrite the value that it read from its variable";
+}
+
+class DfOps_VectorPass<string name> : DfOps_LoweringPass<name> {
+  let options = [Option<"vectorBits", "vector-bits", "unsigned", "256",
+                        "The width of the CPU's vectors">];
+}
+
+def ShareKernelsPass : DfOps_VectorPass<"dfops-share-kernels"> {
   let summary = "Run large linalg ops on all cores";
 }
 
-def LowerReductionsPass : DfOps_LoweringPass<"dfops-lower-reductions"> {
+def LowerReductionsPass : DfOps_VectorPass<"dfops-lower-reductions"> {
   let summary = "Tile matrix products, and accumulate other reductions in registers";
 }
 
 def OutlineKernelsPass : DfOps_LoweringPass<"dfops-outline-kernels"> {
-  let summary = "Move linalg ops out of unoptimised functions, and share equal ones";
+  let summary = "Move large linalg ops, and those of cold code, into functions that equal ones share";
 }
 
 def LowerErrorsPass : DfOps_LoweringPass<"dfops-lower-errors"> {

@@ -21,6 +21,9 @@ struct CompileOptions {
   /// an update runs as a whole, unless its function is among `concurrent`.
   bool callsOverlap = true;
   std::vector<std::string> concurrent = {};
+  /// Whether the JIT keeps its code in the user's cache. The key does not cover
+  /// the lowerings of other people's dialects.
+  bool usesCache = false;
 };
 
 // Each of these changes the module, and emits diagnostics if it fails. The
@@ -33,7 +36,10 @@ LogicalResult selectEntryPoints(ModuleOp module, const CompileOptions &options);
 /// Optimises a checked program, and lowers it to the LLVM dialect.
 LogicalResult lowerProgram(ModuleOp module, const CompileOptions &options = {});
 
-/// All of the above, and then the JIT. Null on failure.
+/// The last two, and then the JIT. Null on failure.
+std::unique_ptr<Jit> compileCheckedProgram(ModuleOp module,
+                                           CompileOptions options);
+/// All of the above.
 std::unique_ptr<Jit> compileProgram(ModuleOp module,
                                     const CompileOptions &options = {});
 

@@ -15,6 +15,16 @@ class LLJIT;
 
 namespace mlir::dfops {
 
+/// Object files for the host's CPU, which use each other.
+using HostCode = std::vector<std::string>;
+
+/// Compiles the output of `buildLowerToLLVMPipeline` on all cores. On failure,
+/// emits a diagnostic.
+FailureOr<HostCode> generateHostCode(ModuleOp lowered);
+
+/// All about the host's CPU that its code depends on.
+std::string describeHostCpu();
+
 /// Native code for the host CPU. It must outlive the sessions that load it.
 class Jit {
 public:
@@ -23,6 +33,9 @@ public:
   /// process or from the libraries, which stay loaded.
   static std::unique_ptr<Jit>
   create(ModuleOp lowered, ArrayRef<std::string> sharedLibraries = {});
+  /// The same, from code that was generated for `source`, lowered or not.
+  static std::unique_ptr<Jit> load(const HostCode &code, ModuleOp source,
+                                   ArrayRef<std::string> sharedLibraries = {});
   ~Jit();
 
   const DfOpsModule &getModule() const { return *module; }

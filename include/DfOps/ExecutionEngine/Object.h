@@ -20,6 +20,9 @@ void emitHeader(ModuleOp program, StringRef prefix, raw_ostream &stream);
 LogicalResult emitObject(ModuleOp lowered, StringRef prefix, StringRef cpu,
                          llvm::raw_pwrite_stream &stream);
 
+/// For `LoweringOptions`. `cpu` is as above.
+unsigned getVectorBits(StringRef cpu);
+
 } // namespace mlir::dfops
 
 #endif // DFOPS_EXECUTIONENGINE_OBJECT_H

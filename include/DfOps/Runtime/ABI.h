@@ -299,10 +299,12 @@ DFOPS_EXPORT DfOpsStatus dfopsVariableUpdate(DfOpsTask *task,
 /// Gives the variable's tensor for the caller to write, if its shape is
 /// `values`. All other access waits until `dfopsVariableEndUpdate`, so nothing
 /// between the two may block, or fail other than `dfopsLaunch` and
-/// `dfopsToHost`.
+/// `dfopsToHost`. `snapshot` is null, or a tensor of which the caller has one
+/// reference, and which it allows the update to overwrite.
 DFOPS_EXPORT DfOpsStatus dfopsVariableBeginUpdate(
     DfOpsTask *task, const DfOpsSite *site, DfOpsVariable *variable,
-    int64_t rank, const DfOpsValue *values, DfOpsValue *results);
+    DfOpsTensor *snapshot, int64_t rank, const DfOpsValue *values,
+    DfOpsValue *results);
 /// Consumes a reference to `updated->storage`.
 DFOPS_EXPORT void dfopsVariableEndUpdate(DfOpsVariable *variable,
                                          DfOpsTensor *updated);
@@ -343,11 +345,25 @@ DFOPS_EXPORT DfOpsStatus dfopsMutexAwaitChange(DfOpsTask *task,
 DFOPS_EXPORT DfOpsStatus dfopsBarrierInsertMany(
     DfOpsTask *task, const DfOpsSite *site, DfOpsBarrier *barrier,
     int64_t component, DfOpsTensor *keys, DfOpsTensor *batch);
+/// Does `count` of those in turn, up to the first that fails. `values` has the
+/// site, the component and the batch of each. With `spellsKeys`, the keys are
+/// `i64` that stand for their decimal strings.
+DFOPS_EXPORT DfOpsStatus dfopsBarrierInsertJoined(
+    DfOpsTask *task, const DfOpsSite *site, DfOpsBarrier *barrier,
+    DfOpsTensor *keys, int64_t spellsKeys, int64_t count,
+    const DfOpsValue *values);
 /// Gives the indices, the keys and then each component. `flags` is a set of
 /// `DfOpsTakeFlags`.
 DFOPS_EXPORT DfOpsStatus dfopsBarrierTakeMany(
     DfOpsTask *task, const DfOpsSite *site, DfOpsBarrier *barrier,
     int64_t count, int64_t flags, int64_t deadline, DfOpsValue *results);
+/// Takes exactly `count` keys. `values` has, for each component, memory for its
+/// batch or null. All must be numbers of static shape.
+DFOPS_EXPORT DfOpsStatus dfopsBarrierTakeInto(DfOpsTask *task,
+                                              const DfOpsSite *site,
+                                              DfOpsBarrier *barrier,
+                                              int64_t count, int64_t deadline,
+                                              const DfOpsValue *values);
 DFOPS_EXPORT DfOpsStatus dfopsBarrierClose(DfOpsTask *task,
                                            const DfOpsSite *site,
                                            DfOpsBarrier *barrier,
@@ -389,6 +405,29 @@ DFOPS_EXPORT DfOpsStatus dfopsLaunch(DfOpsTask *task, const DfOpsSite *site,
                                      int64_t gpu, int64_t kernel,
                                      int64_t numThreads,
                                      const DfOpsValue *values);
+/// `values` are the sizes of a product: of its stack, rows, columns and depth.
+/// Gives whether `dfopsGpuMultiply` can compute it.
+DFOPS_EXPORT DfOpsStatus dfopsGpuCanMultiply(DfOpsTask *task,
+                                             const DfOpsSite *site, int64_t gpu,
+                                             const DfOpsValue *values,
+                                             DfOpsValue *results);
+/// `c += a * b`, on dense stacks of matrices of `f32` or `f64`, without
+/// waiting.
+DFOPS_EXPORT DfOpsStatus dfopsGpuMultiply(DfOpsTask *task,
+                                          const DfOpsSite *site, int64_t gpu,
+                                          DfOpsTensor *a, int64_t isATransposed,
+                                          DfOpsTensor *b, int64_t isBTransposed,
+                                          DfOpsTensor *c,
+                                          const DfOpsValue *values);
+
+// For the threads of an emulated kernel that cooperates.
+
+DFOPS_EXPORT int32_t dfopsEmulateThread(void);
+DFOPS_EXPORT int32_t dfopsEmulateSwap(int32_t value, int32_t laneMask);
+DFOPS_EXPORT void dfopsEmulateBarrier(void);
+/// A word for each warp of the block.
+DFOPS_EXPORT void *dfopsEmulateShared(void);
+
 /// A module with GPUs calls this before the host reads or writes elements. The
 /// functions for variables, freezing and thawing do not need it.
 DFOPS_EXPORT DfOpsStatus dfopsToHost(DfOpsTask *task, const DfOpsSite *site,

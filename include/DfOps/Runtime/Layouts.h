@@ -310,6 +310,10 @@ typedef struct DfOpsFault {
   int64_t limit;
 } DfOpsFault;
 
+#define DFOPS_THREADS_PER_BLOCK 256
+/// What a thread of an element-wise kernel loads at once.
+#define DFOPS_BYTES_PER_THREAD 16
+
 /// What an emulated kernel gets in place of a task.
 typedef struct DfOpsThreadIds {
   int32_t thread, block, blockSize;
@@ -321,6 +325,8 @@ typedef struct DfOpsKernel {
   /// A string of `DfOpsPassing`.
   const char *parameters;
   int64_t canFail;
+  /// Whether the threads of a block wait for each other.
+  int64_t cooperates;
   /// Zero unless it is a `DfOpsStorageKernel`.
   int64_t storageKey;
   DfOpsBody emulated;

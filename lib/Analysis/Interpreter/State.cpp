@@ -230,7 +230,12 @@ void InterpreterState::removeRunning(const Term *tasks) {
           moment.passed = result.sets.add(moment.passed, term->id);
         continue;
       }
-      moment.running = result.sets.remove(moment.running, term->id);
+      // Finding the root of an equal set takes time in proportion to its size.
+      constexpr unsigned kMostSharedHeight = 8;
+      TermSet::Factory &sets = moment.running.getHeight() > kMostSharedHeight
+                                   ? result.largeSets
+                                   : result.sets;
+      moment.running = sets.remove(moment.running, term->id);
       const TaskState &task = taskStates[term->task];
       ended.append(task.adopted);
       if (task.start.held && term->task->getParent() == moment.task)

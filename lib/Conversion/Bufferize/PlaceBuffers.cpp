@@ -82,6 +82,58 @@ static Value allocateOnHeap(RuntimeBuilder &builder, memref::AllocOp alloc,
       .front();
 }
 
+/// Lets a barrier write a small batch into the frame, and make no tensors.
+static void takeIntoFrame(rt::CallOp take, int64_t &stackBytesLeft) {
+  // After the task, the site and the barrier.
+  std::optional<int64_t> count = getConstantIntValue(take.getOperand(3));
+  if (!count || *count < 0 || *count > stackBytesLeft ||
+      !take.getOutputs()[0].use_empty() || !take.getOutputs()[1].use_empty())
+    return;
+  ValueRange components = take.getOutputs().drop_front(2);
+  SmallVector<MemRefType> types(components.size());
+  int64_t bytes = 0;
+  for (auto [component, type] : llvm::zip_equal(components, types)) {
+    for (Operation *user : component.getUsers()) {
+      auto view = dyn_cast<rt::ViewOp>(user);
+      if (!view || !staysLocal(view))
+        return;
+      type = cast<MemRefType>(view.getType());
+      SmallVector<int64_t> shape(type.getShape());
+      shape.front() = *count;
+      type = type.clone(shape);
+      if (!type.hasStaticShape() || type.getNumElements() > stackBytesLeft)
+        return;
+      bytes +=
+          (type.getNumElements() + 8) * *getLayoutBytes(type.getElementType());
+    }
+  }
+  if (bytes > stackBytesLeft)
+    return;
+  stackBytesLeft -= bytes;
+  RuntimeBuilder builder(take);
+  SmallVector<Value> targets;
+  for (auto [component, type] : llvm::zip_equal(components, types)) {
+    if (!type) {
+      targets.push_back(builder.null(builder.getPointerType()));
+      continue;
+    }
+    Value memory = builder.allocateOnStack(type).getDefiningOp()->getOperand(0);
+    targets.push_back(memory);
+    for (Operation *view : llvm::make_early_inc_range(component.getUsers())) {
+      view->getResult(0).replaceAllUsesWith(
+          builder.createOrFold<memref::CastOp>(
+              view->getResult(0).getType(),
+              rt::ViewOp::create(builder, type, memory)));
+      view->erase();
+    }
+  }
+  builder.call(DFOPS_RUNTIME(dfopsBarrierTakeInto),
+               {take.getOperand(2), take.getOperand(3), take.getOperand(5)},
+               targets);
+  (*take.getReturned().user_begin())->erase();
+  take.erase();
+}
+
 static void placeBuffers(func::FuncOp function) {
   SmallVector<memref::AllocOp> allocs;
   function.walk([&](memref::AllocOp alloc) {
@@ -89,6 +141,11 @@ static void placeBuffers(func::FuncOp function) {
       allocs.push_back(alloc);
   });
   int64_t stackBytesLeft = kStackBytesPerFunction;
+  SmallVector<rt::CallOp> takes;
+  function.walk([&](rt::CallOp call) {
+    if (call->removeDiscardableAttr(kFillsBuffersAttr))
+      takes.push_back(call);
+  });
   for (memref::AllocOp alloc : allocs) {
     RuntimeBuilder builder(alloc);
     MemRefType type = alloc.getType();
@@ -107,6 +164,8 @@ static void placeBuffers(func::FuncOp function) {
     alloc.replaceAllUsesWith(memory);
     alloc.erase();
   }
+  for (rt::CallOp take : takes)
+    takeIntoFrame(take, stackBytesLeft);
 }
 
 /// Upstream lowers a strided copy to a call into a library of its own, and

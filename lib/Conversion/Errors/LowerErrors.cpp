@@ -205,12 +205,15 @@ static LogicalResult lowerErrors(func::FuncOp function,
       inlineRegion(rewriter, region, next);
     op.erase();
   }
+  Value ok =
+      checks.empty()
+          ? Value()
+          : RuntimeBuilder(&function.front().front()).constant(DFOPS_OK, 32);
   for (auto [check, handler] : llvm::reverse(checks)) {
     Block *next = check->getBlock()->splitBlock(check->getNextNode());
     RuntimeBuilder builder(check);
     Value failed = arith::CmpIOp::create(builder, arith::CmpIPredicate::ne,
-                                         check.getStatus(),
-                                         builder.constant(DFOPS_OK, 32));
+                                         check.getStatus(), ok);
     cf::CondBranchOp::create(builder, failed, handler, check.getStatus(), next,
                              ValueRange())
         .setWeights({1, 2000});

@@ -1,5 +1,6 @@
 //===- BuildModule.cpp - Kernels move to a gpu.module ---------------------===//
 
+#include "../Support/Foreign.h"
 #include "../Support/GpuKernels.h"
 #include "../Support/ModuleInfo.h"
 #include "../Support/PassDetail.h"
@@ -29,6 +30,28 @@ static bool canFail(func::FuncOp body) {
   return llvm::any_of(body.getOps<func::ReturnOp>(), [](func::ReturnOp end) {
     return !matchPattern(end.getOperand(0), m_Zero());
   });
+}
+
+static bool cooperates(func::FuncOp body) {
+  return llvm::any_of(body.getOps<func::CallOp>(), [](func::CallOp call) {
+    return call.getCallee() == DFOPS_RUNTIME(dfopsDeviceSwap32).name ||
+           call.getCallee() == DFOPS_RUNTIME(dfopsDeviceSwap64).name;
+  });
+}
+
+static void warnOfLargeFrame(func::FuncOp body) {
+  constexpr int64_t kMostFrameBytes = 4096;
+  int64_t bytes = 0;
+  for (auto buffer : body.getOps<memref::AllocaOp>())
+    if (MemRefType type = buffer.getType(); type.hasStaticShape())
+      bytes += type.getNumElements() *
+               getLayoutBytes(type.getElementType()).value_or(1);
+  if (bytes > kMostFrameBytes)
+    emitWarning(body.getLoc())
+        << "each thread of this kernel needs " << bytes
+        << " bytes of stack for its tensors, which a GPU reserves for every "
+           "thread that it can hold; keep them within "
+        << kMostFrameBytes << ", or make them outside the kernel";
 }
 
 /// The kernel proper: it gives each thread its index and a task.
@@ -104,6 +127,7 @@ public:
         return emitError(
             function.getLoc(),
             "a GPU kernel cannot use so many tensors and values from outside");
+      warnOfLargeFrame(function);
       function->moveBefore(device.getBody(), device.getBody()->end());
       // PTX allows no dot in a name.
       function.setName(
@@ -144,6 +168,7 @@ public:
       descriptions.push_back(builder.getArrayAttr(
           {builder.getStringAttr(name), body->removeAttr(kKernelAttr),
            builder.getI64IntegerAttr(canFail(body)),
+           builder.getI64IntegerAttr(cooperates(body)),
            builder.getI64IntegerAttr(key)}));
     }
     host->setAttr(kKernelsAttr, builder.getArrayAttr(descriptions));

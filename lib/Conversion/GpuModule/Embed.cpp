@@ -17,13 +17,19 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
+static constexpr const char *kLibdevice = "/nvvm/libdevice/libdevice.10.bc";
+
 /// Empty if there is none.
 static std::string findToolkit() {
   std::string path = NVVM::getCUDAToolkitPath().str();
   if (path.empty())
     path = "/usr/local/cuda";
-  return llvm::sys::fs::exists(path + "/nvvm/libdevice/libdevice.10.bc") ? path
-                                                                         : "";
+  return llvm::sys::fs::exists(path + kLibdevice) ? path : "";
+}
+
+std::string dfops::findLibdevice() {
+  std::string toolkit = findToolkit();
+  return toolkit.empty() ? "" : toolkit + kLibdevice;
 }
 
 static FailureOr<std::string> serialize(gpu::GPUModuleOp kernels,

@@ -2,7 +2,7 @@
 
 #include "NVVM.h"
 
-#include "DfOps/Runtime/ABI.h"
+#include "../Support/GpuKernels.h"
 
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
@@ -11,15 +11,21 @@
 using namespace mlir;
 using namespace mlir::dfops;
 
-static constexpr StringLiteral kYield = "sched_yield";
+using Callees = llvm::MapVector<StringRef, LLVM::LLVMFunctionType>;
 
-/// What the op gives on a CPU thread, in a warp of one lane; null if it has no
-/// result, and nothing if it runs as it is.
-static std::optional<Value> emulate(Operation *op) {
+/// What the op gives on a CPU thread; null if it has no result, and nothing if
+/// it runs as it is. For a counter, each thread is a warp of its own.
+static std::optional<Value> emulate(Operation *op, Callees &callees) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   Type i32 = builder.getI32Type();
   auto constant = [&](int32_t value) -> Value {
     return LLVM::ConstantOp::create(builder, i32, value);
+  };
+  auto call = [&](StringRef name, Type result, ValueRange arguments = {}) {
+    callees[name] = LLVM::LLVMFunctionType::get(
+        result, llvm::to_vector(arguments.getTypes()));
+    return LLVM::CallOp::create(builder, callees[name], name, arguments)
+        .getResult();
   };
   auto loadId = [&](size_t offset) -> Value {
     Value ids = op->getParentOfType<LLVM::LLVMFuncOp>().getArgument(0);
@@ -30,6 +36,10 @@ static std::optional<Value> emulate(Operation *op) {
   };
   return TypeSwitch<Operation *, std::optional<Value>>(op)
       .Case([&](NVVM::ThreadIdXOp) {
+        // Only an entry has the numbers as its argument.
+        if (op->getParentOfType<LLVM::LLVMFuncOp>().getName().ends_with(
+                DFOPS_RUNTIME(dfopsDeviceSpreadWarps).name))
+          return call(DFOPS_RUNTIME(dfopsEmulateThread).name, i32);
         return loadId(offsetof(DfOpsThreadIds, thread));
       })
       .Case([&](NVVM::BlockIdXOp) {
@@ -42,9 +52,27 @@ static std::optional<Value> emulate(Operation *op) {
       // The only intrinsic that is called by name gives the active lanes.
       .Case<NVVM::MatchSyncOp, LLVM::CallIntrinsicOp>(
           [&](Operation *) { return constant(1); })
-      .Case([](NVVM::ShflOp shuffle) { return Value(shuffle.getVal()); })
+      .Case([&](NVVM::ShflOp shuffle) -> Value {
+        if (shuffle.getKind() != NVVM::ShflKind::bfly)
+          return shuffle.getVal();
+        return call(DFOPS_RUNTIME(dfopsEmulateSwap).name, i32,
+                    {shuffle.getVal(), shuffle.getOffset()});
+      })
+      .Case([](NVVM::SyncWarpOp) { return Value(); })
+      .Case([&](NVVM::Barrier0Op) {
+        return call(DFOPS_RUNTIME(dfopsEmulateBarrier).name,
+                    builder.getType<LLVM::LLVMVoidType>());
+      })
+      .Case([&](LLVM::AddressOfOp address) -> std::optional<Value> {
+        if (address.getType().getAddressSpace() == 0)
+          return std::nullopt;
+        return LLVM::AddrSpaceCastOp::create(
+            builder, address.getType(),
+            call(DFOPS_RUNTIME(dfopsEmulateShared).name,
+                 builder.getType<LLVM::LLVMPointerType>()));
+      })
       .Case([&](NVVM::NanosleepOp) {
-        LLVM::CallOp::create(builder, i32, kYield);
+        call("sched_yield", i32);
         return Value();
       })
       .Default(std::nullopt);
@@ -88,10 +116,11 @@ void dfops::emulateKernels(gpu::GPUModuleOp kernels, ModuleOp host) {
   replacer.addReplacement([&](FlatSymbolRefAttr old) {
     return std::pair(renamed.lookup_or(old.getAttr(), old), WalkResult::skip());
   });
+  Callees callees;
   kernels.getBody()->walk([&](Operation *op) {
     replacer.replaceElementsIn(op);
     op->removeAttr("syncscope");
-    if (std::optional<Value> value = emulate(op)) {
+    if (std::optional<Value> value = emulate(op, callees)) {
       if (*value)
         op->getResult(0).replaceAllUsesWith(*value);
       op->erase();
@@ -99,8 +128,9 @@ void dfops::emulateKernels(gpu::GPUModuleOp kernels, ModuleOp host) {
   });
   auto builder =
       ImplicitLocOpBuilder::atBlockEnd(host.getLoc(), host.getBody());
-  LLVM::LLVMFuncOp::create(
-      builder, kYield, LLVM::LLVMFunctionType::get(builder.getI32Type(), {}));
+  for (auto [name, type] : callees)
+    if (!host.lookupSymbol(name))
+      LLVM::LLVMFuncOp::create(builder, name, type);
   host.getBody()->getOperations().splice(host.getBody()->end(),
                                          kernels.getBody()->getOperations());
 }

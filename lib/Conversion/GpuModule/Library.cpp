@@ -203,8 +203,9 @@ func.func private @reserve{0}(%counter: !llvm.ptr, %limit: i{0}, %wanted: i{0}, 
   return %result : i{0}
 }
 
-// The first of a warp's lanes that have one counter and limit reserves for them all.
-func.func private @dfopsDeviceCount{0}(%counter: !llvm.ptr, %wide_limit: i64, %is_alone: i64) -> i64 {{
+// The first of a warp's lanes that have one counter and limit reserves for them all. Neither
+// `match` nor `shfl` orders memory, so the others' accesses reach its fences through barriers.
+func.func private @dfopsDeviceCount{0}(%counter: !llvm.ptr, %wide_limit: i64, %is_alone: i64, %is_ordered: i64) -> i64 {{
   %zero = arith.constant 0 : i32
   %last_lane = arith.constant 31 : i32
   %half = arith.constant 32 : i64
@@ -217,6 +218,11 @@ func.func private @dfopsDeviceCount{0}(%counter: !llvm.ptr, %wide_limit: i64, %i
   %lower = nvvm.read.ptx.sreg.lanemask.lt : i32
   %ahead = arith.andi %peers, %lower : i32
   %leads = arith.cmpi eq, %ahead, %zero : i32
+  %ordered = arith.trunci %is_ordered : i64 to i1
+  scf.if %ordered {{
+    nvvm.bar.warp.sync %peers : i32
+    llvm.fence syncscope("device") seq_cst
+  }
   %reserved = scf.if %leads -> i64 {{
     %lanes = llvm.intr.ctpop(%peers) : (i32) -> i32
     %wide_lanes = arith.extui %lanes : i32 to i64
@@ -227,6 +233,10 @@ func.func private @dfopsDeviceCount{0}(%counter: !llvm.ptr, %wide_limit: i64, %i
     scf.yield %wide : i64
   } else {{
     scf.yield %half : i64
+  }
+  scf.if %ordered {{
+    llvm.fence syncscope("device") acquire
+    nvvm.bar.warp.sync %peers : i32
   }
   %leader = "llvm.intr.cttz"(%peers) <{{is_zero_poison = true}> : (i32) -> i32
   %low = arith.trunci %reserved : i64 to i32
@@ -246,9 +256,55 @@ func.func private @dfopsDeviceCount{0}(%counter: !llvm.ptr, %wide_limit: i64, %i
 }
 )";
 
+static_assert(DFOPS_THREADS_PER_BLOCK == 8 * 32);
+
+static constexpr const char *kGroups = R"(
+func.func private @dfopsDeviceSwap32(%bits: i64, %lane_mask: i64) -> i64 {
+  %all = arith.constant -1 : i32
+  %last_lane = arith.constant 31 : i32
+  %own = arith.trunci %bits : i64 to i32
+  %mask = arith.trunci %lane_mask : i64 to i32
+  %other = nvvm.shfl.sync bfly %all, %own, %mask, %last_lane : i32 -> i32
+  %wide = arith.extui %other : i32 to i64
+  return %wide : i64
+}
+
+func.func private @dfopsDeviceSwap64(%bits: i64, %lane_mask: i64) -> i64 {
+  %half = arith.constant 32 : i64
+  %own_high = arith.shrui %bits, %half : i64
+  %low = call @dfopsDeviceSwap32(%bits, %lane_mask) : (i64, i64) -> i64
+  %high = call @dfopsDeviceSwap32(%own_high, %lane_mask) : (i64, i64) -> i64
+  %upper = arith.shli %high, %half : i64
+  %both = arith.ori %upper, %low : i64
+  return %both : i64
+}
+
+llvm.mlir.global internal @by_warp() {addr_space = 3 : i32, sym_visibility = "private"} : !llvm.array<8 x i64>
+
+func.func private @dfopsDeviceSpreadWarps(%bits: i64) -> i64 {
+  %zero = arith.constant 0 : i32
+  %warps = arith.constant 8 : i32
+  %lanes = arith.constant 32 : i32
+  %shared = llvm.mlir.addressof @by_warp : !llvm.ptr<3>
+  %thread = nvvm.read.ptx.sreg.tid.x : i32
+  %lane = arith.remui %thread, %lanes : i32
+  %leads = arith.cmpi eq, %lane, %zero : i32
+  scf.if %leads {
+    %warp = arith.divui %thread, %lanes : i32
+    %own = llvm.getelementptr %shared[%warp] : (!llvm.ptr<3>, i32) -> !llvm.ptr<3>, i64
+    llvm.store %bits, %own : i64, !llvm.ptr<3>
+  }
+  nvvm.barrier0
+  %source = arith.remui %lane, %warps : i32
+  %place = llvm.getelementptr %shared[%source] : (!llvm.ptr<3>, i32) -> !llvm.ptr<3>, i64
+  %other = llvm.load %place : !llvm.ptr<3> -> i64
+  return %other : i64
+}
+)";
+
 std::string mlir::dfops::getDeviceLibrary() {
   constexpr int64_t kRoom = 1 << 24;
-  return std::string(kErrors) + kMutexes +
+  return std::string(kErrors) + kMutexes + kGroups +
          llvm::formatv(kCounters, 32, INT32_MAX - kRoom, "trunci", "extsi")
              .str() +
          llvm::formatv(kCounters, 64, INT64_MAX - kRoom, "bitcast", "bitcast")

@@ -15,9 +15,8 @@ static constexpr const char *kTypes[] = {"i8",   "i8",  "i16", "i32", "i64",
                                          "bf16", "f32", "f64"};
 
 /// Defines `%new` from `%old` and `%x`, as the host does.
-static std::string combine(int64_t combiner, int64_t dtype) {
+static std::string combine(int64_t combiner, int64_t dtype, const char *type) {
   bool isFloat = dtype >= DFOPS_F16;
-  const char *type = kTypes[dtype];
   if (combiner == DFOPS_COMBINE_MIN || combiner == DFOPS_COMBINE_MAX)
     return formatv("%wins = arith.{0}, {1} : {2}\n%new = arith.select %wins, "
                    "%x, %old : {2}",
@@ -106,7 +105,7 @@ scf.if %is_last {{
     bool isFloat = dtype >= DFOPS_F16;
     return formatv("%old = arith.constant {0} : {1}\n{2}\n%before = "
                    "llvm.atomicrmw {3} %place, %new monotonic : !llvm.ptr, {1}",
-                   isFloat ? "-0.0" : "0", type, combine(combiner, dtype),
+                   isFloat ? "-0.0" : "0", type, combine(combiner, dtype, type),
                    isFloat ? "fadd" : "add");
   }
   return formatv(R"(
@@ -123,7 +122,51 @@ scf.if %is_last {{
 ^again(%found: i{1}):
   scf.yield %found : i{1}
 })",
-                 type, 8 * bytes, combine(combiner, dtype), bytes);
+                 type, 8 * bytes, combine(combiner, dtype, type), bytes);
+}
+
+/// Adds or subtracts the thread's `DFOPS_BYTES_PER_THREAD`.
+static std::string update(int64_t combiner, int64_t dtype) {
+  const char *type = kTypes[dtype];
+  int64_t lanes = DFOPS_BYTES_PER_THREAD / dfopsElementSize(dtype);
+  auto access = [&](const char *position, const std::string &whole,
+                    int64_t alignment) {
+    return at("%to", "%target", position, type) +
+           at("%from", "%operand", position, type) +
+           formatv(R"(
+%old = llvm.load %to {{alignment = {1}} : !llvm.ptr -> {0}
+%x = llvm.load %from {{alignment = {1}} : !llvm.ptr -> {0}
+{2}
+llvm.store %new, %to {{alignment = {1}} : {0}, !llvm.ptr)",
+                   whole, alignment, combine(combiner, dtype, whole.c_str()))
+               .str();
+  };
+  return formatv(R"(
+%zero = arith.constant 0 : i64
+%one = arith.constant 1 : i64
+%bytes = arith.constant {0} : i64
+%lanes = arith.constant {1} : i64
+%start = arith.muli %i, %lanes : i64
+%next = arith.addi %start, %lanes : i64
+%end = arith.minui %next, %count : i64
+%target_bits = llvm.ptrtoint %target : !llvm.ptr to i64
+%operand_bits = llvm.ptrtoint %operand : !llvm.ptr to i64
+%either = arith.ori %target_bits, %operand_bits : i64
+%excess = arith.remui %either, %bytes : i64
+%is_aligned = arith.cmpi eq, %excess, %zero : i64
+%is_inside = arith.cmpi eq, %end, %next : i64
+%is_whole = arith.andi %is_aligned, %is_inside : i1
+scf.if %is_whole {{
+  {2}
+} else {{
+  scf.for %j = %start to %end step %one : i64 {{
+    {3}
+  }
+})",
+                 DFOPS_BYTES_PER_THREAD, lanes,
+                 access("%start", formatv("vector<{0}x{1}>", lanes, type),
+                        DFOPS_BYTES_PER_THREAD),
+                 access("%j", type, dfopsElementSize(dtype)));
 }
 
 std::string mlir::dfops::getStorageKernel(int64_t key,
@@ -158,11 +201,7 @@ std::string mlir::dfops::getStorageKernel(int64_t key,
   };
   switch (key >> 16) {
   case DFOPS_KERNEL_UPDATE:
-    return define({"target", "operand"}, {},
-                  at("%to", "%target", "%i", type) +
-                      at("%from", "%operand", "%i", type) +
-                      load("%old", "%to") + load("%x", "%from") +
-                      combine(combiner, dtype) + store("%new", "%to"));
+    return define({"target", "operand"}, {"count"}, update(combiner, dtype));
   case DFOPS_KERNEL_CHECK:
     return define({"indices"}, {"index_size", "num_rows"},
                   loadRow("%i") +

@@ -11,10 +11,24 @@ using namespace mlir;
 using namespace mlir::dfops;
 
 static constexpr StringLiteral kOverflow = "a size overflows";
+static constexpr size_t kMostFacts = 32;
 
 static bool hasDynamicShape(Type type) {
   auto shaped = dyn_cast<ShapedType>(type);
   return shaped && !shaped.hasStaticShape();
+}
+
+/// Of two sizes, as far as that shows.
+static bool isAtMost(Value lhs, Value rhs) {
+  std::optional<int64_t> left = getConstantIntValue(lhs),
+                         right = getConstantIntValue(rhs);
+  if (left && right)
+    return uint64_t(*left) <= uint64_t(*right);
+  auto first = lhs.getDefiningOp<tensor::DimOp>(),
+       second = rhs.getDefiningOp<tensor::DimOp>();
+  return lhs == rhs ||
+         (first && second && first.getSource() == second.getSource() &&
+          isEqualConstantIntOrValue(first.getIndex(), second.getIndex()));
 }
 
 namespace {
@@ -116,10 +130,43 @@ private:
         require(Predicate::sge, size, index(0), "a size is negative");
   }
 
+  /// Whether `position` is below `bound` by the way that it is made, or by a
+  /// branch around the op. A kernel without checks can be fused and shared.
+  bool isKnownBelow(Value position, Value bound) {
+    if (auto round = position.getDefiningOp<linalg::IndexOp>()) {
+      auto kernel = round->getParentOfType<linalg::LinalgOp>();
+      Value operand;
+      unsigned axis = 0;
+      if (succeeded(kernel.mapIterationSpaceDimToOperandDim(round.getDim(),
+                                                            operand, axis)) &&
+          isAtMost(dim(operand, axis), bound))
+        return true;
+    }
+    if (auto rest = position.getDefiningOp<arith::RemUIOp>();
+        rest && getConstantIntValue(rest.getRhs()) > 0 &&
+        isAtMost(rest.getRhs(), bound))
+      return true;
+    auto branch = dyn_cast<scf::IfOp>(op->getParentOp());
+    if (!branch || op->getBlock() != branch.thenBlock())
+      return false;
+    SetVector<Value> facts;
+    facts.insert(branch.getCondition());
+    for (size_t i = 0; i < std::min(facts.size(), kMostFacts); ++i) {
+      if (auto both = facts[i].getDefiningOp<arith::AndIOp>())
+        facts.insert_range(both.getOperands());
+      if (auto test = facts[i].getDefiningOp<arith::CmpIOp>();
+          test && test.getPredicate() == Predicate::ult &&
+          test.getLhs() == position && isAtMost(test.getRhs(), bound))
+        return true;
+    }
+    return false;
+  }
+
   void guardIndices(Value tensor, ValueRange indices) {
     for (auto [axis, position] : llvm::enumerate(indices))
-      require(Predicate::ult, position, dim(tensor, int64_t(axis)),
-              "an index is out of bounds");
+      if (Value bound = dim(tensor, int64_t(axis));
+          !isKnownBelow(position, bound))
+        require(Predicate::ult, position, bound, "an index is out of bounds");
   }
 
   void guardSlice(Value whole, OffsetSizeAndStrideOpInterface slice) {

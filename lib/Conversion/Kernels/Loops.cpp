@@ -98,10 +98,15 @@ Value LoopBuilder::buildSumInBlocks(ArrayRef<unsigned> loops, Value initial) {
 }
 
 scf::ValueVector LoopBuilder::buildRound(ValueRange accumulators) {
+  auto elements = llvm::map_to_vector(
+      op.getDpsInputOperands(), [&](OpOperand *input) { return load(input); });
+  llvm::append_range(elements, accumulators);
+  return buildBody(elements);
+}
+
+scf::ValueVector LoopBuilder::buildBody(ValueRange elements) {
   IRMapping mapping;
-  for (OpOperand *input : op.getDpsInputOperands())
-    mapping.map(op.getMatchingBlockArgument(input), load(input));
-  mapping.map(op.getRegionOutputArgs(), accumulators);
+  mapping.map(op.getBlock()->getArguments(), elements);
   for (Operation &inner : op.getBlock()->without_terminator()) {
     if (auto index = dyn_cast<linalg::IndexOp>(inner))
       mapping.map(index.getResult(), positions[index.getDim()]);

@@ -99,7 +99,10 @@ public:
                                                          getIndices(operand));
   }
 
-  /// Builds the op's body at the current positions, and returns what it yields.
+  /// Builds the op's body at the current positions, on an element of each
+  /// operand, and returns what it yields.
+  scf::ValueVector buildBody(ValueRange elements);
+  /// The same, with the inputs' own elements.
   scf::ValueVector buildRound(ValueRange accumulators);
   /// Builds these loops around the body. The outputs stay in registers across
   /// the inner ones that do not pick them.

@@ -2,6 +2,11 @@
 
 #include "Outline.h"
 
+#include "../Support/Foreign.h"
+#include "../ToRuntime/ColdCode.h"
+#include "Loops.h"
+#include "Products.h"
+
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -22,7 +27,51 @@ SetVector<Value> dfops::getUsedValues(Operation *op) {
   return used;
 }
 
-static bool isRemade(Value value) {
+bool dfops::onlyReads(Block &body) {
+  return llvm::all_of(body, [](Operation &inner) {
+    if (auto branch = dyn_cast<scf::IfOp>(inner))
+      return onlyReads(*branch.thenBlock()) &&
+             (!branch.elseBlock() || onlyReads(*branch.elseBlock()));
+    return isMemoryEffectFree(&inner) || isa<memref::LoadOp>(inner);
+  });
+}
+
+bool dfops::isPlainKernel(linalg::LinalgOp op) {
+  return onlyReads(*op.getBlock()) &&
+         llvm::none_of(getUsedValues(op), [](Value value) {
+           return isOwnMemory(value.getType());
+         });
+}
+
+void dfops::describeKernel(func::FuncOp function, linalg::LinalgOp op) {
+  SmallVector<StringRef> attributes;
+  // So it is compiled once and on any core, and its stack is free afterwards.
+  if (op && !isTiny(op))
+    attributes.push_back("noinline");
+  if (op && op.getNumLoops() > 0 && isPlainKernel(op) && !Product::match(op)) {
+    auto allOutputs = [&](auto holds) {
+      return llvm::all_of(
+          ArrayRef(op.getIndexingMapsArray()).take_back(op.getNumDpsInits()),
+          holds);
+    };
+    unsigned inner = op.getNumReductionLoops() ? findInnermostLoop(op)
+                                               : op.getNumLoops() - 1;
+    if (allOutputs([](AffineMap map) { return map.isPermutation(); }))
+      attributes.push_back(kIndependentRounds);
+    // A loop of one round may vanish, and leave another innermost.
+    else if (isa<linalg::GenericOp>(op) &&
+             op.getStaticLoopRanges()[inner] != 1 &&
+             allOutputs([&](AffineMap map) {
+               return map.isProjectedPermutation() &&
+                      map.isFunctionOfDim(inner);
+             }))
+      attributes.push_back(kIndependentInnerRounds);
+  }
+  function->setAttr("passthrough",
+                    Builder(function).getStrArrayAttr(attributes));
+}
+
+static bool isMadeInside(Value value) {
   Operation *op = value.getDefiningOp();
   return op && (op->hasTrait<OpTrait::ConstantLike>() ||
                 isa<rt::TaskOp, rt::TextOp>(op));
@@ -39,7 +88,7 @@ OutlinedKernel::OutlinedKernel(ImplicitLocOpBuilder &builder, StringRef name,
   builder.setInsertionPointToStart(body);
   builder.setInsertionPoint(func::ReturnOp::create(builder));
   for (Value value : used) {
-    if (isRemade(value)) {
+    if (isMadeInside(value)) {
       builder.clone(*value.getDefiningOp(), inside);
       continue;
     }

@@ -15,6 +15,16 @@ SmallVector<linalg::LinalgOp> getOutermostKernels(Operation *root);
 /// The op's operands, and what its body uses from outside.
 SetVector<Value> getUsedValues(Operation *op);
 
+/// Whether a kernel's body has no effect but loads.
+bool onlyReads(Block &body);
+/// Whether the op cannot fail, and uses only counted buffers. Bufferization has
+/// then made sure that no round reads what another writes to an output.
+bool isPlainKernel(linalg::LinalgOp op);
+
+/// Tells LLVM what it may do with a function that holds only this op, or, for
+/// none, only a call.
+void describeKernel(func::FuncOp function, linalg::LinalgOp op);
+
 /// A private function of some indices, and then of the values that it captures.
 struct OutlinedKernel {
   enum class Buffers : uint8_t { AsTheyAre, AsObjects };

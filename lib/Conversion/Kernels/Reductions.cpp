@@ -1,5 +1,6 @@
 //===- Reductions.cpp - Loops that LLVM can vectorise ---------------------===//
 
+#include "../Support/GpuKernels.h"
 #include "Loops.h"
 #include "Products.h"
 
@@ -13,6 +14,28 @@ namespace mlir::dfops {
 
 using namespace mlir;
 using namespace mlir::dfops;
+
+/// A sum of all elements runs in one loop, whose lanes meet only at its end.
+static linalg::GenericOp flatten(linalg::GenericOp op) {
+  ReassociationIndices all =
+      llvm::to_vector_of<int64_t, 2>(llvm::seq(op.getNumLoops()));
+  auto isFlat = [&](OpOperand *input) {
+    auto type = dyn_cast<MemRefType>(input->get().getType());
+    return !type || type.getRank() == 0 ||
+           (op.getMatchingIndexingMap(input).isIdentity() &&
+            type.getLayout().isIdentity());
+  };
+  if (all.size() < 2 || !findCombiner(op) || op.hasIndexSemantics() ||
+      !llvm::all_of(op.getDpsInputOperands(), isFlat))
+    return op;
+  IRRewriter rewriter(op);
+  FailureOr<linalg::CollapseResult> flat =
+      linalg::collapseOpIterationDims(op, all, rewriter);
+  if (failed(flat))
+    return op;
+  op.erase();
+  return cast<linalg::GenericOp>(*flat->collapsedOp);
+}
 
 static void orderLoops(linalg::GenericOp op) {
   unsigned best = findInnermostLoop(op);
@@ -43,12 +66,16 @@ namespace {
 
 struct LowerReductionsPass
     : dfops::impl::LowerReductionsPassBase<LowerReductionsPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     getOperation().walk([&](linalg::GenericOp op) {
       if (op.getNumReductionLoops() == 0)
         return;
-      if (std::optional<Product> product = Product::match(op))
-        return product->lower();
+      if (std::optional<Product> product = Product::match(op);
+          product && !isKernel(op->getParentOfType<func::FuncOp>()))
+        return product->lower(vectorBits);
+      op = flatten(op);
       orderLoops(op);
       accumulateInRegisters(op);
     });

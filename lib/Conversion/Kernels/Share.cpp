@@ -21,12 +21,14 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
-/// Whole tiles of a product, and enough of them to repay its packing.
-static constexpr int64_t kProductGranule = 96;
+/// Whole tiles of a product, and enough rows to repay its packing.
+static constexpr int64_t kRowGranule = 48;
 /// Whole cache lines of an innermost loop.
 static constexpr int64_t kContiguousGranule = 64;
-/// Multiply-adds in the time that another kernel takes for an element.
+/// The most multiply-adds in the time that another kernel takes for an element.
+/// With fewer rows than that, a product waits for the memory of `B`.
 static constexpr int64_t kProductsPerUnit = 8;
+static constexpr int64_t kEnoughSlices = 8, kMostRepeatedPackings = 16;
 
 namespace {
 
@@ -37,19 +39,42 @@ struct Cut {
   Operation *combiner = nullptr;
 };
 
-std::optional<Cut> chooseCut(linalg::GenericOp op,
-                             const std::optional<Product> &product) {
+/// A cut across the rows packs `B` again for each slice, so those come last.
+std::optional<Cut> chooseCut(const Product &product, unsigned vectorBits) {
+  SmallVector<int64_t> sizes = product.op.getStaticLoopRanges();
+  std::optional<Cut> best;
+  int64_t mostSlices = 1;
+  for (bool ofRows : {false, true}) {
+    for (auto [loop, size] : llvm::enumerate(sizes)) {
+      if (!picksOutput(product.op, loop) ||
+          ofRows == (loop == product.j || product.movesB(loop)) ||
+          mostSlices >= kEnoughSlices)
+        continue;
+      int64_t granule =
+          loop == product.j
+              ? product.chooseTile(product.countRows(), vectorBits).columns
+          : loop == product.i ? kRowGranule
+                              : 1;
+      if (ofRows && size > granule * kMostRepeatedPackings)
+        granule *= size / (granule * kMostRepeatedPackings);
+      // A dynamic size may well be 1, as a batch often is.
+      int64_t halves = ShapedType::isDynamic(size) ? 3 : size / granule * 2;
+      if (halves > 2 * mostSlices && (!best || halves > 3)) {
+        best = {unsigned(loop), granule};
+        mostSlices = halves / 2;
+      }
+    }
+  }
+  return best;
+}
+
+std::optional<Cut> chooseCut(linalg::GenericOp op) {
   Operation *combiner = findCombiner(op);
   std::optional<Cut> cut;
   // A dynamic size may well be 1, as a batch often is: prefer a known one.
   for (auto [loop, size] : llvm::enumerate(op.getStaticLoopRanges())) {
     bool isInnermost = loop + 1 == op.getNumLoops();
-    // A convolution packs its filter for each row anyway.
-    bool isTiled = product && (op.getNumReductionLoops() == 1 ||
-                               loop == product->i || loop == product->j);
-    int64_t granule = isTiled       ? kProductGranule
-                      : isInnermost ? kContiguousGranule
-                                    : 1;
+    int64_t granule = isInnermost ? kContiguousGranule : 1;
     if (!combiner &&
         llvm::any_of(
             op.getDpsInitsMutable(), [&, loop = loop](OpOperand &output) {
@@ -74,10 +99,7 @@ bool canShare(linalg::GenericOp op, ArrayRef<Value> used) {
   // The slice of a window over nothing would have a negative size.
   return readsWindowsAtMost(op) &&
          !llvm::is_contained(op.getStaticLoopRanges(), 0) &&
-         llvm::all_of(used, canLend) &&
-         llvm::all_of(*op.getBlock(), [](Operation &inner) {
-           return isMemoryEffectFree(&inner) || isa<memref::LoadOp>(inner);
-         });
+         llvm::all_of(used, canLend) && onlyReads(*op.getBlock());
 }
 
 class Sharer {
@@ -102,6 +124,9 @@ public:
     if (cut.combiner)
       mergePartials(arith::IndexCastOp::create(outside, outside.getIndexType(),
                                                share.getReturned()));
+    if (auto function = op->getParentOfType<func::FuncOp>();
+        function->hasAttr("passthrough"))
+      describeKernel(function, nullptr);
     op.erase();
   }
 
@@ -152,6 +177,7 @@ private:
     offsets[cut.loop] = body->getArgument(1);
     sizes[cut.loop] = body->getArgument(2);
     (void)whole.getTiledImplementation(builder, offsets, sizes);
+    describeKernel(function, op);
     whole.erase();
     return captures;
   }
@@ -164,6 +190,8 @@ private:
 };
 
 struct ShareKernelsPass : dfops::impl::ShareKernelsPassBase<ShareKernelsPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     for (auto [number, kernel] :
          llvm::enumerate(getOutermostKernels(getOperation()))) {
@@ -171,13 +199,18 @@ struct ShareKernelsPass : dfops::impl::ShareKernelsPassBase<ShareKernelsPass> {
       if (!op)
         continue;
       std::optional<Product> product = Product::match(op);
-      int64_t roundsPerUnit = product ? kProductsPerUnit : 1;
+      int64_t rows = product ? product->countRows() : 1;
+      int64_t roundsPerUnit =
+          ShapedType::isDynamic(rows)
+              ? kProductsPerUnit
+              : std::clamp<int64_t>(rows, 1, kProductsPerUnit);
       if (!op.hasDynamicShape() &&
           llvm::product_of(op.getStaticLoopRanges()) / roundsPerUnit <
               DFOPS_LEAST_SHARED_WORK)
         continue;
       SetVector<Value> used = getUsedValues(op);
-      if (std::optional<Cut> cut = chooseCut(op, product);
+      if (std::optional<Cut> cut =
+              product ? chooseCut(*product, vectorBits) : chooseCut(op);
           cut && canShare(op, used.getArrayRef()))
         Sharer(op, *cut, llvm::to_vector(used))
             .run("slice." + std::to_string(number), roundsPerUnit);

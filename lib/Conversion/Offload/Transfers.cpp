@@ -44,7 +44,7 @@ static ValueRange getReadOnHost(rt::CallOp call) {
                          call.getCallee()))
     return call->getOperands();
   // Not the task, the site or the handle.
-  if (llvm::is_contained({DFOPS_RUNTIME(dfopsBarrierInsertMany).name,
+  if (llvm::is_contained({DFOPS_RUNTIME(dfopsBarrierInsertJoined).name,
                           DFOPS_RUNTIME(dfopsQueueEnqueue).name,
                           DFOPS_RUNTIME(dfopsQueueEnqueueMany).name},
                          call.getCallee()))

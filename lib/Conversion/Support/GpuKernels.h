@@ -43,8 +43,19 @@ inline rt::BodyOp getLaunchedBody(rt::CallOp call) {
 DfOpsStatus dfopsDevicePoll(DfOpsTask *task);
 /// The old value, or else one that is not below the limit. `isAlone` says that
 /// nothing else in the kernel uses the counter, and all threads have one limit.
-int64_t dfopsDeviceCount32(void *counter, int64_t limit, int64_t isAlone);
-int64_t dfopsDeviceCount64(void *counter, int64_t limit, int64_t isAlone);
+int64_t dfopsDeviceCount32(void *counter, int64_t limit, int64_t isAlone,
+                           int64_t isOrdered);
+int64_t dfopsDeviceCount64(void *counter, int64_t limit, int64_t isAlone,
+                           int64_t isOrdered);
+
+// All threads of a warp call the first two, and of a block the last.
+
+/// The bits of the lane whose number differs from the caller's by this mask.
+int64_t dfopsDeviceSwap32(int64_t bits, int64_t laneMask);
+int64_t dfopsDeviceSwap64(int64_t bits, int64_t laneMask);
+/// Gives lane `n` the bits of warp `n`, modulo the number of warps. Only once
+/// in a kernel.
+int64_t dfopsDeviceSpreadWarps(int64_t bits);
 
 } // namespace mlir::dfops
 

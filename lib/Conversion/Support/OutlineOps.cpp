@@ -2,6 +2,7 @@
 
 #include "OutlineOps.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -54,4 +55,44 @@ dfops::outlineOps(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake) {
   for (auto [result, returned] : llvm::zip_equal(results, call.getResults()))
     result.replaceUsesWithIf(returned, isOutside);
   return {function, call};
+}
+
+bool dfops::isRemade(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op && op->getNumOperands() == 0 && op->getNumRegions() == 0 &&
+         isPure(op) && !isa<linalg::IndexOp>(op);
+}
+
+static llvm::hash_code hashBody(func::FuncOp function) {
+  llvm::hash_code code(0);
+  DenseMap<Value, unsigned> numbers;
+  auto hashValue = [&](Value value) {
+    return llvm::hash_combine(
+        value.getType(),
+        numbers.try_emplace(value, numbers.size()).first->second);
+  };
+  function.getBody().walk([&](Operation *op) {
+    code = llvm::hash_combine(code, OperationEquivalence::computeHash(
+                                        op, hashValue, hashValue,
+                                        OperationEquivalence::IgnoreLocations));
+  });
+  return code;
+}
+
+func::FuncOp dfops::DistinctFunctions::add(func::FuncOp function,
+                                           func::CallOp call) {
+  SmallVector<func::FuncOp, 1> &alike = byHash[hashBody(function)];
+  auto *same = llvm::find_if(alike, [&](func::FuncOp other) {
+    return OperationEquivalence::isRegionEquivalentTo(
+        &function.getBody(), &other.getBody(),
+        OperationEquivalence::IgnoreLocations);
+  });
+  if (same != alike.end()) {
+    std::exchange(function, *same).erase();
+  } else {
+    function.setName((prefix + Twine(count++)).str());
+    module.push_back(alike.emplace_back(function));
+  }
+  call.setCalleeAttr(FlatSymbolRefAttr::get(function));
+  return function;
 }

@@ -13,6 +13,26 @@ namespace mlir::dfops {
 std::pair<func::FuncOp, func::CallOp>
 outlineOps(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake);
 
+/// Values that are cheaper to make again than to pass.
+bool isRemade(Value value);
+
+/// Keeps one of each set of outlined functions that differ only in locations.
+class DistinctFunctions {
+public:
+  DistinctFunctions(ModuleOp module, StringRef prefix)
+      : module(module), prefix(prefix) {}
+
+  /// Adds the function to the module, unless an equal one is there, which it
+  /// then returns. The call follows.
+  func::FuncOp add(func::FuncOp function, func::CallOp call);
+
+private:
+  ModuleOp module;
+  StringRef prefix;
+  size_t count = 0;
+  DenseMap<llvm::hash_code, SmallVector<func::FuncOp, 1>> byHash;
+};
+
 } // namespace mlir::dfops
 
 #endif // DFOPS_LIB_CONVERSION_SUPPORT_OUTLINEOPS_H

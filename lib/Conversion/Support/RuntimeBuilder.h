@@ -41,6 +41,9 @@ struct RuntimeFunction {
   ::mlir::dfops::RuntimeFunction::describe(                                    \
       #function, std::type_identity<decltype(function)>())
 
+/// On a call of `dfopsBarrierTakeMany`: `dfopsBarrierTakeInto` could do it.
+inline constexpr StringLiteral kFillsBuffersAttr = "dfops_rt.fills_buffers";
+
 /// A ranked tensor of numbers, which upstream bufferization handles.
 bool isDense(Type type);
 /// A string, a tensor of them, a tensor of unknown rank or a promise. These are

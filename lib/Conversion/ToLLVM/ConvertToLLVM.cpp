@@ -26,9 +26,14 @@ struct State {
   explicit State(ModuleOp op) : module(op) {}
 
   ModuleBuilder module;
-  /// Stack memory for the arrays and lent tensors of a call. The calls of a
-  /// function share it, to keep its frame small.
-  DenseMap<Operation *, Value> scratch;
+  /// What the calls and texts of a function share, which keeps its frame small,
+  /// and the IR too.
+  struct Prelude {
+    /// Stack memory for the arrays and lent tensors of a call.
+    Value scratch;
+    Value textPool, ok, null;
+  };
+  DenseMap<Operation *, Prelude> preludes;
   /// The views of bare memory, which is no runtime tensor.
   DenseSet<Operation *> bareViews;
 };
@@ -42,19 +47,30 @@ size_t getScratchBytes(rt::CallOp call) {
   return bytes;
 }
 
-void allocateScratch(func::FuncOp function, State &state) {
-  SmallVector<rt::CallOp> calls;
-  function.walk([&](rt::CallOp call) { calls.push_back(call); });
-  if (calls.empty())
+void buildPrelude(func::FuncOp function, State &state) {
+  SmallVector<Operation *> users;
+  size_t bytes = 0;
+  function.walk([&](Operation *op) {
+    if (isa<rt::CallOp, rt::TextOp>(op))
+      users.push_back(op);
+    if (auto call = dyn_cast<rt::CallOp>(op))
+      bytes = std::max(bytes, getScratchBytes(call));
+    if (auto view = dyn_cast<rt::ViewOp>(op);
+        view && !isa<rt::ObjectType>(view.getSource().getType()))
+      state.bareViews.insert(view);
+  });
+  if (users.empty())
     return;
   RuntimeBuilder builder(&function.front().front());
-  size_t bytes =
-      *llvm::max_element(llvm::map_to_vector(calls, getScratchBytes));
-  Value memory = LLVM::AllocaOp::create(
-      builder, builder.getPointerType(), builder.getI8Type(),
-      createWord(builder, int64_t(bytes)), alignof(DfOpsValue));
-  for (rt::CallOp call : calls)
-    state.scratch[call] = memory;
+  State::Prelude prelude{
+      LLVM::AllocaOp::create(
+          builder, builder.getPointerType(), builder.getI8Type(),
+          createWord(builder, int64_t(bytes)), alignof(DfOpsValue)),
+      state.module.getTextPool(builder),
+      LLVM::ZeroOp::create(builder, builder.getI32Type()),
+      LLVM::ZeroOp::create(builder, builder.getPointerType())};
+  for (Operation *user : users)
+    state.preludes[user] = prelude;
 }
 
 /// Converts one op of the runtime dialect to the values that `build` returns.
@@ -82,9 +98,10 @@ struct CallPattern : RtPattern<rt::CallOp> {
 
   SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::CallOp op,
                            OpAdaptor adaptor) const override {
+    const State::Prelude &prelude = state.preludes.at(op);
     size_t used = 0;
     auto reserve = [&](size_t bytes) {
-      return offsetBytes(builder, state.scratch.at(op),
+      return offsetBytes(builder, prelude.scratch,
                          std::exchange(used, used + bytes));
     };
     auto lendIfMemRef = [&](Value original, Value converted) {
@@ -126,11 +143,13 @@ struct CallPattern : RtPattern<rt::CallOp> {
       Type type = getTypeConverter()->convertType(output.getType());
       Value value = loadValue(builder, arguments.back(), i, type);
       if (isa<LLVM::LLVMPointerType>(type)) {
-        Value ok = LLVM::ICmpOp::create(
-            builder, LLVM::ICmpPredicate::eq, returned,
-            LLVM::ZeroOp::create(builder, returned.getType()));
-        value = LLVM::SelectOp::create(builder, ok, value,
-                                       LLVM::ZeroOp::create(builder, type));
+        Value ok = LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::eq,
+                                        returned, prelude.ok);
+        value =
+            LLVM::SelectOp::create(builder, ok, value,
+                                   type == prelude.null.getType()
+                                       ? prelude.null
+                                       : LLVM::ZeroOp::create(builder, type));
       }
       results.push_back(value);
     }
@@ -220,7 +239,8 @@ struct TextPattern : RtPattern<rt::TextOp> {
   using RtPattern::RtPattern;
   SmallVector<Value> build(ImplicitLocOpBuilder &builder, rt::TextOp op,
                            OpAdaptor) const override {
-    return {state.module.getText(builder, op.getText())};
+    return {offsetBytes(builder, state.preludes.at(op).textPool,
+                        state.module.addText(op.getText()))};
   }
 };
 
@@ -283,14 +303,19 @@ struct LoadBitsPattern : RtPattern<rt::LoadBitsOp> {
 /// LLVM has no intrinsic for these. Upstream would write the last two with
 /// `exp` and `log`, and lose all digits near zero.
 LogicalResult callLibm(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    if (isa<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
+            math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>(op))
+      ops.push_back(op);
+  });
   RewritePatternSet patterns(module.getContext());
   populateMathToLibmConversionPatterns(patterns);
   ConversionTarget target(*module.getContext());
-  target
-      .addIllegalOp<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
-                    math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>();
+  for (Operation *op : ops)
+    target.addIllegalOp(op->getName());
   target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
-  return applyPartialConversion(module, target, std::move(patterns));
+  return applyPartialConversion(ops, target, std::move(patterns));
 }
 
 /// Ends what set the program's own memory and functions apart.
@@ -324,17 +349,19 @@ void makeObjectsPointers(ModuleOp module) {
 LogicalResult refuseLeftOvers(ModuleOp module, const ConversionTarget &target,
                               bool allowsCasts) {
   SmallVector<UnrealizedConversionCastOp> casts;
-  module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
-  reconcileUnrealizedCasts(casts);
-  // Another op that is left explains a cast, so those come last.
   Operation *found = nullptr;
   module.walk([&](Operation *op) {
-    bool isCast = isa<UnrealizedConversionCastOp>(op);
-    if (isCast ? !allowsCasts && !found
-               : !target.isLegal(op) &&
-                     (!found || isa<UnrealizedConversionCastOp>(found)))
+    if (auto cast = dyn_cast<UnrealizedConversionCastOp>(op))
+      casts.push_back(cast);
+    else if (!found && !isa_and_nonnull<LLVM::LLVMDialect>(op->getDialect()) &&
+             !target.isLegal(op))
       found = op;
   });
+  SmallVector<UnrealizedConversionCastOp> left;
+  reconcileUnrealizedCasts(casts, &left);
+  // Another op that is left explains a cast, so those come last.
+  if (!found && !allowsCasts && !left.empty())
+    found = left.front();
   if (!found)
     return success();
   return emitError(found->getLoc())
@@ -342,6 +369,19 @@ LogicalResult refuseLeftOvers(ModuleOp module, const ConversionTarget &target,
          << found->getName().getDialectNamespace()
          << "' has no lowering to LLVM for this form of it; rewrite it with "
             "simpler ops first";
+}
+
+/// The driver goes over its ops several times, so they should fit in a cache.
+LogicalResult convertInBatches(ModuleOp module, const ConversionTarget &target,
+                               const FrozenRewritePatternSet &patterns,
+                               ConversionConfig config) {
+  constexpr size_t kBatch = 64;
+  auto ops = llvm::to_vector(llvm::make_pointer_range(module.getOps()));
+  for (size_t i = 0; i < ops.size(); i += kBatch)
+    if (failed(applyPartialConversion(ArrayRef(ops).slice(i).take_front(kBatch),
+                                      target, patterns, config)))
+      return failure();
+  return success();
 }
 
 struct ConvertToLLVMPass
@@ -362,11 +402,7 @@ struct ConvertToLLVMPass
         continue;
       function->setAttr("llvm.linkage", LLVM::LinkageAttr::get(
                                             context, LLVM::Linkage::Internal));
-      allocateScratch(function, state);
-      function.walk([&](rt::ViewOp view) {
-        if (!isa<rt::ObjectType>(view.getSource().getType()))
-          state.bareViews.insert(view);
-      });
+      buildPrelude(function, state);
     }
 
     LLVMTypeConverter converter(context);
@@ -395,8 +431,7 @@ struct ConvertToLLVMPass
     // Quicker, but not every pattern of other dialects allows it.
     config.allowPatternRollback = isOpen;
     config.foldingMode = DialectConversionFoldingMode::Never;
-    if (failed(applyPartialConversion(module, target, std::move(patterns),
-                                      config)) ||
+    if (failed(convertInBatches(module, target, std::move(patterns), config)) ||
         failed(refuseLeftOvers(module, target, /*allowsCasts=*/forHost)))
       return signalPassFailure();
     if (isOpen)

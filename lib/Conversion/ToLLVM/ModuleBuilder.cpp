@@ -57,11 +57,15 @@ void dfops::storeValue(ImplicitLocOpBuilder &builder, Value array, size_t index,
       builder, value, offsetBytes(builder, array, index * sizeof(DfOpsValue)));
 }
 
-Value ModuleBuilder::getText(ImplicitLocOpBuilder &builder, StringRef text) {
+size_t ModuleBuilder::addText(StringRef text) {
   auto [entry, isNew] = textOffsets.try_emplace(text, textPool.size());
   if (isNew)
     textPool.append(text).push_back('\0');
-  return offsetBytes(builder, addressOf(builder, kTextPool), entry->second);
+  return entry->second;
+}
+
+Value ModuleBuilder::getTextPool(ImplicitLocOpBuilder &builder) {
+  return addressOf(builder, kTextPool);
 }
 
 Value ModuleBuilder::getBody(ImplicitLocOpBuilder &builder,
@@ -142,7 +146,7 @@ void ModuleBuilder::appendField(ImplicitLocOpBuilder &builder, Attribute field,
   if (auto integer = dyn_cast<IntegerAttr>(field))
     fields.push_back(createWord(builder, integer.getInt()));
   else if (auto text = dyn_cast<StringAttr>(field))
-    fields.push_back(getText(builder, text));
+    fields.push_back(offsetBytes(builder, getTextPool(builder), addText(text)));
   else if (auto function = dyn_cast<FlatSymbolRefAttr>(field))
     fields.push_back(getBody(builder, function.getAttr()));
   else if (auto words = dyn_cast<DenseI64ArrayAttr>(field))
@@ -193,6 +197,11 @@ void ModuleBuilder::defineBody(FunctionOpInterface function) {
       LLVM::LLVMFunctionType::get(builder.getI32Type(),
                                   {pointer, pointer, pointer}),
       LLVM::Linkage::Internal);
+  if (auto callee = dyn_cast<LLVM::LLVMFuncOp>(*function);
+      callee && callee.isOptimizeNone()) {
+    body.setOptimizeNone(true);
+    body.setNoInline(true);
+  }
   builder.setInsertionPointToStart(body.addEntryBlock(builder));
   SmallVector<Value> arguments = {body.getArgument(0)};
   for (auto [i, type] :

@@ -17,7 +17,9 @@ class ModuleBuilder {
 public:
   explicit ModuleBuilder(ModuleOp module) : module(module) {}
 
-  Value getText(ImplicitLocOpBuilder &builder, StringRef text);
+  /// Returns its offset in the pool.
+  size_t addText(StringRef text);
+  Value getTextPool(ImplicitLocOpBuilder &builder);
   /// A `DfOpsBody` that calls the function.
   Value getBody(ImplicitLocOpBuilder &builder, StringAttr function);
   Value getDescriptor(ImplicitLocOpBuilder &builder);

@@ -1,5 +1,6 @@
 //===- BodyTraits.cpp - How deep and how long the body of a task runs -----===//
 
+#include "ColdCode.h"
 #include "Lowering.h"
 
 #include "DfOps/Dialect/DfOps/Families/Tables.h"
@@ -8,8 +9,9 @@
 using namespace mlir;
 using namespace mlir::dfops;
 
-/// More than a frame needs for any op, even in code that is not optimised.
-static constexpr int64_t kBytesPerOp = 64, kBytesPerCase = 1024;
+/// More than a frame needs for any op. Cold code spills every value.
+static constexpr int64_t kBytesPerOp = 64, kBytesPerColdOp = 256,
+                         kBytesPerCase = 1024;
 /// A tensor of at most this size is quick to compute, and may be on the stack.
 static constexpr int64_t kSmallTensorBytes = 16 << 10;
 
@@ -54,8 +56,12 @@ static bool leavesDfOps(Operation *op) {
          isa<PrintOp, TableLoadOp, memref::AllocaOp>(op);
 }
 
-static void addOp(Operation *op, Needs &needs) {
-  needs.frameBytes += kBytesPerOp * (1 + op->getNumResults());
+static void addOp(Operation *op, int64_t bytesPerOp, Needs &needs) {
+  needs.frameBytes += bytesPerOp * (1 + op->getNumResults());
+  // A product packs a panel on the stack.
+  if (auto kernel = dyn_cast<linalg::LinalgOp>(op);
+      kernel && kernel.getNumReductionLoops() > 0 && !isTiny(kernel))
+    needs.frameBytes += DFOPS_SHALLOW_BYTES;
   if (auto select = dyn_cast<SelectOp>(op))
     needs.frameBytes += kBytesPerCase * int64_t(select.getCases().size());
   needs.leavesDfOps |= leavesDfOps(op);
@@ -79,7 +85,7 @@ static void addOp(Operation *op, Needs &needs) {
   }
 }
 
-void dfops::markBodyTraits(ModuleOp module) {
+void dfops::markBodyTraits(ModuleOp module, bool mayBeCold) {
   auto isBody = [](Operation *op) {
     return isa<SpawnOp, ParallelOp, func::FuncOp>(op);
   };
@@ -102,7 +108,7 @@ void dfops::markBodyTraits(ModuleOp module) {
     Needs &own = needs[body];
     own.leavesDfOps = body->getRegion(0).empty();
     body->getRegion(0).walk<WalkOrder::PreOrder>([&](Operation *op) {
-      addOp(op, own);
+      addOp(op, mayBeCold ? kBytesPerColdOp : kBytesPerOp, own);
       if (auto call = dyn_cast<func::CallOp>(op))
         callers[symbols.lookup(call.getCallee())].insert(body);
       return isBody(op) ? WalkResult::skip() : WalkResult::advance();

@@ -11,19 +11,11 @@
 #include "DfOps/Analysis/Facts/Placement.h"
 #include "mlir/Transforms/RegionUtils.h"
 
-namespace mlir::dfops {
-#define GEN_PASS_DEF_OUTLINEKERNELSPASS
-#include "DfOps/Conversion/Passes.h.inc"
-} // namespace mlir::dfops
-
 using namespace mlir;
 using namespace mlir::dfops;
 
 static constexpr size_t kLargeProgramOps = 2000;
 static constexpr size_t kOpsPerPiece = 250;
-/// A kernel with this many iterations takes longer to optimise than to run
-/// often.
-static constexpr int64_t kTinyKernelIterations = 1024;
 
 static size_t countOps(Operation *root) {
   size_t count = 0;
@@ -38,13 +30,6 @@ static bool isLoop(Operation *op) {
 static bool isInKernel(Block *block) {
   auto parallel = block->front().getParentOfType<ParallelOp>();
   return parallel && getGpu(parallel);
-}
-
-/// Values that are cheaper to make again than to pass.
-static bool isRemade(Value value) {
-  Operation *op = value.getDefiningOp();
-  return op && op->getNumOperands() == 0 && op->getNumRegions() == 0 &&
-         isPure(op) && !isa<linalg::IndexOp>(op);
 }
 
 /// Whether it makes or frees memory that lasts as long as its function runs.
@@ -144,13 +129,14 @@ private:
 
 } // namespace
 
-bool dfops::splitLargeProgram(ModuleOp module) {
-  if (countOps(module) < kLargeProgramOps)
-    return false;
+bool dfops::isLargeProgram(ModuleOp module) {
+  return countOps(module) >= kLargeProgramOps;
+}
+
+void dfops::splitLargeProgram(ModuleOp module) {
   Splitter splitter(module);
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
     splitter.split(function);
-  return true;
 }
 
 void dfops::markColdFunctions(ModuleOp module) {
@@ -174,58 +160,3 @@ void dfops::markColdFunctions(ModuleOp module) {
         !function.isExternal())
       markCold(function);
 }
-
-namespace {
-
-struct OutlineKernelsPass
-    : dfops::impl::OutlineKernelsPassBase<OutlineKernelsPass> {
-  void runOnOperation() override {
-    SmallVector<linalg::LinalgOp> ops;
-    for (auto function : getOperation().getOps<func::FuncOp>())
-      if (isCold(function))
-        function.walk([&](linalg::LinalgOp op) { ops.push_back(op); });
-
-    DenseMap<llvm::hash_code, SmallVector<func::FuncOp, 1>> kernels;
-    for (auto [number, op] : llvm::enumerate(ops)) {
-      bool isTiny =
-          !op.hasDynamicShape() &&
-          llvm::product_of(op.getStaticLoopRanges()) <= kTinyKernelIterations;
-      // Passing floats lets more ops share a kernel, and hides nothing from
-      // LLVM.
-      auto [kernel, call] = outlineOps(op.getOperation(), [](Value value) {
-        return isRemade(value) && !isa<FloatType>(value.getType());
-      });
-      SmallVector<func::FuncOp, 1> &alike = kernels[hash(kernel)];
-      auto *same =
-          llvm::find_if(alike, [&, &kernel = kernel](func::FuncOp other) {
-            return OperationEquivalence::isRegionEquivalentTo(
-                &kernel.getBody(), &other.getBody(),
-                OperationEquivalence::IgnoreLocations);
-          });
-      if (same != alike.end()) {
-        call.setCallee(same->getName());
-        kernel.erase();
-        continue;
-      }
-      kernel.setName("kernel." + std::to_string(number));
-      if (isTiny)
-        markCold(kernel);
-      call.setCallee(kernel.getName());
-      getOperation().push_back(alike.emplace_back(kernel));
-    }
-  }
-
-  static llvm::hash_code hash(func::FuncOp kernel) {
-    llvm::hash_code code(0);
-    kernel.walk([&](Operation *op) {
-      auto hashType = [](Value value) { return hash_value(value.getType()); };
-      code =
-          llvm::hash_combine(code, OperationEquivalence::computeHash(
-                                       op, hashType, hashType,
-                                       OperationEquivalence::IgnoreLocations));
-    });
-    return code;
-  }
-};
-
-} // namespace

@@ -12,6 +12,7 @@
 #define DFOPS_LIB_CONVERSION_TORUNTIME_COLDCODE_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace mlir::dfops {
 
@@ -24,11 +25,24 @@ inline bool isCold(func::FuncOp function) {
   return function->hasAttr("optimize_none");
 }
 
-/// Does nothing to a small program. Returns whether this one is large.
-bool splitLargeProgram(ModuleOp module);
+/// Such a kernel takes longer to optimise than to run often.
+inline bool isTiny(linalg::LinalgOp op) {
+  return !op.hasDynamicShape() &&
+         llvm::product_of(op.getStaticLoopRanges()) <= 1024;
+}
+
+bool isLargeProgram(ModuleOp module);
+void splitLargeProgram(ModuleOp module);
 
 /// Marks the functions that have no loop and are not called from one.
 void markColdFunctions(ModuleOp module);
+
+/// The tiny kernels of cold functions, if there are too many to fuse and
+/// bufferize each. It takes back the claim that an update fuses with one.
+SmallVector<linalg::LinalgOp> findSwarm(ModuleOp module);
+/// Once all else is lowered: makes each a call, on objects, of a function that
+/// equal ones share.
+void callSwarm(ModuleOp module, ArrayRef<linalg::LinalgOp> swarm);
 
 } // namespace mlir::dfops
 

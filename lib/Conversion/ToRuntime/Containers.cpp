@@ -10,11 +10,59 @@ using namespace mlir::dfops;
 
 static_assert(kByPriority == DFOPS_BY_PRIORITY && kShuffled == DFOPS_SHUFFLED);
 
+bool dfops::isSpelledByBarriers(ToStringOp op) {
+  auto type = dyn_cast<RankedTensorType>(op.getInput().getType());
+  return type && type.getRank() == 1 &&
+         type.getElementType().isSignlessInteger(64) && !op->use_empty() &&
+         llvm::all_of(op->getUses(), [](OpOperand &use) {
+           auto insert = dyn_cast<BarrierInsertManyOp>(use.getOwner());
+           return insert && &use == &insert.getKeysMutable();
+         });
+}
+
+/// The op, if it is an insert under the same keys.
+static BarrierInsertManyOp asSibling(BarrierInsertManyOp insert,
+                                     Operation *op) {
+  auto other = dyn_cast_or_null<BarrierInsertManyOp>(op);
+  return other && other.getBarrier() == insert.getBarrier() &&
+                 other.getKeys() == insert.getKeys()
+             ? other
+             : nullptr;
+}
+
+/// Inserts with nothing but arithmetic between them become one call.
 static void lower(RuntimeBuilder &builder, BarrierInsertManyOp op) {
-  builder.call(DFOPS_RUNTIME(dfopsBarrierInsertMany),
-               {op.getBarrier(), builder.constant(int64_t(op.getComponent())),
-                builder.lend(op.getKeys()), builder.lend(op.getValues())});
-  replace(op);
+  constexpr size_t kMostJoined = 16;
+  SmallVector<BarrierInsertManyOp> run = {op};
+  while (auto earlier = asSibling(op, run.front()->getPrevNode()))
+    run.insert(run.begin(), earlier);
+  Operation *next = op->getNextNode();
+  while (next && isPure(next))
+    next = next->getNextNode();
+  if (asSibling(op, next) && run.size() < kMostJoined) {
+    for (BarrierInsertManyOp insert : run)
+      insert->moveBefore(next);
+    return;
+  }
+
+  auto spelling = op.getKeys().getDefiningOp<ToStringOp>();
+  SmallVector<Value> values;
+  for (BarrierInsertManyOp insert : run) {
+    builder.setLoc(insert.getLoc());
+    values.append({builder.site(),
+                   builder.constant(int64_t(insert.getComponent())),
+                   builder.lend(insert.getValues())});
+  }
+  builder.call(DFOPS_RUNTIME(dfopsBarrierInsertJoined),
+               {op.getBarrier(),
+                builder.lend(spelling ? spelling.getInput() : op.getKeys()),
+                builder.constant(bool(spelling)),
+                builder.constant(std::ssize(run))},
+               values);
+  for (BarrierInsertManyOp insert : run)
+    insert.erase();
+  if (spelling && spelling->use_empty())
+    spelling.erase();
 }
 
 int64_t dfops::getTakeFlags(BarrierTakeManyOp op) {
@@ -26,11 +74,22 @@ int64_t dfops::getTakeFlags(BarrierTakeManyOp op) {
 
 static void lower(RuntimeBuilder &builder, BarrierTakeManyOp op) {
   int64_t flags = getTakeFlags(op);
-  replace(op,
-          builder.callForValues(DFOPS_RUNTIME(dfopsBarrierTakeMany),
-                                {op.getBarrier(), op.getCount(),
-                                 builder.constant(flags), builder.deadline(op)},
-                                op.getResultTypes()));
+  SmallVector<Value> results =
+      builder.callForValues(DFOPS_RUNTIME(dfopsBarrierTakeMany),
+                            {op.getBarrier(), op.getCount(),
+                             builder.constant(flags), builder.deadline(op)},
+                            op.getResultTypes());
+  auto isInRow = [](Type type) {
+    return !isObject(type) && asTensorType(type).hasStaticShape();
+  };
+  if (flags == (DFOPS_SKIP_INDICES | DFOPS_SKIP_KEYS) &&
+      llvm::all_of(op.getBarrier().getType().getComponentTypes(), isInRow))
+    results.back()
+        .getDefiningOp<rt::ViewOp>()
+        .getSource()
+        .getDefiningOp()
+        ->setAttr(kFillsBuffersAttr, builder.getUnitAttr());
+  replace(op, results);
 }
 
 static void lower(RuntimeBuilder &builder, BarrierCloseOp op) {

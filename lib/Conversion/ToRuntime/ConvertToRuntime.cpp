@@ -104,7 +104,8 @@ struct ConvertToRuntimePass
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    markBodyTraits(module);
+    bool isLarge = isLargeProgram(module);
+    markBodyTraits(module, isLarge);
     if (observe)
       noteBodiesThatUseMemory(module);
     module.walk(expandRegionOp);
@@ -114,11 +115,15 @@ struct ConvertToRuntimePass
     if (observe)
       module.walk(insertStep);
     module.walk(lowerSelect);
-    bool isLarge = splitLargeProgram(module);
+    if (isLarge)
+      splitLargeProgram(module);
     lowerScopesAndTasks(module);
     pollRecursion(module, observe);
-    if (isLarge)
+    SmallVector<linalg::LinalgOp> swarm;
+    if (isLarge) {
       markColdFunctions(module);
+      swarm = findSwarm(module);
+    }
     lowerFunctionBoundaries(module);
     module.walk([&](func::FuncOp function) { insertPolls(function, observe); });
 
@@ -137,6 +142,7 @@ struct ConvertToRuntimePass
     if (failed(lowerObjectOps(module)))
       return signalPassFailure();
     module.walk(viewWithCastShape);
+    callSwarm(module, swarm);
   }
 };
 

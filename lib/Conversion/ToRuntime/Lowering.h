@@ -70,7 +70,7 @@ void lowerHandles(ModuleOp module);
 
 /// On a `spawn` or a `parallel`: a set of `DfOpsBodyTraits`.
 inline constexpr StringLiteral kBodyTraitsAttr = "dfops_rt.body_traits";
-void markBodyTraits(ModuleOp module);
+void markBodyTraits(ModuleOp module, bool mayBeCold);
 
 /// Makes it one call, and a switch over its cases.
 void lowerSelect(SelectOp op);
@@ -88,6 +88,8 @@ LogicalResult lowerObjectOps(ModuleOp module);
 bool lowerVariableOp(Operation *op);
 bool lowerMutexOp(Operation *op);
 bool lowerContainerOp(Operation *op);
+/// Whether the op only makes keys for inserts, which then take its numbers.
+bool isSpelledByBarriers(ToStringOp op);
 bool lowerControlOp(Operation *op);
 bool lowerValueOp(Operation *op);
 bool lowerAccumulatorOp(Operation *op);

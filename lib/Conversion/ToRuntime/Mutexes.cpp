@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ColdCode.h"
 #include "Lowering.h"
 
 using namespace mlir;
@@ -14,7 +15,8 @@ using namespace mlir::dfops;
 /// `slowPath`.
 static void swapState(RuntimeBuilder &builder, Operation *op,
                       function_ref<void()> slowPath) {
-  if (op->hasAttr(kObservedAttr) || op->hasAttr(kInKernelAttr))
+  if (op->hasAttr(kObservedAttr) || op->hasAttr(kInKernelAttr) ||
+      isCold(op->getParentOfType<func::FuncOp>()))
     return slowPath();
   Value mutex = op->getOperand(0);
   bool toHeld = isa<MutexLockOp>(op);

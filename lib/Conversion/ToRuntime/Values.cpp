@@ -26,6 +26,8 @@ static void lower(RuntimeBuilder &builder, StringConstantOp op) {
 }
 
 static void lower(RuntimeBuilder &builder, ToStringOp op) {
+  if (isSpelledByBarriers(op))
+    return;
   Value dtype = builder.constant(getDType(op.getInput().getType()));
   replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsToString),
                                     {dtype, builder.lend(op.getInput())},

@@ -126,27 +126,28 @@ private:
                           address, AtomicOrdering::monotonic);
       return fromMachine(old);
     }
-    bool isAdd = combiner == Combiner::Add;
-    Op op = isa<FloatType>(element) ? (isAdd ? Op::fadd : Op::fsub)
-                                    : (isAdd ? Op::add : Op::sub);
-    return fromMachine(LLVM::AtomicRMWOp::create(builder, op, address,
-                                                 toMachine(value), order));
+    Value operand = toMachine(value);
+    Op op = combiner == Combiner::Add ? Op::add : Op::sub;
+    if (isa<FloatType>(element)) {
+      // A GPU's hardware only adds floats.
+      if (op == Op::sub)
+        operand = arith::NegFOp::create(builder, operand);
+      op = Op::fadd;
+    }
+    return fromMachine(
+        LLVM::AtomicRMWOp::create(builder, op, address, operand, order));
   }
 
   Value countByWarp(Value limit) {
     bool isWide = machineType.isInteger(64);
-    auto fence = [&](AtomicOrdering ordering) {
-      if (order != AtomicOrdering::monotonic)
-        LLVM::FenceOp::create(builder, ordering, "device");
-    };
-    fence(AtomicOrdering::seq_cst);
-    Value old = builder
-                    .call(isWide ? DFOPS_RUNTIME(dfopsDeviceCount64)
-                                 : DFOPS_RUNTIME(dfopsDeviceCount32),
-                          {address, limit,
-                           builder.constant(access->hasAttr(kSoleCounterAttr))})
-                    .getReturned();
-    fence(AtomicOrdering::acquire);
+    Value old =
+        builder
+            .call(isWide ? DFOPS_RUNTIME(dfopsDeviceCount64)
+                         : DFOPS_RUNTIME(dfopsDeviceCount32),
+                  {address, limit,
+                   builder.constant(access->hasAttr(kSoleCounterAttr)),
+                   builder.constant(order != AtomicOrdering::monotonic)})
+            .getReturned();
     if (!isWide)
       old = arith::TruncIOp::create(builder, machineType, old);
     builder.ifRarely(
@@ -287,8 +288,9 @@ static void updateInPlace(RuntimeBuilder &builder, Value variable,
       tensor::getMixedSizes(builder, builder.getLoc(), value));
   Value stored = builder
                      .call(DFOPS_RUNTIME(dfopsVariableBeginUpdate),
-                           {variable, builder.constant(type.getRank())}, dims,
-                           builder.getObjectType())
+                           {variable, builder.null(builder.getPointerType()),
+                            builder.constant(type.getRank())},
+                           dims, builder.getObjectType())
                      .getOutputs()
                      .front();
   Value target = rt::ViewOp::create(builder, type, stored, /*writable=*/true);
@@ -310,16 +312,24 @@ static void updateInPlace(RuntimeBuilder &builder, Value variable,
 static void lowerUpdate(RuntimeBuilder &builder, Operation *op,
                         Combiner combiner) {
   Value variable = op->getOperand(0), value = op->getOperand(1);
+  Value exact = skipLooseningCasts(value);
+  bool isFused = op->hasAttr(kFusedAttr) && isDense(exact.getType()) &&
+                 getElementTypeOrSelf(exact).isSignlessIntOrFloat();
   if (holdsScalar(variable))
     Cell(builder, op).update(combiner, value);
-  else if (op->hasAttr(kFusedAttr) && isDense(value.getType()) &&
-           getElementTypeOrSelf(value).isSignlessIntOrFloat())
-    updateInPlace(builder, variable, combiner, value);
+  else if (isFused)
+    updateInPlace(builder, variable, combiner, exact);
   else
     builder.call(
         DFOPS_RUNTIME(dfopsVariableUpdate),
         {variable, builder.constant(int64_t(combiner)), builder.lend(value)});
   replace(op);
+  // One that forgets the rank would otherwise freeze the tensor.
+  while (value != exact && value.use_empty()) {
+    Operation *cast = value.getDefiningOp();
+    value = cast->getOperand(0);
+    cast->erase();
+  }
 }
 
 static void lower(RuntimeBuilder &builder, AssignAddOp op) {

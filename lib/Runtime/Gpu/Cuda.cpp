@@ -2,11 +2,13 @@
 
 #include "../Support/Failure.h"
 #include "../Support/Fork.h"
+#include "Cublas.h"
 #include "CudaApi.h"
 #include "Driver.h"
 
 #include <atomic>
 #include <dlfcn.h>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -59,6 +61,7 @@ public:
     if (api.cuCtxPushCurrent_v2(context) == kSuccess) {
       if (stream) {
         api.cuStreamSynchronize(stream);
+        blas.reset();
         api.cuStreamDestroy_v2(stream);
       }
       for (auto [module, code] : modules)
@@ -144,6 +147,19 @@ public:
           "launch a kernel");
   }
 
+  bool canMultiply() override {
+    if (!blas) {
+      Current current(*this);
+      blas = Cublas::open(stream);
+    }
+    return bool(*blas);
+  }
+
+  void multiply(const Gemm &gemm) override {
+    Current current(*this);
+    (*blas)->multiply(gemm);
+  }
+
 private:
   /// A context is current for one thread, and tasks move between threads.
   /// Pushing it keeps the host's own.
@@ -186,6 +202,8 @@ private:
   int device = 0;
   CUctx_st *context = nullptr;
   CUstream_st *stream = nullptr;
+  /// Opened by the first product.
+  std::optional<std::unique_ptr<Cublas>> blas;
   std::unordered_map<const DfOpsModule *, CUmod_st *> modules;
   std::unordered_map<const DfOpsKernel *, CUfunc_st *> functions;
   std::vector<void *> addresses;

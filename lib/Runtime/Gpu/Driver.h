@@ -10,6 +10,21 @@
 
 namespace dfops::runtime {
 
+/// `c += a * b` on a stack of matrices, in the terms of BLAS: columns are
+/// contiguous, `c` is `m` by `n`, and no size is zero.
+struct Gemm {
+  struct Factor {
+    const void *data;
+    bool isTransposed;
+    int leadingSize;
+  };
+
+  bool isDouble;
+  int count, m, n, k;
+  Factor a, b;
+  void *c;
+};
+
 /// One GPU and one stream on it. Work is done in the order of the calls, which
 /// come from any thread but one at a time. Faults are thrown as `Failure`.
 class Driver {
@@ -27,9 +42,12 @@ public:
   /// `parameters` start with the positive number of threads and the fault.
   virtual void launch(const DfOpsModule &module, const DfOpsKernel &kernel,
                       std::span<DfOpsValue> parameters) = 0;
+  /// Whether `multiply` may be called.
+  virtual bool canMultiply() = 0;
+  virtual void multiply(const Gemm &gemm) = 0;
 };
 
-inline constexpr int64_t kThreadsPerBlock = 256;
+inline constexpr int64_t kThreadsPerBlock = DFOPS_THREADS_PER_BLOCK;
 
 std::unique_ptr<Driver> openCudaDriver(int64_t ordinal);
 std::unique_ptr<Driver> openEmulator();

@@ -2,6 +2,7 @@
 
 #include "../Support/Failure.h"
 #include "Driver.h"
+#include "Lockstep.h"
 
 #include <atomic>
 #include <cstring>
@@ -52,6 +53,9 @@ public:
           kinds[i] != DFOPS_PASS_NUMBER && pointer)
         requireOnDevice(pointer, 1, kernel.name);
 
+    if (kernel.cooperates)
+      return runInLockstep(kernel, parameters.data());
+
     // Threads that share variables or mutexes should really contend.
     bool shares = kinds.find(char(DFOPS_PASS_VARIABLE)) != kinds.npos ||
                   kinds.find(char(DFOPS_PASS_MUTEX)) != kinds.npos;
@@ -76,7 +80,39 @@ public:
     work();
   }
 
+  bool canMultiply() override { return true; }
+
+  void multiply(const Gemm &gemm) override {
+    gemm.isDouble ? multiply<double>(gemm) : multiply<float>(gemm);
+  }
+
 private:
+  template <typename T>
+  void multiply(const Gemm &gemm) const {
+    int64_t m = gemm.m, n = gemm.n, k = gemm.k;
+    for (auto [data, size] :
+         {std::pair(gemm.a.data, m * k), {gemm.b.data, k * n}, {gemm.c, m * n}})
+      requireOnDevice(data, gemm.count * size * sizeof(T), "a product");
+    auto at = [](Gemm::Factor factor, int64_t start, int64_t i, int64_t j) {
+      if (factor.isTransposed)
+        std::swap(i, j);
+      return static_cast<const T *>(
+          factor.data)[start + i + j * factor.leadingSize];
+    };
+    T *result = static_cast<T *>(gemm.c);
+    for (int64_t matrix = 0; matrix < gemm.count; ++matrix) {
+      for (int64_t place = 0; place < m * n; ++place) {
+        // Wide, since the order of cuBLAS's sums is not known.
+        std::conditional_t<std::is_same_v<T, float>, double, long double> sum =
+            *result;
+        for (int64_t i = 0; i < k; ++i)
+          sum += at(gemm.a, matrix * m * k, place % m, i) *
+                 at(gemm.b, matrix * k * n, i, place / m);
+        *result++ = T(sum);
+      }
+    }
+  }
+
   static constexpr int64_t kHelpers = 3, kThreadsPerRun = 1 << 14;
 
   struct Block {

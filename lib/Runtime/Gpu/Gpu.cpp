@@ -119,6 +119,16 @@ std::optional<DfOpsFault> Gpu::launch(const DfOpsModule &module,
   return fault.code ? std::optional(fault) : std::nullopt;
 }
 
+bool Gpu::canMultiply() {
+  std::lock_guard guard(lock);
+  return driver->canMultiply();
+}
+
+void Gpu::multiply(const Gemm &gemm) {
+  std::lock_guard guard(lock);
+  driver->multiply(gemm);
+}
+
 void Gpus::prepare(const DfOpsModule &module) {
   if (module.numGpus == 0)
     return;

@@ -55,6 +55,9 @@ public:
                                    int64_t numThreads,
                                    std::span<DfOpsValue> parameters);
 
+  bool canMultiply();
+  void multiply(const Gemm &gemm);
+
   /// Held across several calls, it keeps all other work out from between them.
   std::recursive_mutex lock;
 

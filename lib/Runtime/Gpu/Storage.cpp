@@ -25,8 +25,10 @@ bool StorageKernels::launch(DfOpsStorageKernel kind, int64_t combiner,
 
 void StorageKernels::update(int64_t combiner, DfOpsValue target,
                             const DfOpsTensor &operand) {
-  launch(DFOPS_KERNEL_UPDATE, combiner, numElements(operand),
-         {target, OnGpu(gpu, operand, Access::Read).get()});
+  int64_t count = numElements(operand),
+          lanes = DFOPS_BYTES_PER_THREAD / operand.elementSize;
+  launch(DFOPS_KERNEL_UPDATE, combiner, (count + lanes - 1) / lanes,
+         {target, OnGpu(gpu, operand, Access::Read).get(), {count}});
 }
 
 void StorageKernels::update(int64_t combiner, DfOpsTensor &value,

@@ -1,7 +1,9 @@
 //===- Session.cpp - Sessions, and calls from the host --------------------===//
 
 #include "Session.h"
+
 #include "../Debug/Explorer.h"
+#include "../Support/LargeBlocks.h"
 #include "DLPack.h"
 
 #include "DfOps/Runtime/Interrupt.h"
@@ -34,6 +36,7 @@ void dfopsSessionDestroy(DfOpsSession *session) {
     return;
   withdrawInstances(*session);
   delete session;
+  LargeBlocks::trim();
 }
 
 void dfopsSessionAttachHost(DfOpsSession *session) {

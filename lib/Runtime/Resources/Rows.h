@@ -59,12 +59,16 @@ public:
             ? allocateBatchOfHighRank(count)
             : HeapTensor::create(elementSize, Shape(dims).first(type.rank + 1),
                                  count * bytes);
+    copyBatch(bytesOf(*batch), count, rowAt);
+    return freeze(std::move(batch));
+  }
+  /// The same into memory, unless the column `holdsReference`.
+  template <typename RowAt>
+  void copyBatch(char *target, int64_t count, RowAt rowAt) const {
     // A copy, which the bytes that are written cannot alias.
     const Column self = *this;
-    char *target = bytesOf(*batch);
     for (int64_t i = 0; i < count; ++i)
       self.copy(target + i * self.bytes, rowAt(i) + self.offset);
-    return freeze(std::move(batch));
   }
 
   /// Adds the components of the rows to a checkpoint.

@@ -11,6 +11,7 @@
 #ifndef DFOPS_LIB_RUNTIME_TASKS_SCHEDULER_H
 #define DFOPS_LIB_RUNTIME_TASKS_SCHEDULER_H
 
+#include "Crew.h"
 #include "Linear.h"
 #include "Observer.h"
 #include "Shard.h"
@@ -211,6 +212,7 @@ public:
 
   bool isParked(Task &task);
   ThreadPool &getThreads() { return threads; }
+  Crew &getCrew() { return crew; }
 
   // For observers, while no task moves.
 
@@ -335,6 +337,7 @@ private:
   std::mutex sleepLock;
   std::condition_variable napEnded, overseerAlerted;
   bool isOverseerAlerted = false, hasOverseer = false;
+  Crew crew;
   /// Last, so that its threads end before what they use is destroyed.
   ThreadPool threads;
 };

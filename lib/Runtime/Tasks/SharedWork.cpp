@@ -6,26 +6,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Support/Object.h"
+#include "Crew.h"
 #include "Scheduler.h"
 
 #include <algorithm>
 #include <alloca.h>
-#include <pthread.h>
 
 using namespace dfops::runtime;
 
 namespace {
-
-/// Of all sessions, since they share the cores.
-std::atomic<int64_t> freeCores = 0;
-
-[[gnu::constructor]] void countFreeCores() {
-  static const int64_t numOthers = countCores() - 1;
-  freeCores = numOthers;
-  // No thread of a child would give back the cores that its parent had lent.
-  pthread_atfork(nullptr, nullptr, [] { freeCores = numOthers; });
-}
 
 /// Ahead of the captures: the slice's number, start and size.
 constexpr size_t kSliceArguments = 3;
@@ -46,25 +35,37 @@ struct Work {
   int64_t size, sliceSize;
 };
 
-/// Outlives the call if a helper is late.
-struct SharedWork : Counted<SharedWork> {
-  SharedWork(Work work, int64_t numSlices) : work(work), numSlices(numSlices) {}
+/// Each thread starts on a part of its own, and so finds in its cache what it
+/// touched in the kernel before.
+struct SharedWork : Crew::Errand {
+  SharedWork(Work work, int numSlices, int numThreads)
+      : work(work), numSlices(numSlices), numThreads(numThreads),
+        unclaimed(~uint64_t(0) >> (DFOPS_MAX_SLICES - numSlices)) {}
 
-  void claimSlices() {
-    for (int64_t slice = next++; slice < numSlices; slice = next++) {
-      work.runSlice(slice);
-      ++numDone;
-    }
+  void help(int helper) override {
+    int count = 0;
+    // One that is late may have the number of a later errand.
+    helper %= numThreads;
+    for (int slice = helper * numSlices / numThreads;
+         slice < (helper + 1) * numSlices / numThreads && run(slice); ++slice)
+      ++count;
+    while (uint64_t left = unclaimed.load())
+      count += run(std::bit_width(left) - 1);
+    numDone += count;
   }
 
-  static void help(void *argument) {
-    Ref<SharedWork> shared(static_cast<SharedWork *>(argument));
-    shared->claimSlices();
+  bool run(int slice) {
+    uint64_t bit = uint64_t(1) << slice;
+    if (!(unclaimed.fetch_and(~bit) & bit))
+      return false;
+    work.runSlice(slice);
+    return true;
   }
 
   Work work;
-  int64_t numSlices;
-  std::atomic<int64_t> next = 0, numDone = 0;
+  int numSlices, numThreads;
+  std::atomic<uint64_t> unclaimed;
+  std::atomic<int> numDone = 0;
 };
 
 int64_t divideUp(int64_t dividend, int64_t divisor) {
@@ -84,26 +85,22 @@ int64_t dfopsShareWork(DfOpsTask *task, DfOpsBody body, int64_t size,
   int64_t wanted =
       std::min<int64_t>(DFOPS_MAX_SLICES, cost / (DFOPS_LEAST_SHARED_WORK / 4));
   work.sliceSize = divideUp(divideUp(size, wanted), granule) * granule;
-  int64_t numSlices = divideUp(size, work.sliceSize);
+  int numSlices = int(divideUp(size, work.sliceSize));
 
-  Ref<SharedWork> shared(new (std::nothrow) SharedWork(work, numSlices));
+  Scheduler &scheduler = Task::from(task).scheduler;
+  Crew::Loan helpers(scheduler.getCrew(), numSlices - 1);
+  Ref<SharedWork> shared(
+      helpers.size() == 0
+          ? nullptr
+          : new (std::nothrow) SharedWork(work, numSlices, helpers.size() + 1));
   if (!shared) {
-    for (int64_t slice = 0; slice < numSlices; ++slice)
+    for (int slice = 0; slice < numSlices; ++slice)
       work.runSlice(slice);
     return numSlices;
   }
-  int64_t borrowed = freeCores.exchange(0),
-          numHelpers = std::min(borrowed, numSlices - 1);
-  freeCores += borrowed - numHelpers;
-  for (int64_t i = 0; i < numHelpers; ++i) {
-    retain(shared.get());
-    if (!Task::from(task).scheduler.getThreads().start(
-            {SharedWork::help, shared.get()}))
-      release(shared.get());
-  }
-  shared->claimSlices();
+  helpers.send(*shared, scheduler.getThreads());
+  shared->help(0);
   for (int spins = 0; shared->numDone != numSlices; ++spins)
     spins < 1000 ? relax() : std::this_thread::yield();
-  freeCores += numHelpers;
   return numSlices;
 }

@@ -77,7 +77,8 @@ void Scheduler::setAside(ShardGuard &guard, Task &task, Departure departure) {
   bool parks = departure == Departure::Parks;
   // Once it is parked, another thread may run it on to its next wait.
   bool isEndless = parks && task.wait->deadline == DFOPS_NO_DEADLINE;
-  if (parks && task.permit.compare_exchange_strong(none, Task::Permit::Parked)) {
+  if (parks &&
+      task.permit.compare_exchange_strong(none, Task::Permit::Parked)) {
     guard.shard.numActive.add(isEndless ? -1 : 0);
     guard.shard.numRunning.add(-1);
   } else if (departure == Departure::Pauses && phase != Running) {

@@ -57,7 +57,13 @@ struct alignas(16) HeapTensor : DfOpsTensor {
     rank = int64_t(shape.size());
   }
 
-  bool isExclusive() { return !viewed && isUnique(&object); }
+  /// Whether so many references are all that can reach its elements.
+  bool isHeldBy(int64_t references) {
+    return !viewed &&
+           std::atomic_ref(object.references).load(std::memory_order_acquire) ==
+               references;
+  }
+  bool isExclusive() { return isHeldBy(1); }
 
   bool frozen = false;
   /// Nothing has written its host memory yet, so a GPU needs no copy of that.

@@ -2,12 +2,12 @@
 
 #include "Tensor.h"
 
+#include "../Support/LargeBlocks.h"
 #include "../Tasks/Task.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <sys/mman.h>
 
 using namespace dfops::runtime;
 
@@ -24,13 +24,6 @@ size_t countBytes(const DfOpsTensor &tensor) {
     return count * tensor.elementSize;
   return (count + 1) * sizeof(int64_t) +
          static_cast<const int64_t *>(tensor.data)[count];
-}
-
-/// Scattered rows of a large table would otherwise each miss the TLB.
-void adviseHugePages(void *data, size_t bytes) {
-  constexpr size_t kHugePage = size_t(2) << 20;
-  if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, data, bytes))
-    madvise(data, bytes & -kHugePage, MADV_HUGEPAGE);
 }
 
 /// Takes over the caller's reference to the storage of `tensor`, and returns it
@@ -106,10 +99,13 @@ HeapTensor *HeapTensor::createLarge(size_t dataBytes) {
   constexpr size_t kForHost = 256, kMostBytesCopied = 1024;
   size_t alignment = dataBytes > kMostBytesCopied ? kForHost : kCacheLine;
   size_t space = dataBytes + alignment - alignof(HeapTensor);
-  auto *tensor = new (operator new(sizeof(HeapTensor) + space))
-      HeapTensor(destroy < operator delete>);
+  size_t bytes = sizeof(HeapTensor) + space;
+  auto *tensor = bytes < LargeBlocks::kLeastBytes
+                     ? new (operator new(bytes))
+                           HeapTensor(destroy < operator delete>)
+                     : new (LargeBlocks::allocate(bytes))
+                           HeapTensor(destroy<LargeBlocks::free>);
   std::align(alignment, dataBytes, tensor->data, space);
-  adviseHugePages(tensor->data, dataBytes);
   return tensor;
 }
 

@@ -16,10 +16,20 @@ namespace mlir::dfops {
 using namespace mlir;
 using namespace mlir::dfops;
 
+Value dfops::skipLooseningCasts(Value tensor) {
+  while (auto cast = tensor.getDefiningOp<tensor::CastOp>()) {
+    if (!cast->hasOneUse() ||
+        (cast.getType().hasRank() && !tensor::canFoldIntoConsumerOp(cast)))
+      break;
+    tensor = cast.getSource();
+  }
+  return tensor;
+}
+
 bool dfops::canFuseUpdate(Operation *update) {
   if (!isa<AssignAddOp, AssignSubOp>(update))
     return false;
-  Value value = update->getOperand(1);
+  Value value = skipLooseningCasts(update->getOperand(1));
   auto type = dyn_cast<RankedTensorType>(value.getType());
   Operation *producer = value.getDefiningOp();
   if (!type || type.getRank() == 0 ||

@@ -40,6 +40,8 @@ static constexpr StringLiteral kFaultyPatterns[] = {
     "TruncFUIToFPToUIToFP",
     // Builds an `arith.extsi` to `index`, which is invalid.
     "MulSIExtendedRHSOne",
+    // Takes a carried tensor to keep the shape that it starts with.
+    "ForOpTensorCastFolder",
 };
 
 bool dfops::isMiscountedLoop(Operation *op) {
@@ -177,12 +179,15 @@ struct Canonicalizer : StandIn<mlir::impl::CanonicalizerBase<Canonicalizer>,
 };
 
 struct CanonicalizePass : dfops::impl::CanonicalizePassBase<CanonicalizePass> {
+  CanonicalizePass() { manager.addPass(createCanonicalizerStandIn()); }
+
   void runOnOperation() override {
-    OpPassManager manager(getOperation()->getName());
-    manager.addPass(createCanonicalizerStandIn());
     if (failed(runPipeline(manager, getOperation())))
       signalPassFailure();
   }
+
+  /// Kept, since it gathers its patterns only once.
+  OpPassManager manager;
 };
 
 } // namespace

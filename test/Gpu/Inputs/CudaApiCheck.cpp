@@ -23,3 +23,23 @@ static_assert(kComputeCapabilityMajor ==
                   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR &&
               kStreamNonBlocking == CU_STREAM_NON_BLOCKING);
 #endif
+
+#if __has_include(<cuda.h>) && __has_include(<cublas_v2.h>)
+#include "../../../lib/Runtime/Gpu/CublasApi.h"
+
+#include <cublas_v2.h>
+
+namespace blas = dfops::runtime::cublas;
+using Operation = cublasOperation_t;
+
+#define CHECK_BLAS(symbol, ...)                                                \
+  static_assert(                                                               \
+      std::is_same_v<decltype(&symbol), cublasStatus_t (*)(__VA_ARGS__)>);
+DFOPS_CUBLAS_FUNCTIONS(CHECK_BLAS)
+
+static_assert(sizeof(Operation) == sizeof(unsigned) &&
+              sizeof(cublasStatus_t) == sizeof(unsigned));
+static_assert(blas::kSuccess == CUBLAS_STATUS_SUCCESS &&
+              blas::kAllocationFailed == CUBLAS_STATUS_ALLOC_FAILED);
+static_assert(blas::kAsItIs == CUBLAS_OP_N && blas::kTransposed == CUBLAS_OP_T);
+#endif

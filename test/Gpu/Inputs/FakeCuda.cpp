@@ -2,9 +2,11 @@
 //
 // A libcuda.so.1 that logs its calls and runs no kernel. It aborts if the
 // caller breaks a rule of the driver API. `FAKE_GPUS` is the number of GPUs.
+// It is a cuBLAS too, which does not start with `FAKE_BROKEN_BLAS`.
 //
 //===----------------------------------------------------------------------===//
 
+#include "../../../lib/Runtime/Gpu/CublasApi.h"
 #include "../../../lib/Runtime/Gpu/CudaApi.h"
 
 #include <cstdio>
@@ -124,5 +126,26 @@ unsigned cuLaunchKernel(CUfunc_st *, unsigned x, unsigned y, unsigned z,
   require(stream && parameters && !extra && x > 0 && x < 1U << 31 &&
           y * z == 1 && blockX * blockY * blockZ <= 1024);
   return log("launch");
+}
+
+unsigned cublasCreate_v2(cublasContext **handle) {
+  return std::getenv("FAKE_BROKEN_BLAS") ? 1 : create(handle, "create blas");
+}
+unsigned cublasDestroy_v2(cublasContext *) { return log("destroy blas"); }
+unsigned cublasSetStream_v2(cublasContext *, CUstream_st *stream) {
+  return require(stream), log("set stream");
+}
+unsigned cublasDgemmStridedBatched() { return log("dgemm"); }
+unsigned cublasSgemmStridedBatched(cublasContext *, unsigned turnsA,
+                                   unsigned turnsB, int m, int n, int k,
+                                   const float *alpha, const float *, int lda,
+                                   long long, const float *, int ldb, long long,
+                                   const float *beta, float *, int ldc,
+                                   long long, int count) {
+  require(*alpha == 1 && *beta == 1 && lda >= (turnsA ? k : m) &&
+          ldb >= (turnsB ? n : k) && ldc >= m);
+  std::printf("sgemm %c%c %dx%dx%d, leading %d %d %d, %d", "NT"[turnsA],
+              "NT"[turnsB], m, n, k, lda, ldb, ldc, count);
+  return log(" of them");
 }
 }

@@ -104,12 +104,12 @@ class Registry(unittest.TestCase):
             return Example(example.op, example.attr, usual)
 
         def import_steps(examples):
-            return re.findall(r"(?ms)^  func\.func @.*?^  }$", self.imported(examples))
+            return re.findall(r"(?ms)^  func\.func @.*?^  }", self.imported(examples))
 
         steps = import_steps(changed), import_steps(list(map(unchanged, changed)))
-        for example, step, plain in zip(changed, *steps, strict=True):
-            is_hint = example.attr in HINTS and (example.op, example.attr) not in NO_HINTS
-            self.assertEqual(step == plain, is_hint, example.name)
+        same = [x.name for x, step, plain in zip(changed, *steps, strict=True) if step == plain]
+        hints = [x.name for x in changed if x.attr in HINTS and (x.op, x.attr) not in NO_HINTS]
+        self.assertEqual(set(same), set(hints))
 
     def test_a_dtype_that_disagrees_or_is_not_allowed(self):
         for op in OPS:

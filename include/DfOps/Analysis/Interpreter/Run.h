@@ -118,7 +118,7 @@ struct AbstractRun {
 
   ResourceTable resources;
   TermTable terms;
-  TermSet::Factory sets;
+  TermSet::Factory sets, largeSets{/*canonicalize=*/false};
   std::deque<Frame> frames;
   std::deque<Task> tasks;
   std::deque<LockSet> lockSets;

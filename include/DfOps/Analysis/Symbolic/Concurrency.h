@@ -9,7 +9,8 @@
 
 namespace mlir::dfops {
 
-/// The `id`s of the terms of tasks and promises. Equal sets share their root.
+/// The `id`s of the terms of tasks and promises. Equal small sets share their
+/// root.
 using TermSet = llvm::ImmutableSet<unsigned>;
 
 struct LockSet;

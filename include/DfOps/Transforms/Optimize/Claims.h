@@ -20,6 +20,8 @@ SetVector<Operation *> findExclusiveOps(const EventAnalysis &analysis);
 /// On an update: compute the operand element by element, into the variable.
 inline constexpr StringLiteral kFusedAttr = "dfops.fused";
 bool canFuseUpdate(Operation *op);
+/// The tensor before the casts that only forget its shape, for their one user.
+Value skipLooseningCasts(Value tensor);
 
 } // namespace mlir::dfops
 

@@ -8,10 +8,12 @@ using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
 using namespace mlir::dfops::graph::arrays;
 
+static constexpr StringLiteral kOutOfRange = "an index is out of range";
+
 static Value readPick(NodeBuilder &b, Value indices, ValueRange at,
                       Value bound) {
   Value pick = indexAt(b, indices, at);
-  b.require(b.isBelow(pick, bound), "an index is out of range");
+  b.require(b.isBelow(pick, bound), kOutOfRange);
   return pick;
 }
 
@@ -22,14 +24,29 @@ static Value gatherRanked(NodeBuilder &b, Value source, Value indices,
   int64_t numOwn = getRank(indices) - numBatch;
   llvm::append_range(dims, ArrayRef(b.getDims(indices)).drop_front(numBatch));
   llvm::append_range(dims, ArrayRef(sizes).drop_front(axis + 1));
-  return b.generate(
-      dims, getElementType(source), {source, indices}, [&](ValueRange at) {
-        Dims pickAt = at.take_front(numBatch), from = at.take_front(axis);
-        llvm::append_range(pickAt, at.slice(axis, numOwn));
-        from.push_back(readPick(b, indices, pickAt, sizes[axis]));
-        llvm::append_range(from, at.drop_front(axis + numOwn));
-        return b.extract(source, from);
-      });
+  Type element = getElementType(source);
+  // Rows are checked first, and then copied by a kernel that cannot fail.
+  bool copiesRows = axis + 1 < getRank(source) && numOwn > 0 &&
+                    element.isSignlessIntOrFloat();
+  if (copiesRows) {
+    Value picks = b.flatten(indices);
+    requireEach(
+        b,
+        b.select(b.equal(b.product(dims), 0), b.index(0), b.getLength(picks)),
+        kOutOfRange,
+        [&](Value i) { return b.isBelow(indexAt(b, picks, i), sizes[axis]); });
+  }
+  return b.generate(dims, element, {source, indices}, [&](ValueRange at) {
+    Dims pickAt = at.take_front(numBatch), from = at.take_front(axis);
+    llvm::append_range(pickAt, at.slice(axis, numOwn));
+    from.push_back(copiesRows ? indexAt(b, indices, pickAt)
+                              : readPick(b, indices, pickAt, sizes[axis]));
+    llvm::append_range(from, at.drop_front(axis + numOwn));
+    auto copy = [&] { return b.extract(source, from); };
+    return copiesRows ? choose(b, b.isBelow(from[axis], sizes[axis]), copy,
+                               [&] { return b.number(0, element); })
+                      : copy();
+  });
 }
 
 static void gather(NodeBuilder &b, Value axis, int64_t givenBatch) {

@@ -82,6 +82,52 @@ Value arrays::sortPositions(NodeBuilder &b, Value length,
       length);
 }
 
+/// A radix sort, on the bits in which the integers differ.
+Value arrays::groupPositions(NodeBuilder &b, Value length,
+                             function_ref<Value(Value)> getInteger) {
+  constexpr int64_t kMostDigitBits = 11;
+  Value zero = b.index(0), one = b.index(1);
+  auto getKey = [&](Value i) -> Value {
+    return arith::XOrIOp::create(b, b.toIndex(getInteger(i)),
+                                 b.toIndex(getInteger(zero)));
+  };
+  Value differing = iterate(b, length, zero, [&](Value i, Value soFar) {
+    return b.either(soFar, getKey(i));
+  });
+  Value width =
+            b.min(b.max(countBits(b, length), one), b.index(kMostDigitBits)),
+        radix = arith::ShLIOp::create(b, one, width);
+  auto sortByDigit = [&](Value pass, Value from) {
+    auto getDigit = [&](Value i) {
+      return b.both(arith::ShRUIOp::create(b, getKey(i), b.mul(pass, width)),
+                    b.sub(radix, one));
+    };
+    Value counts =
+        iterate(b, length, b.fill(radix, zero), [&](Value i, Value soFar) {
+          return addTo(b, one, soFar, getDigit(i));
+        });
+    Value starts =
+        b.loop(radix, {counts, zero}, [&](Value i, ValueRange state) -> Values {
+           Value next = b.add(state[1], b.extract(state[0], i));
+           return {insert(b, state[1], state[0], i), next};
+         }).front();
+    return b
+        .loop(length, {b.empty(length, b.getIndexType()), starts},
+              [&](Value i, ValueRange state) -> Values {
+                Value position = b.extract(from, i), digit = getDigit(position),
+                      place = b.extract(state[1], digit);
+                return {insert(b, position, state[0], place),
+                        insert(b, b.add(place, one), state[1], digit)};
+              })
+        .front();
+  };
+  return iterate(
+      b, b.div(b.add(countBits(b, differing), b.sub(width, one)), width),
+      b.generate(length, b.getIndexType(), {},
+                 [](ValueRange at) { return at[0]; }),
+      sortByDigit);
+}
+
 Value arrays::countLeading(NodeBuilder &b, Value length,
                            function_ref<Value(Value)> holds) {
   Value numBits = countBits(b, length);

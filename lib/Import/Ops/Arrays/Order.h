@@ -22,6 +22,11 @@ Value sortRows(NodeBuilder &b, Value numRows, Value length, Value wanted,
 Value sortPositions(NodeBuilder &b, Value length,
                     function_ref<Value(Value i, Value j)> isBefore);
 
+/// The same, in some order that keeps equal integers together. It takes linear
+/// time.
+Value groupPositions(NodeBuilder &b, Value length,
+                     function_ref<Value(Value i)> getInteger);
+
 /// The number of positions below `length` at which `holds` is true, which must
 /// be the first ones.
 Value countLeading(NodeBuilder &b, Value length,

@@ -94,11 +94,16 @@ static Value findFirstEqual(NodeBuilder &b, const AxisView &view) {
     return b.extract(view.cube,
                      {b.div(i, view.inner), slice, b.rem(i, view.inner)});
   };
-  Value order = sortPositions(b, view.length, [&](Value lhs, Value rhs) {
+  auto isBefore = [&](Value lhs, Value rhs) {
     return comesBefore(b, sliceSize, [&](Value i) {
       return std::pair(getItem(lhs, i), getItem(rhs, i));
     });
-  });
+  };
+  Value order =
+      isOneInteger(sliceSize) && getElementType(view.cube).isInteger()
+          ? groupPositions(b, view.length,
+                           [&](Value i) { return getItem(i, b.index(0)); })
+          : sortPositions(b, view.length, isBefore);
   return b.loop(
       view.length, {b.empty(view.length, b.getIndexType()), b.index(0)},
       [&](Value place, ValueRange state) -> Values {

@@ -2,29 +2,20 @@
 
 #include "../../Tasks/Selection.h"
 #include "../../Tasks/WaitList.h"
-#include "../../Tensor/Strings.h"
 #include "../Packing.h"
 #include "../Resource.h"
+#include "Keys.h"
 #include "Saved.h"
 
 using namespace dfops::runtime;
 
 namespace {
 
-struct IntegerKeys {
-  explicit IntegerKeys(const DfOpsTensor &tensor)
-      : numbers(static_cast<const int64_t *>(tensor.data)) {}
-  Key operator[](int64_t i) const { return Key(numbers[i]); }
-  static std::string spell(Key key) { return std::to_string(key.number()); }
-  const int64_t *numbers;
-};
-
-struct StringKeys {
-  explicit StringKeys(const DfOpsTensor &tensor)
-      : strings(tensor, tensor.dims[0]) {}
-  Key operator[](int64_t i) const { return Key(strings[i]); }
-  static std::string spell(Key key) { return quoted(key.view()); }
-  Strings strings;
+/// As `dfopsBarrierInsertJoined` gets it.
+struct Insert {
+  const DfOpsSite *site;
+  size_t component;
+  const DfOpsTensor *batch;
 };
 
 struct TakeRequest {
@@ -110,24 +101,36 @@ public:
     };
   }
 
-  DfOpsStatus insertMany(Call call, size_t component,
-                         const DfOpsTensor &keyTensor,
-                         const DfOpsTensor &batch) {
+  DfOpsStatus insertJoined(Task &task, const DfOpsTensor &keys, bool spellsKeys,
+                           std::span<const Insert> inserts) {
     std::lock_guard guard(lock);
-    if (cancelled)
-      return call.fail(DFOPS_CANCELLED, title,
-                       " is closed and its pending inserts are cancelled");
-    if (keyTensor.rank != 1 || !columns[component].acceptsBatch(batch) ||
-        batch.dims[0] != keyTensor.dims[0] || numElements(batch) == 0)
-        [[unlikely]]
-      return explainShapes(call, component, keyTensor, batch);
-    return hasStringKeys
-               ? insert<StringKeys>(call, component, keyTensor, batch)
-               : insert<IntegerKeys>(call, component, keyTensor, batch);
+    return spellsKeys      ? insertEach<SpelledKeys>(task, keys, inserts)
+           : hasStringKeys ? insertEach<StringKeys>(task, keys, inserts)
+                           : insertEach<IntegerKeys>(task, keys, inserts);
   }
 
   DfOpsStatus takeMany(Call call, TakeRequest request, int64_t deadline,
                        DfOpsValue *results) {
+    return take(call, request, deadline,
+                [&](int64_t count) { makeTensors(count, request, results); });
+  }
+
+  DfOpsStatus takeInto(Call call, int64_t count, int64_t deadline,
+                       const DfOpsValue *targets) {
+    return take(call, {count, 0}, deadline, [&](int64_t) {
+      for (size_t c = 0; c < numColumns; ++c)
+        if (auto *target = static_cast<char *>(targets[c].pointer))
+          columns[c].copyBatch(target, count,
+                               [rows = batchTuples.data()](int64_t i) {
+                                 return rows[i]->row();
+                               });
+    });
+  }
+
+  /// `read` finds the rows in `batchTuples`.
+  template <typename Read>
+  DfOpsStatus take(Call call, TakeRequest request, int64_t deadline,
+                   Read read) {
     if (request.count < 0)
       return call.fail(DFOPS_INVALID_ARGUMENT, "cannot take ", request.count,
                        " keys from ", title);
@@ -149,7 +152,15 @@ public:
                        numReady(), " ready and ", incomplete.size(),
                        " incomplete keys; ", request.count, " were wanted");
     if (!Case::of(call.task).choose([&] {
-          take(std::min(request.count, numReady()), request, results);
+          int64_t count = std::min(request.count, numReady());
+          reserveBatch(count);
+          std::span taken = std::span(batchTuples).first(count);
+          ready.peek(taken);
+          read(count);
+          if (rowsOwnMemory)
+            for (Tuple *dead : taken)
+              clear(*dead);
+          ready.free(taken);
           return true;
         }))
       return DFOPS_UNWINDING;
@@ -209,6 +220,82 @@ private:
     cancelled = state.getNumber("cancelled");
     closed = cancelled || state.getNumber("closed");
     requireAgreement(!cancelled || incomplete.size() == 0, "cancelled");
+  }
+
+  bool accepts(const DfOpsTensor &keys, const Insert &insert) const {
+    return keys.rank == 1 &&
+           columns[insert.component].acceptsBatch(*insert.batch) &&
+           insert.batch->dims[0] == keys.dims[0] &&
+           numElements(*insert.batch) > 0;
+  }
+
+  template <typename Keys>
+  DfOpsStatus insertEach(Task &task, const DfOpsTensor &keys,
+                         std::span<const Insert> inserts) {
+    if (insertWhole<Keys>(keys, inserts))
+      return DFOPS_OK;
+    for (const Insert &each : inserts) {
+      Call call{task, each.site};
+      if (DfOpsStatus status =
+              cancelled ? call.fail(DFOPS_CANCELLED, title,
+                                    " is closed and its pending inserts are "
+                                    "cancelled")
+              : accepts(keys, each)
+                  ? insert<Keys>(call, each.component, keys, *each.batch)
+                  : explainShapes(call, each.component, keys, *each.batch))
+        return status;
+    }
+    return DFOPS_OK;
+  }
+
+  /// New keys that get all their components at once need no place in the table.
+  /// Returns false, with nothing changed, for any others.
+  template <typename Keys>
+  bool insertWhole(const DfOpsTensor &keyTensor,
+                   std::span<const Insert> inserts) {
+    if (inserts.size() != numColumns || numColumns > 64 || closed ||
+        rowsOwnMemory || incomplete.size() > 0)
+      return false;
+    uint64_t given = 0;
+    for (const Insert &each : inserts)
+      given |= uint64_t(accepts(keyTensor, each)) << each.component;
+    if (size_t(std::countr_one(given)) != numColumns)
+      return false;
+    const Keys keys(keyTensor);
+    int64_t count = keyTensor.dims[0], numMade = 0;
+    if (!keys.areKnownDistinct(count))
+      return false;
+    reserveBatch(count);
+    auto giveUp = [&] {
+      while (numMade-- > 0)
+        slab.free(batchRows[numMade], slab[batchRows[numMade]]);
+      return false;
+    };
+    try {
+      for (; numMade < count; ++numMade) {
+        Key key = keys[numMade];
+        if (key.isLong())
+          return giveUp();
+        RowId row = batchRows[numMade] = slab.allocate();
+        batchTuples[numMade] =
+            new (slab[row]) Tuple{kNoRow, 0, key, nextIndex, nextAge + numMade};
+        markFilled(*batchTuples[numMade], 1);
+      }
+    } catch (const std::bad_alloc &) {
+      return giveUp();
+    }
+    for (const Insert &each : inserts) {
+      const Column column = columns[each.component];
+      for (int64_t i = 0; i < count; ++i)
+        column.storeFromBatch(batchTuples[i]->row(), *each.batch, i);
+    }
+    // They are the youngest, so this allocates nothing.
+    for (int64_t i = 0; i < count; ++i)
+      ready.push(batchRows[i], *batchTuples[i]);
+    nextAge += count;
+    ++nextIndex;
+    wakeTakers();
+    return true;
   }
 
   /// Changes nothing unless it succeeds.
@@ -338,13 +425,17 @@ private:
     }
     auto *created = new (slab[row])
         Tuple{kNoRow, uint32_t(numColumns), key, nextIndex, nextAge++};
-    // One word spares most barriers a call. What it overruns is not yet filled.
-    std::memset(&created->isFilled(0), 0, sizeof(uint64_t));
-    if (numColumns > sizeof(uint64_t))
-      std::memset(&created->isFilled(0), 0, numColumns);
+    markFilled(*created, 0);
     rowsOwnMemory |= key.isLong();
     incomplete.fill(slot, {hash, row});
     return created;
+  }
+
+  /// One word spares most barriers a call. What it overruns is not yet filled.
+  void markFilled(Tuple &created, char flag) const {
+    std::memset(&created.isFilled(0), flag, sizeof(uint64_t));
+    if (numColumns > sizeof(uint64_t))
+      std::memset(&created.isFilled(0), flag, numColumns);
   }
 
   void clear(Tuple &dead) {
@@ -384,11 +475,9 @@ private:
     });
   }
 
-  void take(int64_t count, const TakeRequest &request, DfOpsValue *results) {
-    reserveBatch(count);
+  void makeTensors(int64_t count, const TakeRequest &request,
+                   DfOpsValue *results) {
     std::span taken = std::span(batchTuples).first(count);
-    ready.peek(taken);
-
     size_t numResults = 0;
     auto give = [&](TensorRef tensor) {
       results[numResults++].tensor = tensor.release();
@@ -407,10 +496,6 @@ private:
         release(static_cast<DfOpsObject *>(results[--numResults].pointer));
       throw;
     }
-    if (rowsOwnMemory)
-      for (Tuple *dead : taken)
-        clear(*dead);
-    ready.free(taken);
   }
 
   TensorRef makeKeys(int64_t count) const {
@@ -460,7 +545,30 @@ DfOpsStatus dfopsBarrierInsertMany(DfOpsTask *task, const DfOpsSite *site,
                                    DfOpsBarrier *barrier, int64_t component,
                                    DfOpsTensor *keys, DfOpsTensor *batch) {
   return guarded(task, site, [&](Call call) {
-    return Barrier::from(barrier).insertMany(call, component, *keys, *batch);
+    Insert only{site, size_t(component), batch};
+    return Barrier::from(barrier).insertJoined(call.task, *keys,
+                                               /*spellsKeys=*/false,
+                                               {&only, 1});
+  });
+}
+
+DfOpsStatus dfopsBarrierInsertJoined(DfOpsTask *task, const DfOpsSite *site,
+                                     DfOpsBarrier *barrier, DfOpsTensor *keys,
+                                     int64_t spellsKeys, int64_t count,
+                                     const DfOpsValue *values) {
+  static_assert(sizeof(Insert) == 3 * sizeof(DfOpsValue));
+  return guarded(task, site, [&](Call call) {
+    return Barrier::from(barrier).insertJoined(
+        call.task, *keys, spellsKeys,
+        {reinterpret_cast<const Insert *>(values), size_t(count)});
+  });
+}
+
+DfOpsStatus dfopsBarrierTakeInto(DfOpsTask *task, const DfOpsSite *site,
+                                 DfOpsBarrier *barrier, int64_t count,
+                                 int64_t deadline, const DfOpsValue *values) {
+  return guarded(task, site, [&](Call call) {
+    return Barrier::from(barrier).takeInto(call, count, deadline, values);
   });
 }
 

@@ -45,6 +45,25 @@ public:
   explicit Key(int64_t number)
       : low(number), high(sizeof(number) << kTagShift) {}
 
+  static constexpr int64_t kLeastLongNumber = 1'000'000'000'000'000;
+  /// The decimal string of a smaller number that is not negative. It stays in
+  /// registers, since a word that is read just after its bytes were written
+  /// stalls.
+  [[gnu::always_inline]] static Key spell(uint64_t number) {
+    constexpr uint64_t kHalf = 100'000'000, kZeros = 0x3030303030303030;
+    uint64_t first = number < kHalf ? 0 : splitDigits(number / kHalf),
+             second = splitDigits(number % kHalf);
+    // The last digit stays, even if it is a zero.
+    unsigned skipped = first ? std::countr_zero(first) / 8
+                             : 8 + std::countr_zero(second | 1ULL << 56) / 8;
+    __uint128_t text =
+        (__uint128_t(second | kZeros) << 64 | first | kZeros) >> 8 * skipped;
+    Key key(int64_t{});
+    key.low = uint64_t(text);
+    key.high = uint64_t(text >> 64) | uint64_t(16 - skipped) << kTagShift;
+    return key;
+  }
+
   void own() {
     if (isLong())
       low = std::bit_cast<uint64_t>(
@@ -85,6 +104,16 @@ private:
     T value;
     std::memcpy(&value, bytes, sizeof(T));
     return value;
+  }
+
+  /// Eight digits, one in each byte, with the most significant in the lowest.
+  /// Each step divides all parts of the word at once, by multiplying.
+  static uint64_t splitDigits(uint64_t number) {
+    uint64_t fours = number / 10'000 | number % 10'000 << 32;
+    uint64_t hundreds = fours * 10'486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
   }
 
   /// Folds the halves of a product with 2^64 over the golden ratio.

@@ -39,7 +39,7 @@ public:
       late.reserve(std::max(late.size() + extra, 2 * late.capacity()));
   }
 
-  void push(RowId row, Tuple &completed) {
+  [[gnu::always_inline]] void push(RowId row, Tuple &completed) {
     ++count;
     if (first != kNoRow && completed.age < last->age) {
       late.push_back({completed.age, row});

@@ -152,9 +152,13 @@ DfOpsStatus Variable::gather(Call call, const DfOpsTensor &indexTensor,
   } else {
     toHost(*value);
     int64_t rowBytes = rowSize * value->elementSize;
-    for (int64_t i = 0; i < indices.size(); ++i)
+    for (int64_t i = 0; i < indices.size(); ++i) {
+      if (i + kPrefetchRows < indices.size())
+        prefetchRow(bytesOf(*value) + indices[i + kPrefetchRows] * rowBytes,
+                    rowBytes);
       std::copy_n(bytesOf(*value) + indices[i] * rowBytes, rowBytes,
                   bytesOf(*rows) + i * rowBytes);
+    }
   }
   result.tensor = freeze(std::move(rows)).release();
   return DFOPS_OK;
@@ -286,7 +290,8 @@ DfOpsStatus Variable::assignSlice(Call call, Shape starts, Shape strides,
   int64_t rowBytes = numElements(shape.subspan(numAxes)) * value->elementSize,
           runBytes = std::exchange(counts.back(), 1) * rowBytes;
   std::vector<int64_t> runs = listRows(shape, starts, strides, counts);
-  makeWritable();
+  makeUnique(value);
+  toHost(*value, Access::Write);
   toHost(slice);
   for (int64_t i = 0; i < std::ssize(runs); ++i)
     std::copy_n(bytesOf(slice) + i * runBytes, runBytes,

@@ -110,9 +110,11 @@ DfOpsStatus Variable::assign(Call call, TensorRef newValue,
   return DFOPS_OK;
 }
 
-DfOpsStatus Variable::beginUpdate(Call call, Shape shape, DfOpsValue &result) {
+DfOpsStatus Variable::beginUpdate(Call call, Shape shape,
+                                  const DfOpsTensor *snapshot,
+                                  DfOpsValue &result) {
   std::unique_lock guard(lock);
-  if (DfOpsStatus status = requireWritable(call, shape))
+  if (DfOpsStatus status = requireWritable(call, shape, snapshot))
     return status;
   result.tensor = retainTensor(value.get()).release();
   updater = &call.task;
@@ -182,18 +184,16 @@ DfOpsStatus Variable::requireValue(Call call, DfOpsStatus code) {
   return DFOPS_OK;
 }
 
-void Variable::makeWritable() {
-  makeUnique(value);
-  if (!isOnGpu())
-    toHost(*value, Access::Write);
-}
-
-DfOpsStatus Variable::requireWritable(Call call, Shape shape) {
+DfOpsStatus Variable::requireWritable(Call call, Shape shape,
+                                      const DfOpsTensor *spared) {
   if (DfOpsStatus status = requireValue(call, DFOPS_NOT_FOUND))
     return status;
   if (!sameShape(shapeOf(*value), shape))
     return failShape(call, shapeOf(*value), shape);
-  makeWritable();
+  if (spared != value.get() || !HeapTensor::from(*value).isHeldBy(2))
+    makeUnique(value);
+  if (!isOnGpu())
+    toHost(*value, Access::Write);
   return DFOPS_OK;
 }
 
@@ -260,12 +260,13 @@ DfOpsStatus dfopsVariableUpdate(DfOpsTask *task, const DfOpsSite *site,
 }
 
 DfOpsStatus dfopsVariableBeginUpdate(DfOpsTask *task, const DfOpsSite *site,
-                                     DfOpsVariable *variable, int64_t rank,
+                                     DfOpsVariable *variable,
+                                     DfOpsTensor *snapshot, int64_t rank,
                                      const DfOpsValue *values,
                                      DfOpsValue *results) {
   return guarded(task, site, [&](Call call) {
     return Variable::from(variable).beginUpdate(call, shapeOf(values, rank),
-                                                results[0]);
+                                                snapshot, results[0]);
   });
 }
 

@@ -46,7 +46,8 @@ public:
   // Tensors.
   DfOpsStatus read(Call call, DfOpsValue &result);
   DfOpsStatus assign(Call call, TensorRef newValue, bool validateShape);
-  DfOpsStatus beginUpdate(Call call, Shape shape, DfOpsValue &result);
+  DfOpsStatus beginUpdate(Call call, Shape shape, const DfOpsTensor *snapshot,
+                          DfOpsValue &result);
   void endUpdate();
   void abandonUpdate();
   DfOpsStatus update(Call call, int64_t combiner, const DfOpsTensor &operand);
@@ -74,9 +75,9 @@ private:
   void setInitialized(bool flag) { std::atomic_ref(initialized).store(flag); }
   DfOpsStatus failShape(Call call, Shape shape, Shape given);
   DfOpsStatus requireValue(Call call, DfOpsStatus code);
-  DfOpsStatus requireWritable(Call call, Shape shape);
+  DfOpsStatus requireWritable(Call call, Shape shape,
+                              const DfOpsTensor *spared = nullptr);
   DfOpsStatus requireRows(Call call, const DfOpsTensor &indices);
-  void makeWritable();
   /// The first `numAxes` axes count as one, on which `rows` have been checked.
   DfOpsStatus combineRows(Call call, int64_t combiner, size_t numAxes,
                           const DfOpsTensor &rows, const DfOpsTensor &updates,
