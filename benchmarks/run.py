@@ -29,8 +29,10 @@ def main() -> None:
 
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     with tempfile.TemporaryDirectory() as scratch:
-        # A cache there cannot be made, so each run compiles.
-        os.environ["XDG_CACHE_HOME"] = os.devnull
+        # DfOps shuns a cache that others can write, so each run compiles.
+        os.environ["XDG_CACHE_HOME"] = scratch
+        Path(scratch, "dfops").mkdir()
+        Path(scratch, "dfops").chmod(0o770)
         setup = Setup(options.tools, Path(scratch), options.seconds, options.repeats)
         for suite in options.suites or SUITES:
             # Apart, since a child's peak memory starts at that of its parent.

@@ -19,6 +19,8 @@ config.environment["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
 # The seeded tests do this many times their usual work, from this seed.
 config.environment["DFOPS_EFFORT"] = os.environ.get("DFOPS_EFFORT", "1")
 config.environment["DFOPS_SEED"] = os.environ.get("DFOPS_SEED", "1")
+if int(config.environment["DFOPS_EFFORT"]) > 1:
+    config.available_features.add("long")
 cuda = os.environ.get("CUDA_HOME", "/usr/local/cuda")
 config.environment["CUDA_HOME"] = cuda
 if os.path.exists(f"{cuda}/bin/ptxas"):
@@ -33,6 +35,7 @@ config.substitutions += [
     ("%cuda", cuda),
     ("%python", sys.executable),
     ("%exit", f"{sys.executable} {config.test_source_root}/Inputs/status.py"),
+    ("%mpirun", "mpirun --allow-run-as-root --oversubscribe --quiet --timeout 120 -n"),
     ("%root", config.dfops_source),
     ("%build", config.dfops_build),
     ("%cc", config.c_compiler),

@@ -12,6 +12,7 @@ add_executable(dfops-opt dfops-opt/main.cpp)
 target_link_libraries(dfops-opt PRIVATE DfOpsOptMain)
 
 add_dfops_library(DfOpsRunMain INTERNAL
+  dfops-run/Deaths.cpp
   dfops-run/Outcomes.cpp
   dfops-run/Report.cpp
   dfops-run/Run.cpp

@@ -17,7 +17,7 @@ dfops_tablegen(Dialect/DfOps/DfOpsInterfaces.td DfOpsInterfaces op-interface)
 dfops_tablegen(Dialect/DfOps/DfOpsOps.td DfOpsOps op)
 
 # These stay out of the precompiled header, so a change to one compiles little.
-foreach(family Accumulators Lists Queues Random Slices Staging Strings Tables)
+foreach(family Accumulators Cluster Lists Queues Random Slices Staging Strings Tables)
   dfops_tablegen(Dialect/DfOps/Families/${family}.td ${family} op)
   set(types Dialect/DfOps/Families/${family}Types.td)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${types})

@@ -65,6 +65,7 @@ add_dfops_library(DfOpsConversion
   ToRuntime/Downstream.cpp
   ToRuntime/Functions.cpp
   ToRuntime/Handles.cpp
+  ToRuntime/Hosts.cpp
   ToRuntime/Lists.cpp
   ToRuntime/Mutexes.cpp
   ToRuntime/Objects.cpp

@@ -78,6 +78,7 @@ void dfops::buildLoweringOfCheckedProgram(OpPassManager &manager,
   manager.addPass(createExpandUpstreamPass());
   manager.addPass(createCheckLowerablePass());
   manager.addPass(createLowerForeignCallsPass());
+  manager.addPass(createDistributePass());
   // First, so that the optimiser sees through the regions that name devices.
   manager.addPass(createDissolvePlacementPass({options.defaultDevice}));
   manager.addPass(createSeparateMemoryPass());

@@ -5,6 +5,7 @@ add_dfops_library(DfOpsDialect
   DfOps/DfOpsDialect.cpp
   DfOps/DfOpsTypes.cpp
   DfOps/Families/Accumulators.cpp
+  DfOps/Families/Cluster.cpp
   DfOps/Families/Lists.cpp
   DfOps/Families/Queues.cpp
   DfOps/Families/Random.cpp

@@ -3,6 +3,7 @@
 #include "DfOps/Driver/Job.h"
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
+#include "DfOps/Runtime/Cluster.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -81,8 +82,21 @@ llvm::Error Job::run(function_ref<void(const StepResult &)> report,
       watchSession(nullptr);
   });
   if (refusal || (refusal = configure(session, options)) ||
-      (refusal = dfopsSessionLoad(session, &module, &instance)) ||
-      (!model.empty() &&
+      (!cluster.empty() &&
+       (refusal = dfopsSessionSetCluster(session, cluster.c_str()))) ||
+      (refusal = dfopsSessionLoad(session, &module, &instance)))
+    return llvm::make_error<RunError>(refusal);
+  if (watchCluster)
+    watchCluster(session);
+  llvm::scope_exit unwatchCluster([&] {
+    if (watchCluster)
+      watchCluster(nullptr);
+  });
+  if (!dfopsSessionIsFirstHost(session))
+    return (refusal = dfopsSessionServe(session))
+               ? llvm::make_error<RunError>(refusal)
+               : llvm::Error::success();
+  if ((!model.empty() &&
        (refusal = dfopsInstanceStartModel(instance, model.c_str()))) ||
       (!restore.empty() &&
        (refusal = dfopsSessionRestore(session, restore.c_str(), -1))))

@@ -21,7 +21,7 @@ Trace::~Trace() { json.arrayEnd(); }
 void Trace::write(StringRef phase, Track track, StringRef name, StringRef key,
                   llvm::json::Value value) {
   std::chrono::duration<double, std::micro> time =
-      std::chrono::steady_clock::now() - start;
+      std::chrono::steady_clock::now() - age - start;
   json.object([&] {
     json.attribute("ph", phase);
     json.attribute("pid", int64_t(track.group));
@@ -31,7 +31,11 @@ void Trace::write(StringRef phase, Track track, StringRef name, StringRef key,
     json.attributeEnd();
     if (!name.empty())
       json.attribute("name", toUnicode(name));
-    if (!key.empty())
+    if (key == "id") {
+      json.attribute(key, value);
+      json.attribute("cat", "message");
+      json.attribute("bp", "e");
+    } else if (!key.empty())
       json.attributeObject("args", [&] { json.attribute(key, value); });
   });
 }
@@ -42,11 +46,23 @@ void Trace::begin(Track track, StringRef name, StringRef location) {
 
 Trace::Track Trace::getTrack(Group group, StringRef name) {
   // Perfetto takes a thread with the number of a process for its main one.
-  auto [entry, isNew] = tracks.try_emplace(name, tracks.size() + kQueues + 1);
+  auto [entry, isNew] = tracks.try_emplace(name, tracks.size() + (1 << 21));
   Track track{group, entry->second};
   if (isNew)
     write("M", track, "thread_name", "name", toUnicode(name));
   return track;
+}
+
+Trace::Track Trace::getTask(const DfOpsEvent &event, StringRef name) {
+  if (StringRef host = toStringRef(event.subject);
+      event.kind == DFOPS_EVENT_TASK_BEGIN && !host.empty()) {
+    auto [entry, isNew] =
+        hosts.try_emplace(host, Group(kQueues + 1 + hosts.size()));
+    if (isNew)
+      write("M", {entry->second, 0}, "process_name", "name", toUnicode(host));
+    hostOfTask[event.task] = entry->second;
+  }
+  return getTrack(hostOfTask.lookup_or(event.task, kTasks), name);
 }
 
 void Trace::endKernel(Track task) {
@@ -57,7 +73,8 @@ void Trace::endKernel(Track task) {
 void Trace::record(const DfOpsEvent &event) {
   std::lock_guard guard(lock);
   std::string taskName = nameTask(event.task);
-  Track task = getTrack(kTasks, taskName);
+  age = std::chrono::nanoseconds(event.age);
+  Track task = getTask(event, taskName);
   StringRef subject = toStringRef(event.subject);
   // One that fails does not report its end.
   if (event.kind != DFOPS_EVENT_UNLOCKED)
@@ -81,6 +98,10 @@ void Trace::record(const DfOpsEvent &event) {
     return write("E", getTrack(kMutexes, subject), "");
   case DFOPS_EVENT_DEPTH:
     return write("C", {kQueues, 0}, subject, "depth", event.value);
+  case DFOPS_EVENT_SEND:
+  case DFOPS_EVENT_RECEIVE:
+    return write(event.kind == DFOPS_EVENT_SEND ? "s" : "f", task,
+                 event.value % 2 ? "reply" : "request", "id", event.value);
   case DFOPS_EVENT_STEP:
   case DFOPS_EVENT_KERNEL_END:
     return;

@@ -89,8 +89,20 @@ add_library(DfOpsRuntime SHARED
   Debug/Explorer.cpp
   Debug/Search.cpp
   Debug/Searcher.cpp
+  Cluster/AllReduce.cpp
+  Cluster/Cargo.cpp
+  Cluster/Cluster.cpp
+  Cluster/Cuts.cpp
+  Cluster/Jobs.cpp
+  Cluster/Mpi.cpp
+  Cluster/MpiLibrary.cpp
+  Cluster/Post.cpp
+  Cluster/Process.cpp
+  Cluster/Stalls.cpp
+  Cluster/Trips.cpp
   Host/Callbacks.cpp
   Host/Checkpoints.cpp
+  Host/Clusters.cpp
   Host/DLPack.cpp
   Host/Errors.cpp
   Host/Handles.cpp
@@ -112,6 +124,9 @@ target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_PROTOZERO_INCLUDE
 target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_BOOST_CONTEXT} ${DFOPS_LEVELDB} ${DFOPS_SNAPPY})
 target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_HIGHWAYHASH_INCLUDE_DIR})
 target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_FARMHASH_LIBRARY})
+# Only its header: the library is loaded under `mpirun`.
+find_path(DFOPS_MPI_INCLUDE_DIR mpi.h PATH_SUFFIXES openmpi REQUIRED)
+target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_MPI_INCLUDE_DIR})
 target_compile_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 # Link-time optimisation takes its level from the link.
 target_link_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>

@@ -16,6 +16,8 @@ add_dfops_library(DfOpsTransforms
   Checks/LinearDiagnostics.cpp
   Checks/LinearPaths.cpp
   Checks/ReturnedLoans.cpp
+  Hosts/Distribute.cpp
+  Hosts/Trips.cpp
   Optimize/FuseUpdates.cpp
   Optimize/HoistHandles.cpp
   Optimize/Optimize.cpp

@@ -48,11 +48,11 @@ def _name_ports(names: Sequence[str | None]) -> list[str]:
 class SavedModel:
     """A model's `program` in a `session` of its own. Any thread may call its `signatures`."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, *, cluster: str | None = None) -> None:
         if not isinstance(program, Program) or not program._native.is_model():
             raise TypeError("this takes a program that was compiled from a SavedModel")
         self.program = program
-        self.session = Session()
+        self.session = Session(cluster=cluster)
         instance = self.session.load(program)
         fetches = program._native.list_fetches()
         self.signatures: Mapping[str, Signature] = MappingProxyType(
@@ -78,6 +78,7 @@ def load_saved_model(
     *,
     signatures: Sequence[str] = (),
     flags: Sequence[str] = (),
+    cluster: str | None = None,
 ) -> SavedModel:
     """Compiles the `signatures`, by default all that are supported, and reads the weights."""
     if isinstance(flags, str):
@@ -87,4 +88,4 @@ def load_saved_model(
     program = Program(name, text, signatures, [*chosen, *flags])
     if not program._native.is_model():
         raise InvalidArgumentError(f"{name} is not a SavedModel; use dfops.load")
-    return SavedModel(program)
+    return SavedModel(program, cluster=cluster)

@@ -24,10 +24,24 @@ class Instance:
 
 
 class Session:
-    """Owns resources, which the programs in it share by name. Any thread may use it."""
+    """Owns resources, which the programs in it share by name. Any thread may use it.
 
-    def __init__(self) -> None:
+    `cluster`, such as "ps:1,worker:2", has the hosts of the next program that it loads.
+    """
+
+    def __init__(self, *, cluster: str | None = None) -> None:
         self._native = _native.Session()
+        if cluster is not None:
+            self._native.set_cluster(cluster)
+
+    @property
+    def is_first_host(self) -> bool:
+        """False only under `mpirun`, in the processes after the first."""
+        return self._native.is_first_host()
+
+    def serve(self) -> None:
+        """In those processes: returns once the first has ended its session."""
+        self._native.serve()
 
     def load(self, program: Program) -> Instance:
         """For a SavedModel, it also reads the weights and runs the initialisers."""

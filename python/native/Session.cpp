@@ -3,6 +3,8 @@
 #include "Calls.h"
 #include "Tensors.h"
 
+#include "DfOps/Runtime/Cluster.h"
+
 using namespace dfops::python;
 
 namespace {
@@ -199,6 +201,23 @@ void dfops::python::bindSessions(nb::module_ &module) {
       .def(nb::init<>())
       .def("save", &Session::checkpoint<dfopsSessionSave>, nb::arg(), any)
       .def("restore", &Session::checkpoint<dfopsSessionRestore>, nb::arg(), any)
+      .def("set_cluster",
+           [](Session &self, const nb::str &cluster) {
+             raiseIfSet(
+                 dfopsSessionSetCluster(self.get(), encode(cluster).c_str()));
+             // It only serves, so no thread of it can end a wait.
+             if (!dfopsSessionIsFirstHost(self.get()))
+               dfopsSessionDetachHost(self.get());
+           })
+      .def("is_first_host",
+           [](Session &self) {
+             return bool(dfopsSessionIsFirstHost(self.get()));
+           })
+      .def("serve",
+           [](Session &self) {
+             raiseIfSet(
+                 withoutGil([&] { return dfopsSessionServe(self.get()); }));
+           })
       .def("cancel", [](Session &self) { dfopsSessionCancel(self.get()); });
 
   nb::class_<Instance>(module, "Instance")

@@ -1,10 +1,11 @@
 //===- Run.cpp - Check, compile and run a program -------------------------===//
 //
-// No signal handler is installed, so Ctrl-C ends the process wherever it is.
+// No handler is installed for Ctrl-C, so it ends the process wherever it is.
 //
 //===----------------------------------------------------------------------===//
 
 #include "../Common/Progress.h"
+#include "Deaths.h"
 #include "Outcomes.h"
 
 #include "DfOps/Driver/Compile.h"
@@ -13,6 +14,7 @@
 #include "DfOps/Driver/Load.h"
 #include "DfOps/Driver/Trace.h"
 #include "DfOps/InitAll.h"
+#include "DfOps/Runtime/Cluster.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
@@ -44,6 +46,10 @@ namespace {
 enum GpuMode : uint8_t { kCuda, kEmulated };
 
 struct Options {
+  /// Under `mpirun`, or else -1.
+  int64_t getRank() const {
+    return cluster.empty() ? -1 : dfopsGetLauncherRank();
+  }
   bool onlyCompiles() const { return !object.empty() || !ptx.empty(); }
   cl::OptionCategory category{"dfops-run options"};
   cl::opt<std::string> file{cl::Positional, cl::Required, cl::desc("FILE"),
@@ -77,6 +83,10 @@ struct Options {
       "shared-libs", cl::CommaSeparated, cl::value_desc("a.so,b.so"),
       cl::cat(category),
       cl::desc("Libraries with the functions that have no body")};
+  cl::opt<std::string> cluster{
+      "cluster", cl::value_desc("ps:1,worker:2"), cl::cat(category),
+      cl::desc("The jobs and their sizes: all in this process, or under mpirun "
+               "a process for each host")};
   cl::opt<bool> json{"json", cl::cat(category),
                      cl::desc("Print one line of JSON for each step")};
   cl::opt<bool> keepGoing{"keep-going", cl::cat(category),
@@ -146,7 +156,8 @@ struct Options {
         {ptx, explore},      {ptx, schedule},  {ptx, trace},
         {ptx, inputs},       {explore, save},  {object, save},
         {object, restore},   {ptx, save},      {ptx, restore},
-        {list, save},        {list, object},   {list, ptx}};
+        {list, save},        {list, object},   {list, ptx},
+        {object, cluster},   {ptx, cluster}};
     for (auto [first, second] : conflicts)
       if (given(first) && given(second))
         return createStringError("--" + first.ArgStr +
@@ -160,6 +171,8 @@ struct Options {
       return createStringError(
           "--schedule needs what --explore has printed, not '" + schedule +
           "'");
+    if (given(cluster) && cluster.empty())
+      return createStringError("--cluster needs a list such as ps:1,worker:2");
     if (given(cpu) && !given(object))
       return createStringError("--target-cpu needs --emit-object");
     for (const auto *path : {&object, &ptx, &trace})
@@ -231,6 +244,9 @@ public:
     }
     Job job{jit->getModule(), steps,       options.keepGoing, model,
             options.restore,  options.save};
+    job.cluster = options.cluster;
+    if (options.getRank() >= 0)
+      job.watchCluster = watchForDeaths;
     if (options.explore == "all")
       return printAllOutcomes(job, options.mostSchedules, reporter);
     return options.explore.empty()
@@ -293,7 +309,8 @@ private:
       return refuse(createStringError("cannot write " + options.trace + ": " +
                                       code.message()));
     };
-    if (std::error_code code; !options.trace.empty()) {
+    if (std::error_code code;
+        !options.trace.empty() && options.getRank() <= 0) {
       file.emplace(options.trace, code);
       if (code)
         return refuseTrace(code);
@@ -330,6 +347,12 @@ private:
   MLIRContext context{MLIRContext::Threading::DISABLED};
   llvm::SourceMgr sources;
   DiagnosticPrinter diagnostics{sources, &context};
+  /// The first process has shown them.
+  ScopedDiagnosticHandler warningsOnce{
+      &context, [this](Diagnostic &diagnostic) {
+        return success(options.getRank() > 0 &&
+                       diagnostic.getSeverity() != DiagnosticSeverity::Error);
+      }};
   Reporter reporter{sources, options.json};
   Feeds feeds;
   std::string model;

@@ -50,8 +50,8 @@ inline Numbers numbersIn(DfOpsValue value) {
 inline DfOpsResource resource(DfOpsResourceKind kind, const char *name,
                               const DfOpsType *types = nullptr,
                               int64_t numTypes = 0, int64_t capacity = -1) {
-  return {kind, "",         name, 0,       numTypes, types, capacity,
-          -1,   DFOPS_HOST, 0,    nullptr, "",       "",    ""};
+  return {kind,       "", name,    0,  numTypes, types, capacity, -1,
+          DFOPS_HOST, 0,  nullptr, "", "",       "",    0,        0};
 }
 
 inline DfOpsModule moduleOf(std::span<const DfOpsResource> resources) {

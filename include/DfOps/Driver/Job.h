@@ -62,6 +62,11 @@ struct Job {
   /// Is given each run's session when it is new, and null before it ends, so
   /// that another thread can cancel it. It may throw for a new one.
   function_ref<void(DfOpsSession *)> watchSession = {};
+  /// As `ps:1,worker:2`, or empty. Under `mpirun`, the processes after the
+  /// first run no step and report nothing.
+  std::string cluster = {};
+  /// Is given the session once it has joined that, and null before it ends.
+  function_ref<void(DfOpsSession *)> watchCluster = {};
 };
 
 } // namespace mlir::dfops

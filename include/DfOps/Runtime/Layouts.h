@@ -250,7 +250,11 @@ typedef struct DfOpsResource {
   const char *checkpointKey, *checkpointSlice;
   /// What its dialect calls a `DFOPS_MONITOR`.
   const char *kindName;
+  /// Its host. Jobs count from 1; 0 is the first host, and `DFOPS_OWN_HOST`
+  /// gives each host one of its own.
+  int64_t job, task;
 } DfOpsResource;
+#define DFOPS_OWN_HOST (-1)
 /// The mutex under which calls of the host run as a whole.
 #define DFOPS_CALLS_MUTEX "dfops.calls"
 /// The key of a resource that may hold addresses, which no checkpoint has.
@@ -338,6 +342,28 @@ typedef struct DfOpsImage {
   int64_t size;
 } DfOpsImage;
 
+typedef struct DfOpsJob {
+  const char *name;
+  /// How many tasks it needs, or `DFOPS_UNKNOWN_SIZE`.
+  int64_t size;
+} DfOpsJob;
+
+/// What passes between hosts, one character each.
+typedef enum DfOpsCargo {
+  DFOPS_CARGO_NUMBER = '-',
+  DFOPS_CARGO_TENSOR = 't',
+  DFOPS_CARGO_HANDLE = 'h',
+} DfOpsCargo;
+
+/// Code that may run on another host.
+typedef struct DfOpsTrip {
+  DfOpsBody body;
+  /// Strings of `DfOpsCargo`.
+  const char *arguments, *results;
+  /// Whether it starts no task, and ends soon unless it waits.
+  int64_t isBrief;
+} DfOpsTrip;
+
 /// Exported by compiled code as `dfops_module`.
 typedef struct DfOpsModule {
   int64_t abiVersion;
@@ -350,10 +376,16 @@ typedef struct DfOpsModule {
   /// In order of preference.
   int64_t numImages;
   const DfOpsImage *images;
+  int64_t numJobs;
+  const DfOpsJob *jobs;
+  int64_t numTrips;
+  const DfOpsTrip *trips;
   /// One more than the highest ordinal that it uses.
   int64_t numGpus;
   int64_t emulatesGpus;
   const char *kernelTexts;
+  /// If it has jobs: the same for the hosts that run the same program.
+  int64_t fingerprint;
 } DfOpsModule;
 
 #ifdef __cplusplus

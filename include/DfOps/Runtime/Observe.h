@@ -16,6 +16,7 @@ extern "C" {
 #endif
 
 typedef enum DfOpsEventKind {
+  /// In a cluster, `subject` is its host.
   DFOPS_EVENT_TASK_BEGIN,
   DFOPS_EVENT_TASK_END,
   /// The op `action` is about to run.
@@ -30,6 +31,9 @@ typedef enum DfOpsEventKind {
   DFOPS_EVENT_DEPTH,
   DFOPS_EVENT_KERNEL_BEGIN,
   DFOPS_EVENT_KERNEL_END,
+  /// The two ends of the message between hosts that has the number `value`.
+  DFOPS_EVENT_SEND,
+  DFOPS_EVENT_RECEIVE,
 } DfOpsEventKind;
 
 /// Its text lives as long as the session.
@@ -40,6 +44,8 @@ typedef struct DfOpsEvent {
   const char *location;
   DfOpsString action, subject;
   int64_t value;
+  /// How many nanoseconds ago it happened, if it was in another process.
+  int64_t age;
 } DfOpsEvent;
 
 /// Is called on any thread, perhaps under a lock, and must not call into the

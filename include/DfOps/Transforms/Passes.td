@@ -49,6 +49,10 @@ def CheckColocationPass : DfOps_ModulePass<"dfops-check-colocation"> {
   let options = [DfOps_DefaultDevice];
 }
 
+def CheckHostsPass : DfOps_ModulePass<"dfops-check-hosts"> {
+  let summary = "Check that only values and handles pass between hosts";
+}
+
 def CheckLocksPass : DfOps_ModulePass<"dfops-check-locks"> {
   let summary = "Check that guards are held and that nothing is locked twice";
   let description = [{
@@ -125,6 +129,11 @@ def DissolvePlacementPass : DfOps_PlacementPass<"dfops-dissolve-placement"> {
     As `--dfops-place`, but the regions that name a device dissolve, and their
     ops get a mark in their location. Only the rest of the lowering may follow.
   }];
+}
+
+def DistributePass : DfOps_ModulePass<"dfops-distribute"> {
+  let summary = "Make a call of each piece of code that may run on another host";
+  let description = "Only the rest of the lowering may follow.";
 }
 
 def UpgradePlacementPass : DfOps_ModulePass<"dfops-upgrade-placement"> {

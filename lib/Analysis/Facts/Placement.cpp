@@ -2,6 +2,7 @@
 
 #include "DfOps/Analysis/Facts/Placement.h"
 
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
@@ -15,9 +16,37 @@ Device dfops::getVerifiedDevice(StringRef name) {
   return Device::parse(name).value_or(Device());
 }
 
+DeviceName dfops::getDeviceName(Operation *op) {
+  std::optional<StringRef> name;
+  if (auto on = dyn_cast<OnOp>(op))
+    name = on.getDevice();
+  else if (auto handle = dyn_cast<HandleOpInterface>(op))
+    name = handle.getDevice();
+  return DeviceName::parse(name.value_or("")).value_or(DeviceName());
+}
+
+Device dfops::getRegionDevice(OnOp op, Device around) {
+  Device device = getDeviceName(op).complete(std::move(around));
+  if (op.getTask())
+    device.host.task =
+        std::max(getConstantIntValue(op.getTask()).value_or(Host::kDynamic),
+                 Host::kDynamic);
+  return device;
+}
+
+bool dfops::namesJobs(Operation *module) {
+  auto find = [](Operation *op) {
+    return WalkResult(success(!isa<OnOp, HandleOpInterface>(op) ||
+                              getDeviceName(op).job.empty()));
+  };
+  return module->walk(find).wasInterrupted();
+}
+
 std::optional<Device> dfops::parseDefaultDevice(StringRef name,
                                                 Operation *module) {
   std::optional<Device> device = name.empty() ? Device() : Device::parse(name);
+  if (device && !device->host.isFirst())
+    device.reset();
   if (!device)
     emitError(UnknownLoc::get(module->getContext()))
         << "the default device '" << name
@@ -89,14 +118,24 @@ public:
   DenseMap<Operation *, DeviceSet> *opDevices = nullptr;
 
   void run() {
-    placement.module->walk([&](FunctionOpInterface function) {
-      enqueue(
-          {function, {}, SmallVector<DeviceSet>(function.getNumArguments())});
-    });
-    for (size_t i = 0; i < frames.size(); ++i) {
-      frame = &frames[i];
-      instances.clear();
-      walk(frame->function.getFunctionBody(), frame->code);
+    size_t next = 0;
+    DenseSet<Operation *> reached;
+    // In a cluster, the names in a helper mean what its callers make of them.
+    for (bool isLast : {false, true}) {
+      placement.module->walk([&](FunctionOpInterface function) {
+        if (!placement.hasJobs ||
+            (isLast ? !reached.contains(function)
+                    : cast<SymbolOpInterface>(*function).isPublic()))
+          enqueue({function,
+                   {},
+                   SmallVector<DeviceSet>(function.getNumArguments())});
+      });
+      for (; next < frames.size(); ++next) {
+        frame = &frames[next];
+        reached.insert(frame->function);
+        instances.clear();
+        walk(frame->function.getFunctionBody(), frame->code);
+      }
     }
   }
 
@@ -140,11 +179,18 @@ private:
     return devices;
   }
 
+  static DeviceSet enter(OnOp on, const DeviceSet &code) {
+    DeviceSet inner;
+    for (const Device &around : llvm::make_first_range(code))
+      inner.emplace(getRegionDevice(on, around), on);
+    return inner.empty() ? DeviceSet{{getRegionDevice(on, {}), on}} : inner;
+  }
+
   void walk(Region &region, const DeviceSet &code) {
     for (Operation &op : region.getOps()) {
       visitOp(&op, code);
       if (auto on = dyn_cast<OnOp>(op))
-        walk(on.getBody(), {{getVerifiedDevice(on.getDevice()), on}});
+        walk(on.getBody(), enter(on, code));
       else if (auto colocate = dyn_cast<ColocateWithOp>(op))
         walk(colocate.getBody(),
              withReason(getDevices(colocate.getAnchor()), colocate));
@@ -159,8 +205,9 @@ private:
       (*opDevices)[op].merge(getDevices(op->getOperand(0)));
     if (isa<HandleOpInterface>(op)) {
       if (code.size() == 1)
-        placement.placed.try_emplace(placement.resources.lookup(op).number,
-                                     code.begin()->first, op);
+        placement.placed.try_emplace(
+            placement.resources.lookup(op).number,
+            getDeviceName(op).complete(code.begin()->first), op);
     } else if (isa<InstanceOpInterface>(op) && op->getNumResults() > 0) {
       instances[op->getResult(0)] =
           withReason(code.empty() ? DeviceSet{{placement.getDefaultDevice(
@@ -205,10 +252,17 @@ private:
 Placement::Placement(Operation *module, Device defaultDevice)
     : module(module), defaultDevice(defaultDevice), resources(module),
       origins(module) {
-  for (const Resource &resource : resources.getResources())
-    for (HandleOpInterface handle : resource.handles)
-      if (std::optional<StringRef> name = handle.getDevice())
-        placed.try_emplace(resource.number, getVerifiedDevice(*name), handle);
+  auto placeByNames = [&](function_ref<bool(const DeviceName &)> decides) {
+    for (const Resource &resource : resources.getResources())
+      for (HandleOpInterface handle : resource.handles)
+        if (DeviceName name = getDeviceName(handle); decides(name))
+          placed.try_emplace(resource.number, name.complete({}), handle);
+  };
+  hasJobs = namesJobs(module);
+  // In a cluster, a name without a task may need its region.
+  placeByNames([&](const DeviceName &name) {
+    return hasJobs ? !name.job.empty() && name.task : name.local.has_value();
+  });
   hasPlacedCode = module
                       ->walk([](Operation *op) {
                         return op->hasTrait<PlacesRegion>()
@@ -218,6 +272,9 @@ Placement::Placement(Operation *module, Device defaultDevice)
                       .wasInterrupted();
   // The walk places the resources that are declared in placed code.
   forEachPlacedUse(nullptr);
+  if (hasJobs)
+    placeByNames(
+        [](const DeviceName &name) { return name.local || !name.job.empty(); });
 }
 
 std::pair<Device, Operation *>
@@ -249,4 +306,31 @@ DenseMap<Operation *, DeviceSet> Placement::findOpDevices() {
 void Placement::forEachPlacedUse(function_ref<void(const PlacedUse &)> visit) {
   if (hasPlacedCode)
     Walker(*this, visit).run();
+}
+
+DenseMap<Operation *, Value> dfops::findHostIndices(Operation *module) {
+  DenseMap<Operation *, Value> indices;
+  auto findIndex = [](OnOp on) {
+    return WalkResult(failure(bool(on.getTask())));
+  };
+  if (!module->walk(findIndex).wasInterrupted())
+    return indices;
+  auto getRegion = [](Operation *op) {
+    do
+      op = op->getParentOp();
+    while (op && !isa<ColocateWithOp>(op) && !getDeviceName(op).namesHost());
+    return dyn_cast_or_null<OnOp>(op);
+  };
+  Placement placement(module);
+  for (const Resource &resource : placement.getResources().getResources()) {
+    Host home = placement.getDevice(resource).first.host;
+    if (!home.isKnown() &&
+        llvm::all_of(resource.handles, [&](Operation *handle) {
+          OnOp on = getRegion(handle);
+          return on && on.getTask() && getDeviceName(on).job == home.job;
+        }))
+      for (Operation *handle : resource.handles)
+        indices[handle] = getRegion(handle).getTask();
+  }
+  return indices;
 }

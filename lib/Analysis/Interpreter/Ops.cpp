@@ -34,7 +34,8 @@ void OpInterpreter::visit(Operation *op) {
   }
   TypeSwitch<Operation *>(op)
       .Case([&](HandleOpInterface handle) {
-        Value index = handle.getIndex();
+        Value index = handle.getIndex() ? Value(handle.getIndex())
+                                        : result.hostIndices.lookup(op);
         define(op->getResult(0),
                {terms.handle(result.resources.lookup(op),
                              index ? getTerm(index) : nullptr)});

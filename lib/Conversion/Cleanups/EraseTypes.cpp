@@ -2,6 +2,7 @@
 
 #include "../Support/GpuKernels.h"
 
+#include "DfOps/Runtime/Families/Cluster.h"
 #include "DfOps/Runtime/Families/Tables.h"
 
 namespace mlir::dfops {
@@ -28,14 +29,16 @@ static std::optional<Type> eraseType(Type type) {
 static DenseSet<Type> findCountedHandleTypes(ModuleOp module) {
   DenseSet<Type> types;
   module.walk([&](rt::CallOp call) {
-    if (llvm::is_contained({DFOPS_RUNTIME(dfopsFamilyMember).name,
+    if (llvm::is_contained({DFOPS_RUNTIME(dfopsClusterMember).name,
+                            DFOPS_RUNTIME(dfopsFamilyMember).name,
                             DFOPS_RUNTIME(dfopsResourceCreate).name,
                             DFOPS_RUNTIME(dfopsUnbox).name,
                             DFOPS_RUNTIME(dfopsTableCreate).name},
                            call.getCallee()))
       types.insert(call.getOutputs().front().getType());
-    // What a call of another dialect gives is counted, as any result is.
-    if (!call.getCallee().starts_with("dfops"))
+    // What another dialect or host gives is counted, as any result is.
+    if (!call.getCallee().starts_with("dfops") ||
+        call.getCallee() == DFOPS_RUNTIME(dfopsTravel).name)
       types.insert_range(
           llvm::make_filter_range(call.getOutputs().getTypes(), isHandleType));
   });

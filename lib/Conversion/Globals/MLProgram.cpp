@@ -3,6 +3,7 @@
 #include "../Support/PassDetail.h"
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
+#include "DfOps/Dialect/DfOps/Families/Cluster.h"
 
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 
@@ -108,7 +109,8 @@ private:
       function.walk([&](Operation *op) {
         if (auto call = dyn_cast<func::CallOp>(op))
           callers[symbols.lookup(call.getCallee())].push_back(function);
-        else if (isa<WaitOpInterface, SleepOp, SpawnOp, ParallelOp>(op))
+        else if (isa<WaitOpInterface, SleepOp, AllReduceOp, SpawnOp,
+                     ParallelOp>(op))
           mayWait.insert(function);
       });
     for (Operation *access : accesses)

@@ -92,5 +92,12 @@ Tile Product::chooseTile(int64_t rows, unsigned vectorBits) const {
                              height == 1 ? kMostVectors : mostSums / kFewRows);
   if (ShapedType::isStatic(sizes[j]))
     vectors = std::min(vectors, llvm::divideCeilSigned(sizes[j], lanes));
-  return {std::min(height, mostSums / vectors), vectors * lanes, packs};
+  height = std::min(height, mostSums / vectors);
+  // The last tile repeats rows, so a slightly lower one may do less in all.
+  if (int64_t size = i ? sizes[*i] : 1; size > height)
+    for (int64_t lower = height - 1; 3 * lower * vectors >= 2 * mostSums;
+         --lower)
+      if (llvm::alignTo(size, lower) < llvm::alignTo(size, height) * 15 / 16)
+        height = lower;
+  return {height, vectors * lanes, packs};
 }

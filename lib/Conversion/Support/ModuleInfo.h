@@ -18,6 +18,8 @@ namespace mlir::dfops {
 inline constexpr llvm::StringLiteral kResourcesAttr = "dfops_rt.resources";
 /// `DfOpsFunction`s.
 inline constexpr llvm::StringLiteral kEntryPointsAttr = "dfops_rt.entry_points";
+/// `DfOpsTrip`s.
+inline constexpr llvm::StringLiteral kTripsAttr = "dfops_rt.trips";
 /// `DfOpsKernel`s and `DfOpsImage`s.
 inline constexpr llvm::StringLiteral kKernelsAttr = "dfops_rt.kernels",
                                      kImagesAttr = "dfops_rt.images";

@@ -5,6 +5,7 @@
 #include "../Support/ModuleInfo.h"
 
 #include "DfOps/Runtime/ABI.h"
+#include "DfOps/Transforms/Hosts/Travel.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -222,8 +223,8 @@ void ModuleBuilder::defineBody(FunctionOpInterface function) {
 void ModuleBuilder::finish(LLVM::Linkage linkage) {
   defineTable(kDescriptor, linkage, [&](ImplicitLocOpBuilder &builder) {
     Fields descriptor = {createWord(builder, DFOPS_ABI_VERSION)};
-    for (StringRef name :
-         {kResourcesAttr, kEntryPointsAttr, kKernelsAttr, kImagesAttr}) {
+    for (StringRef name : {kResourcesAttr, kEntryPointsAttr, kKernelsAttr,
+                           kImagesAttr, kJobsAttr, kTripsAttr}) {
       auto entries = cast_or_null<ArrayAttr>(module->removeAttr(name));
       defineTable(name, LLVM::Linkage::Private,
                   [&](ImplicitLocOpBuilder &table) {
@@ -238,7 +239,8 @@ void ModuleBuilder::finish(LLVM::Linkage linkage) {
           {createWord(builder, entries ? int64_t(entries.size()) : 0),
            addressOf(builder, name)});
     }
-    for (StringRef name : {kNumGpusAttr, kEmulatesGpusAttr, kKernelTextsAttr}) {
+    for (StringRef name : {kNumGpusAttr, kEmulatesGpusAttr, kKernelTextsAttr,
+                           kFingerprintAttr}) {
       Attribute field = module->removeAttr(name);
       appendField(builder, field ? field : builder.getI64IntegerAttr(0),
                   descriptor);

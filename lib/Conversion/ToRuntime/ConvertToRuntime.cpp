@@ -23,9 +23,10 @@ using namespace mlir;
 using namespace mlir::dfops;
 
 static constexpr std::array kFamilies = {
-    lowerVariableOp, lowerMutexOp,  lowerContainerOp, lowerControlOp,
-    lowerValueOp,    lowerListOp,   lowerRandomOp,    lowerAccumulatorOp,
-    lowerStagingOp,  lowerStringOp, lowerTableOp,     lowerDownstreamOp,
+    lowerVariableOp,   lowerMutexOp,  lowerContainerOp, lowerControlOp,
+    lowerValueOp,      lowerListOp,   lowerRandomOp,    lowerAccumulatorOp,
+    lowerStagingOp,    lowerStringOp, lowerTableOp,     lowerClusterOp,
+    lowerDownstreamOp,
 };
 
 /// All CPU devices are this process, so placement leaves no trace.
@@ -124,6 +125,7 @@ struct ConvertToRuntimePass
       markColdFunctions(module);
       swarm = findSwarm(module);
     }
+    lowerTrips(module, observe);
     lowerFunctionBoundaries(module);
     module.walk([&](func::FuncOp function) { insertPolls(function, observe); });
 

@@ -9,6 +9,9 @@
 #include "DfOps/Dialect/DfOps/Families/Staging.h"
 #include "DfOps/Dialect/DfOps/Families/Tables.h"
 
+#include "DfOps/Runtime/Families/Cluster.h"
+#include "DfOps/Transforms/Hosts/Travel.h"
+
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -46,7 +49,8 @@ struct Description {
         {number(getKind(type)), text(container), text(name), number(indexed),
          builder.getArrayAttr(types), number(capacity), number(guard),
          number(gpu), builder.getDenseI64ArrayAttr(settings),
-         text(checkpointKey), text(checkpointSlice), text(getKindName(type))});
+         text(checkpointKey), text(checkpointSlice), text(getKindName(type)),
+         number(home ? home[0] : 0), number(home ? home[1] : 0)});
   }
 
   Type type;
@@ -56,6 +60,7 @@ struct Description {
   int64_t guard = -1;
   SmallVector<int64_t> settings = {};
   StringRef checkpointKey = "", checkpointSlice = "";
+  DenseI64ArrayAttr home = nullptr;
 };
 } // namespace
 
@@ -69,16 +74,18 @@ static Attribute describeResource(const Resource &resource,
     return StringRef();
   };
   const Resource *guard = table.getGuard(resource);
-  return Description{resource.getType(),
-                     resource.getCapacity(),
-                     getHomeGpu(resource.handles.front()),
-                     resource.container,
-                     resource.name,
-                     resource.indexed,
-                     guard ? int64_t(guard->number) : -1,
-                     resource.getSettings(),
-                     getText(kCheckpointKeyAttr),
-                     getText(kCheckpointSliceAttr)}
+  return Description{
+      resource.getType(),
+      resource.getCapacity(),
+      getHomeGpu(resource.handles.front()),
+      resource.container,
+      resource.name,
+      resource.indexed,
+      guard ? int64_t(guard->number) : -1,
+      resource.getSettings(),
+      getText(kCheckpointKeyAttr),
+      getText(kCheckpointSliceAttr),
+      resource.handles.front()->getAttrOfType<DenseI64ArrayAttr>(kHomeAttr)}
       .encode();
 }
 
@@ -99,8 +106,11 @@ static void lowerHandle(Operation *op, size_t number) {
     return replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsResourceCreate),
                                              handle, type));
   if (Value index = cast<HandleOpInterface>(op).getIndex())
-    return replace(op, builder.callForValues(DFOPS_RUNTIME(dfopsFamilyMember),
-                                             {handle, index}, type));
+    return replace(op,
+                   builder.callForValues(op->hasAttr(kHomeAttr)
+                                             ? DFOPS_RUNTIME(dfopsClusterMember)
+                                             : DFOPS_RUNTIME(dfopsFamilyMember),
+                                         {handle, index}, type));
   replace(op, builder.retype(handle, type));
 }
 

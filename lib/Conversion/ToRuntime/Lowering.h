@@ -72,6 +72,9 @@ void lowerHandles(ModuleOp module);
 inline constexpr StringLiteral kBodyTraitsAttr = "dfops_rt.body_traits";
 void markBodyTraits(ModuleOp module, bool mayBeCold);
 
+/// Lowers the calls of `--dfops-distribute`, and describes their callees.
+void lowerTrips(ModuleOp module, bool observe);
+
 /// Makes it one call, and a switch over its cases.
 void lowerSelect(SelectOp op);
 /// What the runtime takes for these ops.
@@ -93,6 +96,7 @@ bool isSpelledByBarriers(ToStringOp op);
 bool lowerControlOp(Operation *op);
 bool lowerValueOp(Operation *op);
 bool lowerAccumulatorOp(Operation *op);
+bool lowerClusterOp(Operation *op);
 bool lowerListOp(Operation *op);
 bool lowerRandomOp(Operation *op);
 bool lowerStagingOp(Operation *op);

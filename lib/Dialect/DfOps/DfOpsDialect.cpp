@@ -1,6 +1,7 @@
 //===- DfOpsDialect.cpp - Registration and generated code -----------------===//
 
 #include "DfOps/Dialect/DfOps/DfOpsOps.h"
+#include "DfOps/Dialect/DfOps/Families/Cluster.h"
 #include "DfOps/Dialect/DfOps/Families/Slices.h"
 #include "Syntax.h"
 
@@ -77,6 +78,7 @@ void DfOpsDialect::initialize() {
   registerLists();
   registerQueues();
   registerRandom();
+  detail::registerCluster(*this);
   detail::registerSlices(*this);
   registerStaging();
   registerStrings();

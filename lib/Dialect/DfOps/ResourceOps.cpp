@@ -20,7 +20,15 @@ static LogicalResult verifyDevice(Operation *op, StringRef name) {
                            << "'; expected one like 'cpu:0' or '/device:GPU:0'";
 }
 
-LogicalResult OnOp::verify() { return verifyDevice(*this, getDevice()); }
+LogicalResult OnOp::verify() {
+  if (failed(verifyDevice(*this, getDevice())))
+    return failure();
+  DeviceName name = *DeviceName::parse(getDevice());
+  if (getTask() && (name.job.empty() || name.task))
+    return emitOpError("has an index, and so needs a name with a job and no "
+                       "task, such as '/job:worker'");
+  return success();
+}
 
 LogicalResult dfops::detail::verifyHandleOp(Operation *op) {
   auto handle = cast<HandleOpInterface>(op);

@@ -261,8 +261,8 @@ private:
                llvm::any_of(node.inputs, isRef)) {
       return success();
     }
-    auto on =
-        OnOp::create(builder, ValueRange(results).getTypes(), device->str());
+    auto on = OnOp::create(builder, ValueRange(results).getTypes(),
+                           DeviceName::parse(name)->str());
     Block *body = builder.createBlock(&on.getBody());
     body->getOperations().splice(body->end(), on->getBlock()->getOperations(),
                                  before->getIterator(), on->getIterator());

@@ -52,9 +52,10 @@ static tf::TensorShapeProto getDeclaredShape(const tf::NodeDef &def) {
   return shape;
 }
 
-/// A job or task alone chooses nothing within one process.
+/// One that cannot be read counts, so that it is refused.
 static bool namesDevice(StringRef device) {
-  return !device.empty() && !Device::parse((device + "/cpu").str());
+  std::optional<DeviceName> name = DeviceName::parse(device);
+  return name ? name->local || !name->job.empty() : !device.trim('/').empty();
 }
 
 ResourceNames::Identity ResourceNames::getIdentity(const tf::NodeDef &def) {

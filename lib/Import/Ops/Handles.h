@@ -19,8 +19,8 @@ Op createHandle(NodeBuilder &b, Type type) {
   properties.shared_name = b.getStringAttr(name);
   if (!container.empty())
     properties.container = b.getStringAttr(container);
-  if (std::optional<Device> device =
-          Device::parse(b.file.resources.getDevice(b.node)))
+  if (std::optional<DeviceName> device =
+          DeviceName::parse(b.file.resources.getDevice(b.node)))
     properties.device = b.getStringAttr(device->str());
   auto op = Op::create(b, TypeRange(type), ValueRange(), properties);
   b.setResult(op);

@@ -1,7 +1,6 @@
 //===- Restore.cpp - Reading a checkpoint ---------------------------------===//
 
 #include "Checkpoints.h"
-#include "Cut.h"
 #include "Keys.h"
 
 #include <set>
@@ -19,7 +18,7 @@ public:
          std::span<const Registry::Entry *const> entries)
       : bundle(bundle) {
     for (const Registry::Entry *entry : entries)
-      if (*entry->spec->checkpointKey)
+      if (isSaved(*entry->spec) && *entry->spec->checkpointKey)
         for (const SharedKey &shared : getSharedKeys(*entry->spec))
           modelKeys.insert(shared.key);
     findRoot();
@@ -126,31 +125,43 @@ private:
 void Checkpoints::restore(std::shared_ptr<const BundleReader> bundle,
                           int64_t timeoutMs, bool mayBeUnrelated) {
   std::lock_guard guard(lock);
-  std::vector<const Registry::Entry *> entries = registry.getEntries();
-  std::erase_if(entries, [](auto *entry) { return !isSaved(*entry->spec); });
-  Loader loader(*bundle, entries);
-  std::vector<std::pair<const Registry::Entry *, State>> states;
-  for (const Registry::Entry *entry : entries) {
-    if (std::optional<State> state = loader.read(*entry->spec))
-      states.emplace_back(entry, std::move(*state));
-    else if (*entry->spec->checkpointKey)
+  std::vector<const Registry::Entry *> entries = getOwnEntries();
+  Loader loader(*bundle, registry.getEntries());
+  const DfOpsResource *missing = nullptr;
+  auto read = [&](const DfOpsResource *spec, auto owner, auto &states) {
+    if (std::optional<State> state = loader.read(*spec))
+      states.emplace_back(owner, std::move(*state));
+    else if (*spec->checkpointKey)
       raise(DFOPS_NOT_FOUND, bundle->getPath(), " lacks ",
-            quoted(entry->spec->checkpointKey), ", the key of ",
-            describe(*entry->spec));
-  }
-  if (states.empty() && !entries.empty() && !mayBeUnrelated)
+            quoted(spec->checkpointKey), ", the key of ", describe(*spec));
+    else if (!missing)
+      missing = spec;
+  };
+  std::vector<std::pair<const Registry::Entry *, State>> states;
+  Peers::States ofPeers;
+  for (const Registry::Entry *entry : entries)
+    read(entry->spec, entry, states);
+  if (peers)
+    for (const DfOpsResource *spec : peers->getResources())
+      read(spec, spec, ofPeers);
+  if (states.empty() && ofPeers.empty() && missing && !mayBeUnrelated)
     raise(DFOPS_NOT_FOUND, bundle->getPath(), " has neither ",
-          describe(*entries.front()->spec), " nor any other resource here");
+          describe(*missing), " nor any other resource here");
   loader.verifyUnread();
 
   // Before the cut, so that the old values are freed after it.
   std::vector<Commit> commits;
   commits.reserve(states.size());
-  Cut cut(scheduler, registry, timeoutMs);
-  for (const auto &[entry, state] : states)
-    commits.push_back(loader.prepare(*entry, state));
-  for (const Commit &commit : commits)
-    commit();
+  atCut(timeoutMs, [&] {
+    for (const auto &[entry, state] : states)
+      commits.push_back(loader.prepare(*entry, state));
+    if (peers) {
+      peers->prepareLoad(ofPeers);
+      peers->commit();
+    }
+    for (const Commit &commit : commits)
+      commit();
+  });
   // Saves have the model's own keys, which those of a root would contradict.
   if (!loader.hasRoot())
     restored = std::move(bundle);
@@ -171,8 +182,13 @@ void Checkpoints::restoreModel(const std::string &folder) {
             /*mayBeUnrelated=*/true);
 }
 
-std::vector<void *> Checkpoints::resolve(const DfOpsModule &module) {
-  std::lock_guard guard(lock);
+std::vector<void *> Checkpoints::resolve(const DfOpsModule &module,
+                                         Task *task) {
+  std::unique_lock guard(lock, std::defer_lock);
+  if (!task)
+    guard.lock();
+  for (; !guard && !guard.try_lock(); std::this_thread::yield())
+    scheduler.poll(*task);
   std::optional<Loader> loader;
   if (restored)
     loader.emplace(*restored, registry.getEntries());

@@ -2,7 +2,6 @@
 
 #include "../Bundle/Writer.h"
 #include "Checkpoints.h"
-#include "Cut.h"
 #include "Keys.h"
 
 #include <set>
@@ -116,19 +115,37 @@ private:
 
 } // namespace
 
+std::vector<const Registry::Entry *> Checkpoints::getOwnEntries() {
+  std::vector<const Registry::Entry *> entries = registry.getEntries();
+  std::erase_if(entries, [&](auto *entry) {
+    return !isSaved(*entry->spec) ||
+           (peers && peers->isElsewhere(*entry->spec));
+  });
+  return entries;
+}
+
+void Checkpoints::atCut(int64_t timeoutMs, const std::function<void()> &body) {
+  if (peers)
+    return peers->atCut(timeoutMs, body);
+  Cut cut(scheduler, registry, timeoutMs);
+  body();
+}
+
 void Checkpoints::save(const std::string &prefix, int64_t timeoutMs) {
   if (prefix.empty() || prefix.ends_with('/'))
     raise(DFOPS_INVALID_ARGUMENT, "a checkpoint needs a name, such as ",
           quoted(prefix + "step-100"));
-  std::vector<std::pair<const DfOpsResource *, State>> states;
+  Peers::States states;
   std::shared_ptr<const BundleReader> earlier;
   {
     std::lock_guard guard(lock);
     earlier = restored;
-    Cut cut(scheduler, registry, timeoutMs);
-    for (const Registry::Entry *entry : registry.getEntries())
-      if (isSaved(*entry->spec))
+    atCut(timeoutMs, [&] {
+      if (peers)
+        states = peers->save();
+      for (const Registry::Entry *entry : getOwnEntries())
         states.emplace_back(entry->spec, entry->save());
+    });
   }
   Saver saver(prefix, earlier.get());
   for (bool hasKey : {true, false})

@@ -10,6 +10,8 @@ static constexpr size_t kMostTasksReported = 20;
 static const std::string kBareReport = "deadlock";
 
 std::string DeadlockDetector::describe(const Task &task) {
+  if (task.isGuest)
+    return "a region from another host";
   if (task.startedAt)
     return "task " + std::to_string(task.number);
   return task.hasSiblings()
@@ -37,7 +39,9 @@ std::string DeadlockDetector::describe(const Task &task, const Wait &wait) {
 std::string DeadlockDetector::describeWait(const Task &task) {
   const Wait &wait = *task.getWait();
   std::string text = describe(task);
-  if (task.startedAt)
+  if (task.context.host)
+    append(text, " on ", task.getHostName());
+  if (task.startedAt && *toString(task.startedAt))
     append(text, " (started at ", toString(task.startedAt), ")");
   append(text, " waits ", describe(task, wait));
   // They were entered in a random order.
@@ -130,6 +134,13 @@ void DeadlockDetector::abort(ShardGuard &guard, ForEach forEachTask) noexcept {
   // victim. Those that follow other tasks get the error from them.
   bool hasCause = false;
   forEachTask([&](Task &task) { hasCause |= !task.getWait()->followsOthers; });
+  abortWaits(guard, forEachTask, text, hasCause);
+}
+
+template <typename ForEach>
+void DeadlockDetector::abortWaits(
+    ShardGuard &guard, ForEach forEachTask,
+    const std::shared_ptr<const std::string> &text, bool hasCause) {
   forEachTask([&](Task &task) {
     const Wait &wait = *task.getWait();
     if (hasCause ? !wait.followsOthers : !wait.task && !wait.group)
@@ -153,4 +164,20 @@ void DeadlockDetector::inspect(ShardGuard &guard,
   readers.reset();
   if (scheduler.isStalled())
     abort(guard, [&](auto visit) { scheduler.forEachTask(visit); });
+}
+
+std::pair<std::string, bool> DeadlockDetector::describeStall() {
+  std::vector<Task *> tasks;
+  bool hasCause = false;
+  scheduler.forEachTask([&](Task &task) {
+    hasCause |= !tasks.emplace_back(&task)->getWait()->followsOthers;
+  });
+  return {report(std::move(tasks))->substr(kBareReport.size()), hasCause};
+}
+
+void DeadlockDetector::abortStall(ShardGuard &guard, std::string lines,
+                                  bool hasCause) {
+  abortWaits(
+      guard, [&](auto visit) { scheduler.forEachTask(visit); },
+      std::make_shared<const std::string>(kBareReport + lines), hasCause);
 }

@@ -19,6 +19,11 @@ public:
   void inspect(ShardGuard &guard,
                std::span<Task *const> lockers) noexcept override;
 
+  /// For a stall of several processes, under all shards: this one's lines of
+  /// the report, and whether one of its waits is not just for another task.
+  std::pair<std::string, bool> describeStall();
+  void abortStall(ShardGuard &guard, std::string lines, bool hasCause);
+
 private:
   /// The tasks that must move before the wait can end.
   std::vector<Task *> getBlockers(const Wait &wait);
@@ -26,6 +31,10 @@ private:
   /// `forEachTask(visit)` visits the stuck tasks, and allocates nothing.
   template <typename ForEach>
   void abort(ShardGuard &guard, ForEach forEachTask) noexcept;
+  template <typename ForEach>
+  void abortWaits(ShardGuard &guard, ForEach forEachTask,
+                  const std::shared_ptr<const std::string> &text,
+                  bool hasCause);
   static std::shared_ptr<const std::string> report(std::vector<Task *> tasks);
   static std::string describe(const Task &task);
   static std::string describeWait(const Task &task);

@@ -49,6 +49,9 @@ DfOpsError *dfopsInstanceStartModel(DfOpsInstance *instance,
                                     const char *folder) {
   return sessionCall(instance ? &instance->session : nullptr, [&] {
     DfOpsSession &session = require(instance, "the instance").session;
+    // The first host sends the others their weights.
+    if (session.process && !session.process->isFirst())
+      return static_cast<DfOpsError *>(nullptr);
     std::error_code failure;
     std::string real =
         std::filesystem::canonical(&require(folder, "the folder"), failure);

@@ -141,6 +141,10 @@ DfOpsError *dfopsSessionFind(DfOpsSession *session, DfOpsResourceKind kind,
     wanted.indexed = index != nullptr;
     const Registry::Entry &entry =
         require(session, "the session").registry.find(wanted);
+    if (session->process &&
+        session->process->getPeers().isElsewhere(*entry.spec))
+      raise(DFOPS_FAILED_PRECONDITION, describe(*entry.spec),
+            " is in another process; reach it through a function");
     result = {session, entry.spec, &entry, index ? *index : 0};
     return nullptr;
   });

@@ -6,6 +6,7 @@
 #include "../Support/LargeBlocks.h"
 #include "DLPack.h"
 
+#include "DfOps/Runtime/Cluster.h"
 #include "DfOps/Runtime/Interrupt.h"
 
 using namespace dfops::runtime;
@@ -34,6 +35,8 @@ static bool isUsable(const DfOpsSession *session) {
 void dfopsSessionDestroy(DfOpsSession *session) {
   if (!isUsable(session))
     return;
+  if (session->process)
+    session->process->stop();
   withdrawInstances(*session);
   delete session;
   LargeBlocks::trim();
@@ -102,7 +105,10 @@ DfOpsError *dfopsSessionLoad(DfOpsSession *session, const DfOpsModule *module,
     std::list<DfOpsInstance> loaded = {
         {require(session, "the session"), *module, {}}};
     session->gpus.prepare(*module);
-    loaded.front().handles = session->checkpoints.resolve(*module);
+    if (session->jobs || module->numJobs > 0)
+      joinCluster(loaded.front());
+    else
+      loaded.front().handles = session->checkpoints.resolve(*module);
     result = &loaded.front();
     publishInstance(*result);
     std::lock_guard guard(session->lock);
@@ -169,6 +175,9 @@ DfOpsError *dfopsInstanceCall(DfOpsInstance *instance, const char *name,
     if (!function)
       raise(DFOPS_NOT_FOUND, "the module has no public function ", title,
             " that takes and returns only values");
+    if (!dfopsSessionIsFirstHost(&instance->session))
+      raise(DFOPS_FAILED_PRECONDITION,
+            "calls start on the first host; the others only serve");
     return call(*instance, *function,
                 requireArray(arguments, numArguments, function->numArguments,
                              title, "arguments"),

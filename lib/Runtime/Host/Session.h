@@ -4,6 +4,7 @@
 #define DFOPS_LIB_RUNTIME_HOST_SESSION_H
 
 #include "../Checkpoint/Checkpoints.h"
+#include "../Cluster/Process.h"
 #include "../Debug/Deadlock.h"
 #include "../Debug/Events.h"
 #include "../Gpu/Gpu.h"
@@ -17,6 +18,8 @@ struct DfOpsInstance {
   DfOpsSession &session;
   const DfOpsModule &module;
   std::vector<void *> handles;
+  /// Of its calls, if it is the module of a cluster.
+  const dfops::runtime::Host *host = nullptr;
   /// In the list of all instances of the process.
   DfOpsInstance *previous = nullptr, *next = nullptr;
 };
@@ -28,7 +31,9 @@ struct DfOpsSession {
   template <typename Body>
   DfOpsError *runTask(const DfOpsInstance *instance, Body body) {
     dfops::runtime::HostTask task(
-        scheduler, {instance ? &instance->module : nullptr, &gpus, &printer},
+        scheduler,
+        {instance ? &instance->module : nullptr, &gpus, &printer,
+         instance ? instance->host : nullptr},
         instance ? instance->handles.data() : nullptr);
     scheduler.callOnKnownStack([&] {
       scheduler.enter(task);
@@ -52,6 +57,12 @@ struct DfOpsSession {
   const uint64_t generation = dfops::runtime::getForkGeneration();
   /// Before the resources, which hold its memory.
   dfops::runtime::Gpus gpus;
+  /// As the host has given them, until a module is loaded.
+  std::optional<dfops::runtime::Jobs> jobs;
+  /// Before the resources, which may hold proxies.
+  std::unique_ptr<dfops::runtime::Cluster> cluster;
+  /// Null unless the hosts are processes.
+  std::unique_ptr<dfops::runtime::Process> process;
   dfops::runtime::Registry registry;
   dfops::runtime::Checkpoints checkpoints{scheduler, registry};
   std::mutex lock;
@@ -69,6 +80,9 @@ namespace dfops::runtime {
 /// Tell callbacks on foreign threads which sessions have their module.
 void publishInstance(DfOpsInstance &instance);
 void withdrawInstances(DfOpsSession &session);
+
+/// Resolves the handles of the module of a cluster, and starts its hosts.
+void joinCluster(DfOpsInstance &instance);
 
 /// As `hostCall`, for a function that uses the session.
 template <typename Body>

@@ -96,7 +96,7 @@ void Registry::checkAgreement(const Entry &existing, const DfOpsResource &spec,
   require(std::ranges::equal(std::span(old.settings, old.numSettings),
                              std::span(spec.settings, spec.numSettings)),
           "setting");
-  require(old.gpu == spec.gpu, "device");
+  require(old.gpu == spec.gpu && (old.job == 0) == (spec.job == 0), "device");
   // A module that omits the guard was not checked to hold it.
   require(guard && existing.guard
               ? identify(*guard) == identify(*existing.guard->spec)

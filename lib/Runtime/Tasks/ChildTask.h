@@ -14,6 +14,9 @@ public:
       : Task(spawner.task.scheduler, spawner.task.context,
              spawner.task.resources, spawner.site),
         isMember(isMember) {}
+  ChildTask(Scheduler &scheduler, Context context, void *const *resources,
+            const DfOpsSite *startedAt, bool isMember)
+      : Task(scheduler, context, resources, startedAt), isMember(isMember) {}
   virtual ~ChildTask() = default;
 
   /// So many values follow the task, in the same allocation.

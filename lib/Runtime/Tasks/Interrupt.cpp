@@ -11,6 +11,8 @@ void Scheduler::interruptAll(void (*handler)()) {
     return;
   for (Scope *call = host.firstChild; call; call = call->next) {
     Task &task = *call->task;
+    if (task.startedAt || task.isGuest)
+      continue;
     task.interruptHandler = handler;
     signal(task, task.isCancelled());
     unpark(guard, task);
@@ -41,6 +43,6 @@ int64_t Scheduler::countStalledCalls() {
   int64_t count = 0;
   if (sum(&Shard::numActive) == 0 && !pacer)
     for (Scope *call = host.firstChild; call; call = call->next)
-      ++count;
+      count += !call->task->startedAt && !call->task->isGuest;
   return count;
 }

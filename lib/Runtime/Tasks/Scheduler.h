@@ -107,8 +107,9 @@ public:
     if (!hasListeners) [[likely]]
       return DFOPS_OK;
     return broadcast({kind, task, site ? toString(site) : "",
-                      toDfOpsString(action), toDfOpsString(subject), value});
+                      toDfOpsString(action), toDfOpsString(subject), value, 0});
   }
+  DfOpsStatus broadcast(const DfOpsEvent &event) const;
 
   /// Whether one task runs at a time.
   bool takesTurns() const { return pacer; }
@@ -169,6 +170,8 @@ public:
   /// Returns false if there is no stack or thread for it. `traits` is a set of
   /// `DfOpsBodyTraits`.
   bool start(ChildTask &task, Scope &scope, int64_t traits);
+  /// The same, for a task that is as a call of the host.
+  bool startRoot(ChildTask &task) { return start(task, host, 0); }
   void cancel(Task &task);
   /// Cancels the tasks that the host started.
   void cancelAll();
@@ -217,8 +220,11 @@ public:
   // For observers, while no task moves.
 
   /// Whether tasks are parked, and no task, deadline or host can wake any.
-  bool isStalled() const {
-    return host.firstChild && numHosts == 0 && sum(&Shard::numActive) == 0;
+  bool isStalled() const { return hasTasks() && isQuiet(0); }
+  bool hasTasks() const { return host.firstChild; }
+  /// Whether only so many hosts could make any task run.
+  bool isQuiet(int64_t hosts) const {
+    return numHosts == hosts && sum(&Shard::numActive) == 0;
   }
   template <typename Visit>
   void forEachTask(Visit visit) {
@@ -236,7 +242,6 @@ public:
 private:
   friend class ShardGuard;
 
-  DfOpsStatus broadcast(const DfOpsEvent &event) const;
   void unlist(Observer &observer);
   void inspect(ShardGuard &guard, std::span<Task *const> lockers);
   int64_t sum(Gauge Shard::*gauge) const;

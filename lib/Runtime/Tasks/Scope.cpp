@@ -169,7 +169,8 @@ void Scheduler::enter(HostTask &task) {
   ++numBusyHosts;
   if (pacer)
     takeTurn(task);
-  notify(DFOPS_EVENT_TASK_BEGIN, task.number, task.startedAt);
+  notify(DFOPS_EVENT_TASK_BEGIN, task.number, task.startedAt, "",
+         task.getHostName());
 }
 
 void Scheduler::leave(HostTask &task, DfOpsStatus status) {

@@ -168,7 +168,8 @@ void Scheduler::runTasks(Fiber::Handover &handover) noexcept {
   for (Task *next = carrier->current;;) {
     auto &task = static_cast<ChildTask &>(*next);
     task.stackLimit = task.stack.getLimit();
-    self.notify(DFOPS_EVENT_TASK_BEGIN, task.number, task.startedAt);
+    self.notify(DFOPS_EVENT_TASK_BEGIN, task.number, task.startedAt, "",
+                task.getHostName());
     DfOpsStatus status = task.run();
     if (!task.detached.empty())
       status = endDetached(task, status);

@@ -60,12 +60,18 @@ struct Scope {
 /// A session's accelerators, which tasks only hand on.
 class Devices {};
 
+/// The host of a cluster that a task belongs to.
+struct Whereabouts {
+  std::string name;
+};
+
 /// What a task inherits from the one that starts it.
 struct Context {
   /// Null for a task that runs no generated code.
   const DfOpsModule *module;
   Devices *devices;
   const Printer *printer;
+  const Whereabouts *host = nullptr;
 };
 
 class Task : public DfOpsTask {
@@ -83,6 +89,10 @@ public:
   bool isCancelled() {
     return std::atomic_ref(cancelled).load(std::memory_order_relaxed) ==
            DFOPS_UNWINDING;
+  }
+  /// Empty without a cluster.
+  std::string_view getHostName() const {
+    return context.host ? std::string_view(context.host->name) : "";
   }
   /// Whether its current wait is bound to fail.
   bool isInterrupted() { return isCancelled() || aborted; }
@@ -128,6 +138,10 @@ public:
   uint32_t numSuspensions = 0;
   /// For an observer that searches the tasks while it holds all shards.
   uint64_t lastSearch = 0;
+  /// Whether it is a call of another process, on a thread of the runtime.
+  bool isGuest = false;
+  /// Is called once, before it first parks.
+  void (*beforePark)(Task &) = nullptr;
   /// The thread that it cannot leave, if any.
   Carrier *home = nullptr;
 

@@ -29,6 +29,8 @@ DfOpsStatus Scheduler::block(Call call, const Wait &wait) {
                      wait.object);
   }
   task.aborted.store(false, std::memory_order_relaxed);
+  if (task.beforePark) [[unlikely]]
+    std::exchange(task.beforePark, nullptr)(task);
   if (task.permit.load(std::memory_order_relaxed) == Task::Permit::None)
     park(task, wait);
   task.permit.exchange(Task::Permit::None);

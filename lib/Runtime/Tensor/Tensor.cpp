@@ -17,15 +17,6 @@ HeapTensor *countedStorage(const DfOpsTensor &tensor) {
   return isCounted(tensor.storage) ? HeapTensor::from(tensor.storage) : nullptr;
 }
 
-/// Strings are their offsets, and then as many bytes as the last one says.
-size_t countBytes(const DfOpsTensor &tensor) {
-  int64_t count = numElements(tensor);
-  if (tensor.elementSize)
-    return count * tensor.elementSize;
-  return (count + 1) * sizeof(int64_t) +
-         static_cast<const int64_t *>(tensor.data)[count];
-}
-
 /// Takes over the caller's reference to the storage of `tensor`, and returns it
 /// with the tensor's data and shape if nobody else has one.
 TensorRef reuseStorage(Ref<DfOpsObject> &reference, const DfOpsTensor &tensor) {
@@ -74,6 +65,14 @@ int64_t checkedNumElements(Shape shape) {
   if (empty)
     return 0;
   return overflow || count > kMaxTensorBytes ? -1 : count;
+}
+
+size_t countBytes(const DfOpsTensor &tensor) {
+  int64_t count = numElements(tensor);
+  if (tensor.elementSize)
+    return count * tensor.elementSize;
+  return (count + 1) * sizeof(int64_t) +
+         static_cast<const int64_t *>(tensor.data)[count];
 }
 
 bool sameShape(Shape lhs, Shape rhs) { return std::ranges::equal(lhs, rhs); }

@@ -65,6 +65,8 @@ inline bool hasStaticShape(const DfOpsType &type) {
 
 /// The number of elements, or -1 if the shape is negative or absurd.
 int64_t checkedNumElements(Shape shape);
+/// Strings are their offsets, and then as many bytes as the last one says.
+size_t countBytes(const DfOpsTensor &tensor);
 bool sameShape(Shape lhs, Shape rhs);
 bool fits(Shape shape, const DfOpsType &type);
 std::vector<int64_t> concatShapes(Shape outer, Shape inner);

@@ -10,6 +10,7 @@
 #include "../Checks/EventCheck.h"
 
 #include "DfOps/Analysis/Queries/LockOrder.h"
+#include "DfOps/Dialect/DfOps/Families/Cluster.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -63,7 +64,7 @@ Operation *findHiddenWait(Operation *function, SymbolTableCollection &symbols) {
     auto callee = call ? dyn_cast_or_null<FunctionOpInterface>(
                              call.resolveCallableInTable(&symbols))
                        : nullptr;
-    if (isa<SleepOp>(op) || (callee && callee.isExternal()) ||
+    if (isa<SleepOp, AllReduceOp>(op) || (callee && callee.isExternal()) ||
         (isa<scf::ConditionOp>(op) && matchPattern(op->getOperand(0), m_One())))
       found = op;
   });

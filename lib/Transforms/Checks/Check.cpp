@@ -11,6 +11,7 @@ static void addChecks(OpPassManager &manager, StringRef defaultDevice) {
   manager.addPass(createCheckHandlesPass());
   manager.addPass(createCheckSingleConsumerPass());
   manager.addPass(createCheckColocationPass({defaultDevice.str()}));
+  manager.addPass(createCheckHostsPass());
   manager.addPass(createCheckLocksPass());
   manager.addPass(createCheckLockOrderPass());
   manager.addPass(createCheckLostUpdatesPass());

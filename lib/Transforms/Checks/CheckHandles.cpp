@@ -66,11 +66,10 @@ struct CheckHandlesPass : dfops::impl::CheckHandlesPassBase<CheckHandlesPass> {
   void checkDevices(const Resource &resource, const Placement &placement) {
     auto [device, reason] = placement.getDevice(resource);
     for (HandleOpInterface handle : resource.handles) {
-      std::optional<StringRef> name = handle.getDevice();
-      if (name && getVerifiedDevice(*name) != device)
+      if (Device named = getDeviceName(handle).complete(device);
+          named != device)
         (refuse(handle, resource)
-         << "cannot be on " << getVerifiedDevice(*name).str()
-         << " as well as on " << device.str())
+         << "cannot be on " << named.str() << " as well as on " << device.str())
                 .attachNote(reason->getLoc())
             << "placed on " << device.str() << " here";
       SmallVector<Device> allowed = getAllowedDevices(handle);
@@ -79,7 +78,8 @@ struct CheckHandlesPass : dfops::impl::CheckHandlesPassBase<CheckHandlesPass> {
       emitWarning(
           handle->getLoc(),
           "'allowed_devices' is deprecated; place the variable with 'on'");
-      if (llvm::is_contained(allowed, device))
+      if (llvm::is_contained(allowed, device) ||
+          llvm::is_contained(allowed, Device{device.kind, device.ordinal}))
         continue;
       InFlightDiagnostic error = refuse(handle, resource)
                                  << "is on " << device.str()

@@ -1,5 +1,6 @@
 //===- OptimizeGuarded.cpp - Variables that their mutex protects ----------===//
 
+#include "DfOps/Transforms/Hosts/Travel.h"
 #include "DfOps/Transforms/Optimize/Claims.h"
 #include "DfOps/Transforms/Passes.h"
 
@@ -54,6 +55,17 @@ static bool cannotFail(Operation *op) {
          !isa_and_nonnull<affine::AffineDialect>(op->getDialect()) &&
          llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
          llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+}
+
+/// The analysis may take two hosts' mutexes of one name for the same.
+static bool hasResourcesOfEachHost(ModuleOp module) {
+  auto find = [](Operation *op) {
+    auto home = op->getAttrOfType<DenseI64ArrayAttr>(kHomeAttr);
+    auto on = dyn_cast<OnOp>(op);
+    return WalkResult(
+        failure((home && home[0] == kOwnHost) || (on && on.getTask())));
+  };
+  return module.walk(find).wasInterrupted();
 }
 
 namespace {
@@ -111,7 +123,7 @@ struct OptimizeGuardedPass
       auto handle = dyn_cast<HandleOpInterface>(op);
       hasGuards |= handle && handle.getGuard();
     });
-    if (!hasGuards)
+    if (!hasGuards || hasResourcesOfEachHost(getOperation()))
       return markAllAnalysesPreserved();
     auto &analysis = getAnalysis<EventAnalysis>();
     SetVector<Block *> blocks;

@@ -131,7 +131,7 @@ private:
       visit(&op, device);
       CodeDevice inner = device;
       if (auto on = dyn_cast<OnOp>(op))
-        inner = getVerifiedDevice(on.getDevice());
+        inner = getRegionDevice(on, device.value_or(Device()));
       else if (isa<ColocateWithOp>(op))
         inner = getResolved(&op).value_or(Device());
       for (Region &nested : op.getRegions())

@@ -54,13 +54,23 @@ private:
   ResourceTable resources;
   OriginAnalysis origins;
   DenseMap<unsigned, std::pair<Device, Operation *>> placed;
-  bool hasPlacedCode;
+  bool hasPlacedCode, hasJobs;
 };
 
 /// The devices that a handle's `allowed_devices` lists; empty if it allows any.
 SmallVector<Device> getAllowedDevices(Operation *handle);
 /// The device that a verified op names.
 Device getVerifiedDevice(StringRef name);
+
+/// What a verified handle or `on` says of its device, if anything.
+DeviceName getDeviceName(Operation *op);
+/// The device of the region, inside code that runs on `around`.
+Device getRegionDevice(OnOp op, Device around);
+/// Whether the module has code or resources on other hosts.
+bool namesJobs(Operation *module);
+/// Each host has its own instance of a resource that `on "/job:a"[%i]` places.
+/// For the handles of those, where it shows: the index that tells them apart.
+DenseMap<Operation *, Value> findHostIndices(Operation *module);
 
 /// The value of a `default-device` option. If it is no device, emits an error.
 std::optional<Device> parseDefaultDevice(StringRef name, Operation *module);

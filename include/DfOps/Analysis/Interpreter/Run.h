@@ -9,6 +9,7 @@
 #ifndef DFOPS_ANALYSIS_INTERPRETER_RUN_H
 #define DFOPS_ANALYSIS_INTERPRETER_RUN_H
 
+#include "DfOps/Analysis/Facts/Placement.h"
 #include "DfOps/Analysis/Symbolic/Concurrency.h"
 #include "DfOps/Analysis/Symbolic/Conditions.h"
 #include "DfOps/Analysis/Symbolic/Locks.h"
@@ -114,9 +115,11 @@ Count add(Count lhs, Count rhs);
 
 /// The events of a run, and all that they point to.
 struct AbstractRun {
-  explicit AbstractRun(Operation *module) : resources(module) {}
+  explicit AbstractRun(Operation *module)
+      : resources(module), hostIndices(findHostIndices(module)) {}
 
   ResourceTable resources;
+  DenseMap<Operation *, Value> hostIndices;
   TermTable terms;
   TermSet::Factory sets, largeSets{/*canonicalize=*/false};
   std::deque<Frame> frames;

@@ -2,6 +2,7 @@
 
 include "DfOps/Dialect/DfOps/DfOpsOps.td"
 include "DfOps/Dialect/DfOps/Families/Accumulators.td"
+include "DfOps/Dialect/DfOps/Families/Cluster.td"
 include "DfOps/Dialect/DfOps/Families/Lists.td"
 include "DfOps/Dialect/DfOps/Families/Queues.td"
 include "DfOps/Dialect/DfOps/Families/Random.td"

@@ -105,8 +105,10 @@ def DfOps_OnOp : DfOps_RegionOp<"on", [DfOps_PlacesRegion, DfOps_RunsInKernel]> 
   let description = [{
     The region, and the functions that it calls, may use only that device's
     resources; those that they declare without a device are placed there.
-    TensorFlow's spellings, such as `/device:CPU:1`, are accepted. Models
-    `tf.device`.
+    TensorFlow's spellings, such as `/device:CPU:1`, are accepted, and what the
+    name leaves out comes from the region around. A name with a job is on
+    another host, whose task may be a run-time index: `"/job:worker"[%w]`.
+    Models `tf.device`.
 
     ```mlir
     dfops.on "cpu:1" {
@@ -115,9 +117,12 @@ def DfOps_OnOp : DfOps_RegionOp<"on", [DfOps_PlacesRegion, DfOps_RunsInKernel]> 
     }
     ```
   }];
-  let arguments = (ins StrAttr:$device);
+  let arguments = (ins StrAttr:$device, Optional<Index>:$task);
+  let builders = [OpBuilder<(ins "::mlir::TypeRange":$results, "::llvm::StringRef":$device), [{
+    build($_builder, $_state, results, device, ::mlir::Value());
+  }]>];
   let regions = (region MinSizedRegion<1>:$body);
-  let assemblyFormat = "$device `` custom<ArrowTypes>(type($results)) " #
+  let assemblyFormat = "$device (`[` $task^ `]`)? `` custom<ArrowTypes>(type($results)) " #
       "custom<Body>($body) attr-dict";
   let hasVerifier = 1;
 }
