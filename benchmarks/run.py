@@ -10,7 +10,7 @@ from pathlib import Path
 from measure import Setup
 
 SUITES = ["compare", "contention", "barrier_size", "latency", "large_graphs", "large_checks"]
-SUITES += ["soak", "observing", "goroutines", "python_calls", "models", "products"]
+SUITES += ["soak", "observing", "goroutines", "python_calls", "models", "products", "hosts"]
 
 
 def run_suite(suite: str, setup: Setup) -> None:

@@ -5,11 +5,12 @@
 // as the message.
 //
 // `flags` are spelt as for `dfops-run`: `--step=S`, `--tags=T`, `--werror`,
-// `--no-optimize`, `--shared-libs=A,B`, `--gpu=MODE` and `--default-device=D`.
-// `--feed=TENSOR` is as for `dfops-opt`, and `--observe` prepares the code for
-// `DfOps/Runtime/Observe.h`. `--concurrent=S` lets the calls of one function
-// overlap, and `--calls-in-turn` promises that none do. Without a `--step`, all
-// public functions, or all signatures of a model, are compiled.
+// `--no-optimize`, `--no-cache`, `--shared-libs=A,B`, `--gpu=MODE` and
+// `--default-device=D`. `--feed=TENSOR` is as for `dfops-opt`, and `--observe`
+// prepares the code for `DfOps/Runtime/Observe.h`. `--concurrent=S` lets the
+// calls of one function overlap, and `--calls-in-turn` promises that none do.
+// Without a `--step`, all public functions, or all signatures of a model, are
+// compiled.
 //
 //===----------------------------------------------------------------------===//
 

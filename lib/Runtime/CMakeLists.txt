@@ -129,7 +129,8 @@ find_path(DFOPS_MPI_INCLUDE_DIR mpi.h PATH_SUFFIXES openmpi REQUIRED)
 target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_MPI_INCLUDE_DIR})
 target_compile_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 # Link-time optimisation takes its level from the link.
-target_link_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>
+# It is never unloaded, since the threads of a session that nobody destroys still run its code.
+target_link_options(DfOpsRuntime PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> LINKER:-z,nodelete
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 set_target_properties(DfOpsRuntime PROPERTIES
   SOVERSION 1

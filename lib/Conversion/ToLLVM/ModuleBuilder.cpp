@@ -5,8 +5,8 @@
 #include "../Support/ModuleInfo.h"
 
 #include "DfOps/Runtime/ABI.h"
-#include "DfOps/Transforms/Hosts/Travel.h"
 #include "DfOps/Transforms/Passes.h"
+#include "DfOps/Transforms/Placement/Travel.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

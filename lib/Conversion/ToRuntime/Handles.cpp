@@ -10,7 +10,7 @@
 #include "DfOps/Dialect/DfOps/Families/Tables.h"
 
 #include "DfOps/Runtime/Families/Cluster.h"
-#include "DfOps/Transforms/Hosts/Travel.h"
+#include "DfOps/Transforms/Placement/Travel.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

@@ -5,7 +5,9 @@
 
 #include "DfOps/Dialect/DfOps/Families/Cluster.h"
 #include "DfOps/Runtime/Families/Cluster.h"
-#include "DfOps/Transforms/Hosts/Travel.h"
+#include "DfOps/Transforms/Placement/Travel.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -38,6 +40,15 @@ static void takePortableArguments(func::FuncOp function) {
                                            function.getResultTypes()));
 }
 
+/// Freezing copies a tensor that is used again, so loops do it once.
+static RuntimeBuilder getFreezer(Operation *user, Value value) {
+  while (
+      isa<scf::ForOp, scf::WhileOp>(user->getParentOp()) &&
+      !user->getParentOp()->isAncestor(value.getParentRegion()->getParentOp()))
+    user = user->getParentOp();
+  return RuntimeBuilder(user);
+}
+
 void dfops::lowerTrips(ModuleOp module, bool observe) {
   if (!module->hasAttr(kJobsAttr))
     return;
@@ -65,7 +76,10 @@ void dfops::lowerTrips(ModuleOp module, bool observe) {
     rt::CallOp trip = builder.call(
         DFOPS_RUNTIME(dfopsTravel),
         builder.constants({number->second, destination.getInt()}),
-        builder.toPortable(call.getOperands()),
+        llvm::map_to_vector(call.getOperands(),
+                            [&](Value value) {
+                              return getFreezer(call, value).toPortable(value);
+                            }),
         llvm::map_to_vector(call.getResultTypes(), getPortableType));
     replace(call,
             builder.fromPortable(trip.getOutputs(), call.getResultTypes()));
@@ -74,11 +88,12 @@ void dfops::lowerTrips(ModuleOp module, bool observe) {
 }
 
 static void lower(RuntimeBuilder &builder, AllReduceOp op) {
-  rt::CallOp call = builder.call(DFOPS_RUNTIME(dfopsAllReduce),
-                                 {builder.constant(int64_t(op.getCombiner())),
-                                  builder.constant(getDType(op.getType())),
-                                  builder.freeze(op.getValue())},
-                                 {}, builder.getObjectType());
+  rt::CallOp call =
+      builder.call(DFOPS_RUNTIME(dfopsAllReduce),
+                   {builder.constant(int64_t(op.getCombiner())),
+                    builder.constant(getDType(op.getType())),
+                    getFreezer(op, op.getValue()).freeze(op.getValue())},
+                   {}, builder.getObjectType());
   Value all = call.getOutputs().front();
   if (isa<TensorType>(op.getType()))
     return replace(op, builder.fromObject(all, op.getType()));

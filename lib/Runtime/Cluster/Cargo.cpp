@@ -18,8 +18,10 @@ static void packHandle(const Host &sender, HostId receiver, bool isLent,
   message.add(address.home).add(address.number).add(address.indexOrHandle);
   message.add(sender.id).add(needsKeeper ? reinterpret_cast<intptr_t>(handle)
                                          : 0);
-  if (needsKeeper)
-    retain(handle);
+  if (!needsKeeper)
+    return;
+  message.loans.emplace_back().reset(handle);
+  retain(handle);
 }
 
 static DfOpsObject *unpackHandle(Task &receiver, Message &message) {
@@ -33,6 +35,8 @@ static DfOpsObject *unpackHandle(Task &receiver, Message &message) {
     proxy.reset(new Proxy(host.cluster, address));
     proxy->keeper = keeper;
     proxy->kept = kept;
+    if (kept && !message.loans.empty())
+      std::ignore = message.loans[message.numLoansRead++].release();
   }
   if (address.home != host.id)
     return proxy.release();

@@ -55,7 +55,10 @@ const Host &Cluster::getHost(HostId id, Task *asker) {
   }
   DfOpsModule own = getModule();
   own.resources = getResources(id).data();
-  Host host{{jobs.getName(id)}, *this, id, checkpoints.resolve(own, asker)};
+  // Made first, since nothing may fail once the session refers to the module.
+  std::map<HostId, Host> made = {{id, {{jobs.getName(id)}, *this, id}}};
+  Host &host = made.begin()->second;
+  host.handles = checkpoints.resolve(own, asker);
   for (auto &[number, proxy] : proxies)
     if (proxy.address.home != id)
       host.handles[number] =
@@ -63,7 +66,7 @@ const Host &Cluster::getHost(HostId id, Task *asker) {
               ? reinterpret_cast<char *>(&proxy) + 1
               : static_cast<void *>(static_cast<DfOpsObject *>(&proxy));
   std::lock_guard guard(lock);
-  return hosts.emplace(id, std::move(host)).first->second;
+  return hosts.insert(made.extract(id)).position->second;
 }
 
 const char *Cluster::keep(std::string_view text) {

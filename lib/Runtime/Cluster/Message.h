@@ -74,7 +74,10 @@ struct Message {
   int peer = 0;
   std::vector<int64_t> words;
   std::vector<TensorRef> tensors;
-  size_t numWordsRead = 0, numTensorsRead = 0;
+  /// The references that its words hand over, until the receiver or MPI has
+  /// them.
+  std::vector<Ref<DfOpsObject>> loans;
+  size_t numWordsRead = 0, numTensorsRead = 0, numLoansRead = 0;
 };
 
 } // namespace dfops::runtime

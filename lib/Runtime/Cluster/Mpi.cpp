@@ -77,6 +77,8 @@ public:
   void send(Message message) override {
     for (const TensorRef &tensor : message.tensors)
       toHost(*tensor);
+    for (Ref<DfOpsObject> &loan : message.loans)
+      std::ignore = loan.release();
     std::lock_guard guard(turn);
     if (!isClosed)
       post(std::move(message));

@@ -92,6 +92,7 @@ Message Cluster::serve(Task &task, Message &request) noexcept {
     return reply;
   reply.words.clear();
   reply.tensors.clear();
+  reply.loans.clear();
   try {
     reply.add(status);
     if (status != DFOPS_UNWINDING)

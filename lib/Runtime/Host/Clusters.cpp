@@ -39,6 +39,7 @@ void dfops::runtime::joinCluster(DfOpsInstance &instance) {
   auto cluster = std::make_unique<Cluster>(
       session.scheduler, session.checkpoints, std::move(jobs),
       Context{&instance.module, &session.gpus, &session.printer});
+  instance.handles.resize(instance.module.numResources);
   instance.host = &cluster->getHost(own);
   instance.handles = instance.host->handles;
   session.cluster = std::move(cluster);

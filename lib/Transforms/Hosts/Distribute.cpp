@@ -4,9 +4,9 @@
 
 #include "DfOps/Dialect/DfOps/Families/Cluster.h"
 #include "DfOps/Dialect/DfOps/Utils.h"
-#include "DfOps/Transforms/Hosts/Travel.h"
 #include "DfOps/Transforms/Optimize/Claims.h"
 #include "DfOps/Transforms/Passes.h"
+#include "DfOps/Transforms/Placement/Travel.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"

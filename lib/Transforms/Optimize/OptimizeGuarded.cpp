@@ -1,8 +1,8 @@
 //===- OptimizeGuarded.cpp - Variables that their mutex protects ----------===//
 
-#include "DfOps/Transforms/Hosts/Travel.h"
 #include "DfOps/Transforms/Optimize/Claims.h"
 #include "DfOps/Transforms/Passes.h"
+#include "DfOps/Transforms/Placement/Travel.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"

@@ -1,7 +1,7 @@
 //===- Travel.h - What `--dfops-distribute` leaves for the lowering -------===//
 
-#ifndef DFOPS_TRANSFORMS_HOSTS_TRAVEL_H
-#define DFOPS_TRANSFORMS_HOSTS_TRAVEL_H
+#ifndef DFOPS_TRANSFORMS_PLACEMENT_TRAVEL_H
+#define DFOPS_TRANSFORMS_PLACEMENT_TRAVEL_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -26,4 +26,4 @@ inline constexpr llvm::StringLiteral kJobsAttr = "dfops_rt.jobs",
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_TRANSFORMS_HOSTS_TRAVEL_H
+#endif // DFOPS_TRANSFORMS_PLACEMENT_TRAVEL_H

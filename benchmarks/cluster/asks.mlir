@@ -1,4 +1,4 @@
-// What a worker asks of a server, n times. hosts.py runs the steps.
+// What a worker asks of a server, n times. asks.py runs the steps.
 
 !int = !dfops.var<i64>
 !weights = !dfops.var<tensor<1048576xf32>>
@@ -74,8 +74,7 @@ func.func @all_reduce_4mb(%n: i64) {
 
 func.func @idle(%ms: i64) {
   dfops.on "/job:ps" {
-    dfops.print "idle"
+    dfops.sleep %ms
   }
-  dfops.sleep %ms
   return
 }
