@@ -27,13 +27,18 @@ def write(name: str, folder: Path) -> None:
 
     def mlp_adam() -> Any:
         hidden = [layers.Dense(1024, activation="relu") for _ in range(2)]
-        model, adam = keras.Sequential([keras.Input([784]), *hidden, layers.Dense(10)]), keras.optimizers.Adam()
+        model, adam = (
+            keras.Sequential([keras.Input([784]), *hidden, layers.Dense(10)]),
+            keras.optimizers.Adam(),
+        )
         adam.build(model.trainable_variables)
         owners.extend([model, adam])
 
         def step(x: Any, label: Any) -> Any:
             with tf.GradientTape() as tape:
-                loss = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(label, model(x)))
+                loss = tf.reduce_mean(
+                    tf.nn.sparse_softmax_cross_entropy_with_logits(label, model(x))
+                )
             adam.apply(tape.gradient(loss, model.trainable_variables), model.trainable_variables)
             return loss
 
@@ -74,9 +79,16 @@ def write(name: str, folder: Path) -> None:
                 keys.scatter_update(tf.IndexedSlices(h @ k, place[None]))
                 values.scatter_update(tf.IndexedSlices(h @ v, place[None]))
                 split = [length, heads, width // heads]
-                scores = tf.einsum("hd,thd->ht", tf.reshape(h @ q, split[1:]), tf.reshape(keys, split))
+                scores = tf.einsum(
+                    "hd,thd->ht", tf.reshape(h @ q, split[1:]), tf.reshape(keys, split)
+                )
                 scores = tf.nn.softmax(tf.where(tf.range(length) <= place, scores / 8, -1e9))
-                x += tf.reshape(tf.einsum("ht,thd->hd", scores, tf.reshape(values, split)), [1, width]) @ out
+                x += (
+                    tf.reshape(
+                        tf.einsum("ht,thd->hd", scores, tf.reshape(values, split)), [1, width]
+                    )
+                    @ out
+                )
                 x += tf.nn.gelu(norm(x) @ up) @ down
             module.place.assign_add(1)
             return x
