@@ -2,7 +2,6 @@
 
 import json
 import os
-import statistics
 import sys
 from pathlib import Path
 
@@ -39,8 +38,8 @@ def report(setup: Setup) -> None:
 
     rows = []
     for step, (_, limit, twin) in STEPS.items():
-        time = statistics.median(each[step] for each in ours)
-        least = statistics.median(each[limit] for each in mpi)
+        time = min(each[step] for each in ours)
+        least = min(each[limit] for each in mpi)
         slow = [spell(tensorflow[twin]), spell(tensorflow[twin] / time)] if twin else ["-", "-"]
         rows.append([step, spell(time), spell(least), f"{time / least:.2f}", *slow])
     header = ["µs per op", "DfOps", "MPI", "DfOps / MPI", "TensorFlow", "TensorFlow / DfOps"]

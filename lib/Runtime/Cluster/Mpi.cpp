@@ -1,7 +1,7 @@
 //===- Mpi.cpp - Messages and sums over Open MPI --------------------------===//
 //
-// A message is one small head, for which a receive is always posted, and then
-// the elements of its large tensors, which go straight from and to their
+// A message is one small head, for which one receive serves all senders, and
+// then the elements of its large tensors, which go straight from and to their
 // memory.
 //
 //===----------------------------------------------------------------------===//
@@ -26,6 +26,7 @@ constexpr size_t kHeadWords = 256, kMostInlineBytes = 512;
 constexpr size_t kChunkBytes = size_t(1) << 30;
 /// In place of a kind: the next word is the size of the head, which follows.
 constexpr int64_t kLongHead = -1;
+constexpr int kLooksBetweenYields = 2048;
 
 /// For all calls of MPI in the process.
 constinit SpinLock turn;
@@ -44,7 +45,6 @@ public:
     check(api.Comm_size(all, &size));
     check(api.Recv_init(incoming, sizeof(incoming), byte, MPI_ANY_SOURCE,
                         kHeadTag, all, &listener));
-    check(api.Start(&listener));
     ++numOpen;
   }
 
@@ -53,8 +53,10 @@ public:
     int hasEnded = 0;
     if (api.Finalized(&hasEnded); hasEnded)
       return;
-    api.Cancel(&listener);
-    api.Wait(&listener, MPI_STATUS_IGNORE);
+    if (isListening) {
+      api.Cancel(&listener);
+      api.Wait(&listener, MPI_STATUS_IGNORE);
+    }
     api.Request_free(&listener);
   }
 
@@ -139,7 +141,9 @@ public:
           int(std::min(kChunkBytes, bytes - done) / value.elementSize), type,
           op, job, &request));
       // Other messages pass meanwhile.
-      while (!isDone(request)) {
+      for (int looks = 1; !isDone(request); ++looks) {
+        if (looks % kLooksBetweenYields)
+          continue;
         guard.unlock();
         std::this_thread::yield();
         guard.lock();
@@ -185,6 +189,14 @@ private:
     int flag = 0;
     check(api.Test(&request, &flag, status));
     return flag;
+  }
+
+  /// Listens again only now, so that an answer to the last head goes first.
+  bool hasNewHead() {
+    if (!isListening)
+      check(api.Start(&listener));
+    isListening = !isDone(listener, &status);
+    return !isListening;
   }
 
   /// A head has the words, and the shapes and small elements of the tensors.
@@ -265,12 +277,11 @@ private:
   /// too. Any other head waits its turn.
   void answerPingMeanwhile() {
     std::this_thread::yield();
-    if (waitingPeer < 0 && isDone(listener, &status))
+    if (waitingPeer < 0 && hasNewHead())
       waitingPeer = status.MPI_SOURCE;
     if (waitingPeer < 0 || incoming[0] != Message::Ping)
       return;
     answerPing(std::exchange(waitingPeer, -1), incoming[1]);
-    check(api.Start(&listener));
   }
 
   void answerPing(int peer, int64_t id) {
@@ -280,7 +291,7 @@ private:
   }
 
   std::optional<Message> fetch() {
-    if (waitingPeer < 0 && !isDone(listener, &status))
+    if (waitingPeer < 0 && !hasNewHead())
       return std::nullopt;
     int peer =
         waitingPeer < 0 ? status.MPI_SOURCE : std::exchange(waitingPeer, -1);
@@ -289,7 +300,6 @@ private:
     std::vector<int64_t> copy;
     if (!isPlain) {
       copy.assign(incoming, incoming + kHeadWords);
-      check(api.Start(&listener));
       if (copy[0] == kLongHead) {
         copy.resize(size_t(copy[1]));
         receivePayload(peer, copy.data(), copy.size() * sizeof(int64_t));
@@ -302,8 +312,6 @@ private:
     message.words.assign(head + 4, next);
     for (int64_t i = 0; i < head[3]; ++i)
       message.tensors.push_back(receiveTensor(peer, next));
-    if (isPlain)
-      check(api.Start(&listener));
     if (message.kind != Message::Ping)
       return message;
     answerPing(peer, message.id);
@@ -337,7 +345,7 @@ private:
   MPI_Datatype byte = api.find<MPI_Datatype>("ompi_mpi_byte");
   MPI_Comm all = nullptr, job = nullptr;
   int rank = 0, size = 0;
-  bool isClosed = false;
+  bool isClosed = false, isListening = false;
 
   MPI_Request listener = nullptr;
   MPI_Status status = {};

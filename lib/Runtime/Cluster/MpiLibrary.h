@@ -11,10 +11,11 @@
   X(Abort)                                                                     \
   X(Allgather)                                                                 \
   X(Comm_dup)                                                                  \
-  X(Comm_rank) X(Comm_set_errhandler) X(Comm_size) X(Comm_split)               \
-      X(Error_class) X(Error_string) X(Finalize) X(Finalized) X(Iallreduce)    \
-          X(Init_thread) X(Initialized) X(Irecv) X(Isend) X(Query_thread)      \
-              X(Recv_init) X(Start) X(Test) X(Cancel) X(Wait) X(Request_free)
+  X(Comm_rank)                                                                 \
+  X(Comm_set_errhandler) X(Comm_size) X(Comm_split) X(Error_class)             \
+      X(Error_string) X(Finalize) X(Finalized) X(Iallreduce) X(Init_thread)    \
+          X(Initialized) X(Irecv) X(Isend) X(Query_thread) X(Recv_init)        \
+              X(Start) X(Test) X(Cancel) X(Wait) X(Request_free)
 
 namespace dfops::runtime {
 

@@ -9,7 +9,7 @@ using namespace std::chrono_literals;
 
 /// MPI cannot wake a thread. So the poller spins for a while after a message,
 /// and then sleeps for an eighth of the time since.
-static constexpr Post::Clock::duration kSpinTime = 1ms, kLongestSleep = 2ms;
+static constexpr Post::Clock::duration kSpinTime = 1ms, kLongestSleep = 4ms;
 static constexpr Post::Clock::duration kCallerSpinTime = 30us;
 static constexpr int kLooksBetweenYields = 32;
 /// Each has a thread to itself.

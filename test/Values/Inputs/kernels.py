@@ -99,7 +99,8 @@ func.func @case{number:02}() -> i64 {{{hide}{"".join(lines)}
     linalg.yield %new : {kind}
   }} -> {types[2]}
   %length = arith.constant dense<{result.size}> : tensor<1xindex>
-  %row = tensor.reshape %result(%length) : ({types[2]}, tensor<1xindex>) -> tensor<{result.size}x{kind}>
+  %row = tensor.reshape %result(%length)
+      : ({types[2]}, tensor<1xindex>) -> tensor<{result.size}x{kind}>
   %zero = arith.constant 0 : i64
   %sum = affine.for %place = 0 to {result.size} iter_args(%partial = %zero) -> i64 {{
     %x_ = tensor.extract %row[%place] : tensor<{result.size}x{kind}>
