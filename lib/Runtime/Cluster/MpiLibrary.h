@@ -10,12 +10,27 @@
 #define DFOPS_MPI_FUNCTIONS(X)                                                 \
   X(Abort)                                                                     \
   X(Allgather)                                                                 \
+  X(Cancel)                                                                    \
   X(Comm_dup)                                                                  \
   X(Comm_rank)                                                                 \
-  X(Comm_set_errhandler) X(Comm_size) X(Comm_split) X(Error_class)             \
-      X(Error_string) X(Finalize) X(Finalized) X(Iallreduce) X(Init_thread)    \
-          X(Initialized) X(Irecv) X(Isend) X(Query_thread) X(Recv_init)        \
-              X(Start) X(Test) X(Cancel) X(Wait) X(Request_free)
+  X(Comm_set_errhandler)                                                       \
+  X(Comm_size)                                                                 \
+  X(Comm_split)                                                                \
+  X(Error_class)                                                               \
+  X(Error_string)                                                              \
+  X(Finalize)                                                                  \
+  X(Finalized)                                                                 \
+  X(Iallreduce)                                                                \
+  X(Init_thread)                                                               \
+  X(Initialized)                                                               \
+  X(Irecv)                                                                     \
+  X(Isend)                                                                     \
+  X(Query_thread)                                                              \
+  X(Recv_init)                                                                 \
+  X(Request_free)                                                              \
+  X(Start)                                                                     \
+  X(Test)                                                                      \
+  X(Wait)
 
 namespace dfops::runtime {
 
