@@ -49,7 +49,6 @@ add_dfops_library(DfOpsConversion
   References/CountReferences.cpp
   Support/ABITypes.cpp
   Support/Foreign.cpp
-  Support/OutlineOps.cpp
   Support/PtrToLLVM.cpp
   Support/RuntimeBuilder.cpp
   Support/UpstreamToLLVM.cpp

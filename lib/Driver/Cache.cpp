@@ -89,12 +89,8 @@ static StringRef findBuildId(const void *address) {
 static std::string openFolder() {
   SmallString<0> path;
   if (!llvm::sys::path::cache_directory(path) ||
-      !llvm::sys::path::is_absolute(path)) {
-    if (!llvm::sys::path::home_directory(path) ||
-        !llvm::sys::path::is_absolute(path))
-      return "";
-    llvm::sys::path::append(path, ".cache");
-  }
+      !llvm::sys::path::is_absolute(path))
+    return "";
   llvm::sys::path::append(path, "dfops");
   fs::file_status status;
   if (fs::create_directories(path, /*IgnoreExisting=*/true, fs::owner_all) ||

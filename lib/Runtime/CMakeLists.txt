@@ -98,6 +98,7 @@ add_library(DfOpsRuntime SHARED
   Cluster/MpiLibrary.cpp
   Cluster/Post.cpp
   Cluster/Process.cpp
+  Cluster/Shares.cpp
   Cluster/Stalls.cpp
   Cluster/Trips.cpp
   Host/Callbacks.cpp

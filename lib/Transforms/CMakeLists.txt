@@ -1,6 +1,7 @@
 add_dfops_library(DfOpsTransforms
   Async/ConvertAsync.cpp
   Calls/IsolateCalls.cpp
+  Calls/OutlineOps.cpp
   Checks/Check.cpp
   Checks/CheckColocation.cpp
   Checks/CheckHandles.cpp

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Foreign/Boundary.h"
-#include "../Support/OutlineOps.h"
 
+#include "DfOps/Transforms/Calls/OutlineOps.h"
 #include "DfOps/Transforms/Passes.h"
 
 #include "mlir/IR/IRMapping.h"

@@ -1,10 +1,11 @@
 //===- Separate.cpp - Kernels in functions of their own -------------------===//
 
 #include "../Support/GpuKernels.h"
-#include "../Support/OutlineOps.h"
 #include "../ToRuntime/ColdCode.h"
 #include "Outline.h"
 #include "Products.h"
+
+#include "DfOps/Transforms/Calls/OutlineOps.h"
 
 #include <map>
 

@@ -2,10 +2,10 @@
 
 #include "ColdCode.h"
 
-#include "../Support/OutlineOps.h"
 #include "../Support/RuntimeBuilder.h"
 
 #include "DfOps/Analysis/Facts/Ownership.h"
+#include "DfOps/Transforms/Calls/OutlineOps.h"
 
 #include "../Support/GpuKernels.h"
 #include "DfOps/Analysis/Facts/Placement.h"

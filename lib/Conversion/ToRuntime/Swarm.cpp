@@ -3,10 +3,10 @@
 #include "ColdCode.h"
 
 #include "../Support/Foreign.h"
-#include "../Support/OutlineOps.h"
 #include "../Support/RuntimeBuilder.h"
 
 #include "DfOps/Analysis/Facts/Placement.h"
+#include "DfOps/Transforms/Calls/OutlineOps.h"
 #include "DfOps/Transforms/Optimize/Claims.h"
 
 #include "mlir/IR/Matchers.h"

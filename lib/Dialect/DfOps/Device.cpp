@@ -8,7 +8,6 @@ using namespace mlir;
 using namespace mlir::dfops;
 
 /// A host's number has room for so many.
-static constexpr int64_t kMostTasks = 1 << 20;
 
 static bool isJobName(StringRef name) {
   return !name.empty() && llvm::all_of(name, [](char c) {
@@ -44,7 +43,7 @@ std::optional<DeviceName> DeviceName::parse(StringRef name) {
       result.job = part;
     } else if (part.consume_front("task:")) {
       int64_t &task = result.task.emplace();
-      if (part.getAsInteger(10, task) || task < 0 || task >= kMostTasks)
+      if (part.getAsInteger(10, task) || task < 0 || task >= Host::kMostTasks)
         return std::nullopt;
     } else if (result.local || !(result.local = parseLocal(part))) {
       return std::nullopt;

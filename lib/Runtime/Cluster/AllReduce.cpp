@@ -1,7 +1,7 @@
 //===- AllReduce.cpp - Combining a value among the hosts of a job ---------===//
 //
 // Each host first arrives at the job's task 0, in an ordinary trip that can be
-// cancelled or found in a deadlock. MPI's collective, which cannot, starts only
+// cancelled or found in a deadlock. MPI's collectives, which cannot, start only
 // once all are there.
 //
 //===----------------------------------------------------------------------===//
@@ -18,8 +18,8 @@ using namespace dfops::runtime;
 static constexpr size_t kLeastBytesForMpi = 32 << 10;
 
 // It takes the host's task, the combiner, the dtype, the shape, the value and
-// the site, and gives the round of MPI's collective and the result. Only one of
-// those counts.
+// the site, and gives the round of MPI's collectives and the result. The value
+// and the result lack the elements that go through those.
 enum Argument : uint8_t { kTask, kCombiner, kDType, kShape, kValue, kSite };
 const DfOpsTrip Cluster::kArrivalTrip = {Cluster::arrive, "---ttt", "-t", 1};
 
@@ -141,17 +141,25 @@ DfOpsStatus Cluster::allReduce(Call call, int64_t combiner, int64_t dtype,
     return call.fail(DFOPS_FAILED_PRECONDITION, "the size of job ",
                      quoted(jobs[here.job].name),
                      " is not known; give the cluster");
-  bool usesMpi = link && link->canReduce(dtype, combiner) &&
-                 countBytes(value) >= kLeastBytesForMpi;
+  // The hosts get equal shares, and what is left goes with the arrival.
+  int64_t count = numElements(value),
+          numShared = link && countBytes(value) >= kLeastBytesForMpi
+                          ? count - count % jobs[here.job].size
+                          : 0,
+          numLeft = count - numShared;
+  size_t sharedBytes = numShared * value.elementSize;
+  TensorRef total, sent = retainTensor(&value);
   // Before the others count on this host.
-  TensorRef total =
-      usesMpi ? allocateTensor(value.elementSize, shapeOf(value)) : nullptr;
-  const int64_t none = 0;
+  if (numShared > 0) {
+    toHost(value);
+    total = allocateTensor(value.elementSize, shapeOf(value));
+    sent = allocateTensor(value.elementSize, {&numLeft, 1});
+    std::copy_n(bytesOf(value) + sharedBytes, countBytes(*sent),
+                bytesOf(*sent));
+    sent = freeze(std::move(sent));
+  }
   TensorRef shape = makeVector(shapeOf(value)),
-            site = makeVector<char>(std::string_view(toString(call.site))),
-            sent = usesMpi
-                       ? freeze(allocateTensor(value.elementSize, {&none, 1}))
-                       : retainTensor(&value);
+            site = makeVector<char>(std::string_view(toString(call.site)));
   DfOpsValue values[] = {{here.task},
                          {combiner},
                          {dtype},
@@ -163,10 +171,13 @@ DfOpsStatus Cluster::allReduce(Call call, int64_t combiner, int64_t dtype,
           travel(call, kArrival, {here.job, 0}, values, results))
     return status;
   TensorRef combined(results[1].tensor);
-  if (usesMpi)
-    link->allReduce(results[0].bits, dtype, combiner, value, *total);
-  result.tensor =
-      (usesMpi ? freeze(std::move(total)) : std::move(combined)).release();
+  if (total) {
+    link->allReduce(results[0].bits, dtype, combiner, value, numShared, *total);
+    std::copy_n(bytesOf(*combined), countBytes(*combined),
+                bytesOf(*total) + sharedBytes);
+    combined = freeze(std::move(total));
+  }
+  result.tensor = combined.release();
   return DFOPS_OK;
 }
 

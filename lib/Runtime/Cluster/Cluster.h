@@ -65,10 +65,11 @@ public:
   virtual Message travel(Call call, HostId host, Message request,
                          bool isBrief) = 0;
   virtual void release(HostId keeper, int64_t kept) noexcept = 0;
-  virtual bool canReduce(int64_t dtype, int64_t combiner) const = 0;
-  /// `round` counts the job's calls of this.
+  /// Combines the first `count` elements, which the job's size divides. `round`
+  /// counts the job's calls of this.
   virtual void allReduce(int64_t round, int64_t dtype, int64_t combiner,
-                         const DfOpsTensor &value, DfOpsTensor &result) = 0;
+                         const DfOpsTensor &value, int64_t count,
+                         DfOpsTensor &result) = 0;
 };
 
 /// The hosts of a process share its scheduler and its registry, and send each

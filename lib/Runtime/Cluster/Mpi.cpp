@@ -1,4 +1,4 @@
-//===- Mpi.cpp - Messages and sums over Open MPI --------------------------===//
+//===- Mpi.cpp - Messages and collectives over Open MPI -------------------===//
 //
 // A message is one small head, for which one receive serves all senders, and
 // then the elements of its large tensors, which go straight from and to their
@@ -110,45 +110,25 @@ public:
   bool hasMail() const override { return isBusy; }
   bool isSending() const override { return numSending > 0; }
 
-  void allReduce(int64_t dtype, int64_t combiner, const DfOpsTensor &value,
-                 DfOpsTensor &result) override {
-    static constexpr const char *kTypes[] = {nullptr,
-                                             "ompi_mpi_int8_t",
-                                             "ompi_mpi_int16_t",
-                                             "ompi_mpi_int32_t",
-                                             "ompi_mpi_int64_t",
-                                             "ompi_mpi_uint8_t",
-                                             "ompi_mpi_uint16_t",
-                                             "ompi_mpi_uint32_t",
-                                             "ompi_mpi_uint64_t",
-                                             nullptr,
-                                             nullptr,
-                                             "ompi_mpi_float",
-                                             "ompi_mpi_double"};
-    auto type = api.find<MPI_Datatype>(kTypes[dtype]);
-    auto op =
-        api.find<MPI_Op>(combiner == DFOPS_COMBINE_ADD   ? "ompi_mpi_op_sum"
-                         : combiner == DFOPS_COMBINE_MUL ? "ompi_mpi_op_prod"
-                         : combiner == DFOPS_COMBINE_MIN ? "ompi_mpi_op_min"
-                                                         : "ompi_mpi_op_max");
-    toHost(value);
-    for (size_t done = 0, bytes = countBytes(value); done < bytes;
-         done += kChunkBytes) {
-      MPI_Request request = nullptr;
-      std::unique_lock guard(turn);
-      check(api.Iallreduce(
-          bytesOf(value) + done, bytesOf(result) + done,
-          int(std::min(kChunkBytes, bytes - done) / value.elementSize), type,
-          op, job, &request));
-      // Other messages pass meanwhile.
-      for (int looks = 1; !isDone(request); ++looks) {
-        if (looks % kLooksBetweenYields)
-          continue;
-        guard.unlock();
-        std::this_thread::yield();
-        guard.lock();
-      }
+  void exchangeShares(const char *sent, char *received, int bytes,
+                      std::span<const int> places) override {
+    std::vector<int> counts, sources, targets;
+    for (int place : places) {
+      counts.push_back(place < 0 ? 0 : bytes);
+      sources.push_back(int(sources.size()) * bytes);
+      targets.push_back(std::max(place, 0) * bytes);
     }
+    runCollective([&](MPI_Request *request) {
+      return api.Ialltoallv(sent, counts.data(), sources.data(), byte, received,
+                            counts.data(), targets.data(), byte, job, request);
+    });
+  }
+
+  void gatherShares(char *shares, int bytes) override {
+    runCollective([&](MPI_Request *request) {
+      return api.Iallgather(MPI_IN_PLACE, bytes, byte, shares, bytes, byte, job,
+                            request);
+    });
   }
 
   void close() override {
@@ -189,6 +169,21 @@ private:
     int flag = 0;
     check(api.Test(&request, &flag, status));
     return flag;
+  }
+
+  /// A blocking call would hold up the pings that find a dead host.
+  template <typename Start>
+  void runCollective(Start start) {
+    MPI_Request request = nullptr;
+    std::unique_lock guard(turn);
+    check(start(&request));
+    for (int looks = 1; !isDone(request); ++looks) {
+      if (looks % kLooksBetweenYields)
+        continue;
+      guard.unlock();
+      std::this_thread::yield();
+      guard.lock();
+    }
   }
 
   /// Listens again only now, so that an answer to the last head goes first.
@@ -376,11 +371,4 @@ std::unique_ptr<Mpi> Mpi::open() {
                        MpiLibrary::get().Finalize();
                    }) == 0;
   return std::make_unique<OpenMpi>();
-}
-
-bool Mpi::canReduce(int64_t dtype, int64_t combiner) {
-  // MPI has no halves, and does not say what becomes of a NaN.
-  return dtype < DFOPS_F16 ||
-         (dtype >= DFOPS_F32 &&
-          (combiner == DFOPS_COMBINE_ADD || combiner == DFOPS_COMBINE_MUL));
 }

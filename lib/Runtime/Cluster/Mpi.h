@@ -1,4 +1,4 @@
-//===- Mpi.h - Messages and sums over Open MPI ----------------------------===//
+//===- Mpi.h - Messages and collectives over Open MPI ---------------------===//
 
 #ifndef DFOPS_LIB_RUNTIME_CLUSTER_MPI_H
 #define DFOPS_LIB_RUNTIME_CLUSTER_MPI_H
@@ -37,11 +37,15 @@ public:
   virtual bool hasMail() const = 0;
   virtual bool isSending() const = 0;
 
-  /// Whether MPI combines such elements as DfOps does.
-  static bool canReduce(int64_t dtype, int64_t combiner);
-  /// All processes of the job must be about to call it.
-  virtual void allReduce(int64_t dtype, int64_t combiner,
-                         const DfOpsTensor &value, DfOpsTensor &result) = 0;
+  // All processes of the job must be about to call these two, whose buffers
+  // have a share of `bytes` for each. Other messages pass meanwhile.
+  static constexpr size_t kMostBytesOfShares = size_t(1) << 30;
+  /// Sends each its share. The one from task `i` becomes share `places[i]`. A
+  /// task drops its own if that is -1.
+  virtual void exchangeShares(const char *sent, char *received, int bytes,
+                              std::span<const int> places) = 0;
+  /// Fills in the shares of the others.
+  virtual void gatherShares(char *shares, int bytes) = 0;
 
   /// Says that all processes are done with it, so that MPI can end in order.
   /// Otherwise the launcher ends the others when this one exits.

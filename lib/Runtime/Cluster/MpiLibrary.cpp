@@ -21,10 +21,6 @@ MpiLibrary::MpiLibrary()
   int isStarted = 0, level = MPI_THREAD_SINGLE;
   Initialized(&isStarted);
   isOwn = !isStarted;
-  // Only large tensors go to the collective, and for those a ring is quicker
-  // than the tree that Open MPI would choose.
-  if (isOwn)
-    setenv("OMPI_MCA_coll_libnbc_iallreduce_algorithm", "1", /*overwrite=*/0);
   // DfOps takes turns by itself, but cannot with the host's own calls.
   int wanted = isOwn ? MPI_THREAD_SERIALIZED : MPI_THREAD_MULTIPLE;
   if (isOwn ? Init_thread(nullptr, nullptr, wanted, &level)

@@ -20,7 +20,8 @@
   X(Error_string)                                                              \
   X(Finalize)                                                                  \
   X(Finalized)                                                                 \
-  X(Iallreduce)                                                                \
+  X(Iallgather)                                                                \
+  X(Ialltoallv)                                                                \
   X(Init_thread)                                                               \
   X(Initialized)                                                               \
   X(Irecv)                                                                     \

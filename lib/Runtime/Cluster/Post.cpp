@@ -11,7 +11,8 @@ using namespace std::chrono_literals;
 /// and then sleeps for an eighth of the time since.
 static constexpr Post::Clock::duration kSpinTime = 1ms, kLongestSleep = 4ms;
 static constexpr Post::Clock::duration kCallerSpinTime = 30us;
-static constexpr int kLooksBetweenYields = 32;
+/// A yield takes as long as a trip, so it waits for a gap between those.
+static constexpr int kLooksBetweenYields = 32, kMostLooksBetweenYields = 1024;
 /// Each has a thread to itself.
 static constexpr int kMostWaitingInline = 64;
 
@@ -106,7 +107,7 @@ void Post::alertPoller() {
 void Post::poll() {
   for (Clock::time_point lastBusy = Clock::now(); !isStopping;) {
     bool wasBusy = isAlerted.exchange(false) || mpi->isSending();
-    for (int i = 0; i < kLooksBetweenYields; ++i) {
+    for (int i = 0, end = kLooksBetweenYields; i < end; ++i) {
       std::optional<Message> message;
       if (!held.empty() && !holdsTrips) {
         message = std::move(held.front());
@@ -124,6 +125,7 @@ void Post::poll() {
       }
       // A search for a deadlock must not keep an idle host awake.
       wasBusy |= message->kind != Message::Probe;
+      end = std::min(i + kLooksBetweenYields, kMostLooksBetweenYields);
       if (!admit(std::move(*message)))
         return;
     }
@@ -295,15 +297,6 @@ void Post::release(HostId keeper, int64_t kept) noexcept {
   orAbort([&] {
     send(cluster.jobs.getRank(keeper), Message(Message::Release, kept));
   });
-}
-
-void Post::allReduce(int64_t round, int64_t dtype, int64_t combiner,
-                     const DfOpsTensor &value, DfOpsTensor &result) {
-  // MPI needs them in one order everywhere.
-  while (nextRound != round)
-    std::this_thread::yield();
-  mpi->allReduce(dtype, combiner, value, result);
-  ++nextRound;
 }
 
 void Post::answer(const Message &question, Message reply) {

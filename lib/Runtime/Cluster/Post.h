@@ -30,11 +30,9 @@ public:
   Message travel(Call call, HostId host, Message request,
                  bool isBrief) override;
   void release(HostId keeper, int64_t kept) noexcept override;
-  bool canReduce(int64_t dtype, int64_t combiner) const override {
-    return Mpi::canReduce(dtype, combiner);
-  }
   void allReduce(int64_t round, int64_t dtype, int64_t combiner,
-                 const DfOpsTensor &value, DfOpsTensor &result) override;
+                 const DfOpsTensor &value, int64_t count,
+                 DfOpsTensor &result) override;
 
   void send(int rank, Message message);
   void answer(const Message &question, Message reply);

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <memory>
 #include <mutex>
+#include <new>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <utility>
@@ -29,6 +29,18 @@ struct alignas(16) Block {
   size_t bytes;
   Block *next;
 };
+
+/// Huge pages spare scattered rows a miss of the TLB each, and MPI the pinning
+/// of every small page.
+constexpr size_t kHugePage = size_t(2) << 20;
+
+std::align_val_t getAlignment(size_t bytes) {
+  return std::align_val_t(bytes >= 2 * kHugePage ? kHugePage : alignof(Block));
+}
+
+void destroyBlock(Block *block) {
+  operator delete(block, getAlignment(block->bytes));
+}
 
 struct Pool {
   /// The last that was freed, which the caches may still hold.
@@ -57,7 +69,7 @@ struct Pool {
     }
     guard.unlock();
     while (dead)
-      operator delete(std::exchange(dead, dead->next));
+      destroyBlock(std::exchange(dead, dead->next));
   }
 
   SpinLock lock;
@@ -80,20 +92,15 @@ size_t roundUp(size_t bytes) {
   return bytes > kMostBytes ? bytes : (bytes + step - 1) & -step;
 }
 
-/// Scattered rows of a large table would otherwise each miss the TLB.
-void adviseHugePages(void *data, size_t bytes) {
-  constexpr size_t kHugePage = size_t(2) << 20;
-  if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, data, bytes))
-    madvise(data, bytes & -kHugePage, MADV_HUGEPAGE);
-}
-
 Block *createBlock(size_t bytes) {
-  void *memory = operator new(bytes, std::nothrow);
+  std::align_val_t alignment = getAlignment(bytes);
+  void *memory = operator new(bytes, alignment, std::nothrow);
   if (!memory) {
     LargeBlocks::trim();
-    memory = operator new(bytes);
+    memory = operator new(bytes, alignment);
   }
-  adviseHugePages(memory, bytes);
+  if (size_t(alignment) == kHugePage)
+    madvise(memory, bytes & -kHugePage, MADV_HUGEPAGE);
   return new (memory) Block{bytes, nullptr};
 }
 
@@ -120,7 +127,7 @@ void LargeBlocks::free(void *memory) {
   pool.used -= block->bytes;
   if (block->bytes > kMostBytes) {
     guard.unlock();
-    return operator delete(block);
+    return destroyBlock(block);
   }
   pool.blocks[pool.count] = block;
   pool.sizes[pool.count++] = block->bytes;

@@ -180,6 +180,9 @@ void Scheduler::leave(HostTask &task, DfOpsStatus status) {
   {
     ShardGuard guard(task.carrier);
     detach(task.carrier);
+    // What it has woken was to run next on this thread.
+    if (guard.shard.hasWork())
+      requestSearcher(guard, /*isUrgent=*/true);
     std::lock_guard locked(host.lock);
     wasLast = !host.firstChild;
   }

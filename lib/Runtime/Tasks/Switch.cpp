@@ -122,8 +122,9 @@ void Scheduler::awaitSignal(Task &task) {
     numBusyHosts -= !carrier.isWorker;
     if (hasWork())
       addSearcher();
-    for (int i = 0;
-         i < kSpins && !carrier.signal.load(std::memory_order_relaxed); ++i)
+    for (int i = 0; numCores > 1 && i < kSpins &&
+                    !carrier.signal.load(std::memory_order_relaxed);
+         ++i)
       relax();
     if (!carrier.signal.load(std::memory_order_relaxed))
       noteIdle();

@@ -58,7 +58,7 @@ void ThreadPool::work(Job first) {
     ++numIdle;
     guard.unlock();
     // A loop of kernels is back sooner than a sleeping thread wakes.
-    for (int i = 0;
+    for (int i = countCores() > 1 ? 0 : kIdleSpins;
          i < kIdleSpins && !worker.assigned.load(std::memory_order_relaxed);
          ++i)
       relax();

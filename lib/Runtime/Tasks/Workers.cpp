@@ -116,7 +116,7 @@ Task *Scheduler::search(Carrier &carrier) {
     for (size_t i = 0; i < shards.size(); ++i)
       if (Task *task = steal(carrier, shards[(own + i) % shards.size()]))
         return task;
-    if (Clock::now() < end) {
+    if (numCores > 1 && Clock::now() < end) {
       for (int i = 0; i < 16; ++i)
         relax();
       continue;

@@ -4,6 +4,7 @@
 
 #include "DfOps/Dialect/DfOps/Families/Cluster.h"
 #include "DfOps/Dialect/DfOps/Utils.h"
+#include "DfOps/Transforms/Calls/OutlineOps.h"
 #include "DfOps/Transforms/Optimize/Claims.h"
 #include "DfOps/Transforms/Passes.h"
 #include "DfOps/Transforms/Placement/Travel.h"
@@ -106,7 +107,7 @@ private:
         size = parallel && isa<BlockArgument>(task)
                    ? getConstantIntValue(parallel.getCount()).value_or(0)
                    : getConstantIntValue(task).value_or(-1) + 1;
-        if (size <= 0 || size > 1 << 20)
+        if (size <= 0 || size > Host::kMostTasks)
           size = ShapedType::kDynamic;
       }
       int64_t &known = jobs[builder.getStringAttr(name.job)];
@@ -135,19 +136,17 @@ private:
                       builder.getDenseI64ArrayAttr({job, host.task}));
   }
 
-  func::FuncOp createFunction(Location loc) {
-    auto function = func::FuncOp::create(loc, "trip_" + std::to_string(count++),
-                                         builder.getFunctionType({}, {}));
-    function.setPrivate();
-    function.addEntryBlock();
+  void addFunction(func::FuncOp function) {
+    function.setName("trip_" + std::to_string(count++));
     symbols.insert(function);
-    return function;
   }
 
   void requireThisHost(Operation *op, Value handle) {
-    func::FuncOp nothing = createFunction(op->getLoc());
-    nothing.front().addArgument(handle.getType(), op->getLoc());
-    nothing.setType(builder.getFunctionType(handle.getType(), {}));
+    auto nothing = func::FuncOp::create(
+        op->getLoc(), "", builder.getFunctionType(handle.getType(), {}));
+    nothing.setPrivate();
+    nothing.addEntryBlock();
+    addFunction(nothing);
     builder.setInsertionPointToEnd(&nothing.front());
     func::ReturnOp::create(builder, op->getLoc());
     SelectOp select = SelectOp::getChooser(op);
@@ -156,7 +155,7 @@ private:
         ->setAttr(kStaysAttr, builder.getUnitAttr());
   }
 
-  /// One that has only its first argument yet.
+  /// One that has only its first argument yet, and no callee.
   func::CallOp createCall(const Trip &trip) {
     builder.setInsertionPoint(trip.first);
     Location loc = trip.first->getLoc();
@@ -170,7 +169,7 @@ private:
                   : arith::ConstantIndexOp::create(
                         builder, loc, name.task.value_or(kUnnamedTask));
     }
-    auto call = func::CallOp::create(builder, loc, createFunction(loc), where);
+    auto call = func::CallOp::create(builder, loc, "", TypeRange(), where);
     call->setAttr(kDestinationAttr, builder.getI64IntegerAttr(destination));
     builder.setInsertionPointAfter(trip.last);
     ends[call] = arith::ConstantIndexOp::create(builder, loc, 0);
@@ -178,53 +177,16 @@ private:
   }
 
   void outline(func::CallOp call) {
-    auto function = symbols.lookup<func::FuncOp>(call.getCallee());
-    Block &body = function.front();
     Operation *end = ends.lookup(call);
-    body.getOperations().splice(body.end(), call->getBlock()->getOperations(),
-                                std::next(call->getIterator()),
-                                end->getIterator());
+    auto ops = llvm::to_vector(llvm::make_pointer_range(
+        llvm::make_range(std::next(call->getIterator()), end->getIterator())));
+    auto [function, whole] =
+        outlineOps(ops, isRemadeOnTrip, call.getOperands());
     end->erase();
-    SmallVector<Value> arguments = call.getOperands(), results;
-    IRMapping inside;
-    inside.map(arguments[0],
-               body.addArgument(arguments[0].getType(), call.getLoc()));
-    builder.setInsertionPointToStart(&body);
-    body.walk([&](Operation *op) {
-      for (OpOperand &use : op->getOpOperands()) {
-        Value value = use.get();
-        if (function.getBody().isAncestor(value.getParentRegion()))
-          continue;
-        if (!inside.contains(value) && isRemadeOnTrip(value))
-          builder.clone(*value.getDefiningOp(), inside);
-        else if (!inside.contains(value))
-          inside.map(arguments.emplace_back(value),
-                     body.addArgument(value.getType(), value.getLoc()));
-        use.set(inside.lookup(value));
-      }
-    });
-    auto isOutside = [&](OpOperand &use) {
-      return !function->isAncestor(use.getOwner());
-    };
-    builder.setInsertionPoint(call);
-    for (Operation &op : body)
-      for (Value result : op.getResults()) {
-        if (llvm::none_of(result.getUses(), isOutside))
-          continue;
-        if (isRemadeOnTrip(result))
-          result.replaceUsesWithIf(builder.clone(op)->getResult(0), isOutside);
-        else
-          results.push_back(result);
-      }
-    function.setType(builder.getFunctionType(body.getArgumentTypes(),
-                                             ValueRange(results).getTypes()));
-    auto whole =
-        func::CallOp::create(builder, call.getLoc(), function, arguments);
+    addFunction(function);
+    whole.setCalleeAttr(FlatSymbolRefAttr::get(function));
+    whole->setLoc(call.getLoc());
     whole->setDiscardableAttrs(call->getDiscardableAttrDictionary());
-    for (auto [result, returned] : llvm::zip_equal(results, whole.getResults()))
-      result.replaceUsesWithIf(returned, isOutside);
-    builder.setInsertionPointToEnd(&body);
-    func::ReturnOp::create(builder, call.getLoc(), results);
     if (isBrief(function))
       whole->setAttr(kBriefAttr, builder.getUnitAttr());
     call.erase();

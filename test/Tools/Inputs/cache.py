@@ -110,9 +110,11 @@ class Cache(unittest.TestCase):
         self.expect(42)
         self.assertEqual(self.entries(), {})
 
-    def test_an_empty_variable_means_the_home_folder(self):
-        self.expect(42, cache="")
-        self.assertEqual(len(list(self.home.glob(".cache/dfops/*"))), 1)
+    def test_a_relative_folder_is_not_used(self):
+        os.chdir(self.home)
+        for cache in "", "cache":
+            self.expect(42, cache=cache)
+        self.assertEqual(list(self.home.rglob("*.code")), [])
 
     def test_the_oldest_go(self):
         self.folder.mkdir(parents=True, mode=0o700)

@@ -17,6 +17,8 @@ namespace mlir::dfops {
 struct Host {
   /// In place of a task's number: one that is known only at run time.
   static constexpr int64_t kDynamic = -1;
+  /// Of a job.
+  static constexpr int64_t kMostTasks = 1 << 20;
 
   bool isFirst() const { return job.empty(); }
   bool isKnown() const { return task != kDynamic; }

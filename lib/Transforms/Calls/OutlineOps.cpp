@@ -1,6 +1,6 @@
 //===- OutlineOps.cpp - Moving ops into a function ------------------------===//
 
-#include "OutlineOps.h"
+#include "DfOps/Transforms/Calls/OutlineOps.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/IRMapping.h"
@@ -8,7 +8,8 @@
 using namespace mlir;
 
 std::pair<func::FuncOp, func::CallOp>
-dfops::outlineOps(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake) {
+dfops::outlineOps(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake,
+                  ValueRange leading) {
   ImplicitLocOpBuilder outside(ops.front()->getLoc(),
                                ops.back()->getNextNode());
   auto function = func::FuncOp::create(outside.getLoc(), "",
@@ -24,6 +25,11 @@ dfops::outlineOps(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake) {
   auto inside = OpBuilder::atBlockBegin(body);
   SmallVector<Value> arguments, results;
   IRMapping captured;
+  auto capture = [&](Value value) {
+    captured.map(arguments.emplace_back(value),
+                 body->addArgument(value.getType(), value.getLoc()));
+  };
+  llvm::for_each(leading, capture);
   for (Operation *op : ops) {
     op->walk([&](Operation *user) {
       for (OpOperand &use : user->getOpOperands()) {
@@ -33,8 +39,7 @@ dfops::outlineOps(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake) {
         if (!captured.contains(value) && remake(value))
           inside.clone(*value.getDefiningOp(), captured);
         else if (!captured.contains(value))
-          captured.map(arguments.emplace_back(value),
-                       body->addArgument(value.getType(), value.getLoc()));
+          capture(value);
         use.set(captured.lookup(value));
       }
     });

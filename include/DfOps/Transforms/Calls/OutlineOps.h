@@ -1,7 +1,7 @@
 //===- OutlineOps.h - Moving ops into a function --------------------------===//
 
-#ifndef DFOPS_LIB_CONVERSION_SUPPORT_OUTLINEOPS_H
-#define DFOPS_LIB_CONVERSION_SUPPORT_OUTLINEOPS_H
+#ifndef DFOPS_TRANSFORMS_CALLS_OUTLINEOPS_H
+#define DFOPS_TRANSFORMS_CALLS_OUTLINEOPS_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -9,9 +9,11 @@ namespace mlir::dfops {
 
 /// Moves consecutive ops into a new function, which is in no module yet, and
 /// puts a call without a callee in their place. The values that `remake` picks
-/// are made again on the other side, and not passed.
+/// are made again on the other side, and not passed. `leading` are the first
+/// arguments, used or not.
 std::pair<func::FuncOp, func::CallOp>
-outlineOps(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake);
+outlineOps(ArrayRef<Operation *> ops, function_ref<bool(Value)> remake,
+           ValueRange leading = {});
 
 /// Values that are cheaper to make again than to pass.
 bool isRemade(Value value);
@@ -35,4 +37,4 @@ private:
 
 } // namespace mlir::dfops
 
-#endif // DFOPS_LIB_CONVERSION_SUPPORT_OUTLINEOPS_H
+#endif // DFOPS_TRANSFORMS_CALLS_OUTLINEOPS_H
