@@ -31,6 +31,7 @@ add_library(RuntimeTestCases OBJECT
   Runtime/QueueTest.cpp
   Runtime/SchedulerTest.cpp
   Runtime/SessionTest.cpp
+  Runtime/SharedStackTest.cpp
   Runtime/TensorTest.cpp)
 target_include_directories(RuntimeTestCases PRIVATE ${PROJECT_SOURCE_DIR}/include)
 add_executable(RuntimeTests $<TARGET_OBJECTS:RuntimeTestCases>)

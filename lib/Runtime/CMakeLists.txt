@@ -16,6 +16,7 @@ add_library(DfOpsRuntime SHARED
   Tasks/Scheduler.cpp
   Tasks/Scope.cpp
   Tasks/Select.cpp
+  Tasks/SharedStack.cpp
   Tasks/SharedWork.cpp
   Tasks/Spawn.cpp
   Tasks/Stacks.cpp

@@ -79,13 +79,14 @@ inline DfOpsStatus join(DfOpsTask *task, DfOpsTask *child) {
 
 inline DfOpsStatus
 parallel(DfOpsTask *task, int64_t count,
-         std::function<DfOpsStatus(DfOpsTask *, int64_t)> body) {
+         std::function<DfOpsStatus(DfOpsTask *, int64_t)> body,
+         int64_t traits = 0) {
   auto run = [](DfOpsTask *worker, const DfOpsValue *values, DfOpsValue *) {
     return (*static_cast<decltype(body) *>(values[1].pointer))(worker,
                                                                values[0].bits);
   };
   DfOpsValue capture = {.pointer = &body};
-  return dfopsParallel(task, kSite, run, 0, count, 1, &capture);
+  return dfopsParallel(task, kSite, run, traits, count, 1, &capture);
 }
 
 /// A session with one module, whose function is whatever `run` is given.

@@ -107,6 +107,9 @@ typedef enum DfOpsBodyTraits {
   DFOPS_SHALLOW = 1,
   /// It runs no foreign code, and is never long without a poll or a wait.
   DFOPS_PROMPT = 2,
+  /// It is both, and waits only for promises and for time. So no other task
+  /// has an address in its frames, and those may leave the stack meanwhile.
+  DFOPS_MOVABLE = 4,
 } DfOpsBodyTraits;
 #define DFOPS_SHALLOW_BYTES (48 << 10)
 
@@ -212,6 +215,8 @@ typedef struct DfOpsBarrier {
 
 typedef struct DfOpsQueue {
   DfOpsObject object;
+  /// Whether a dequeue would have waited after the last change. Atomic.
+  int32_t isBare;
 } DfOpsQueue;
 
 typedef DfOpsStatus (*DfOpsBody)(DfOpsTask *task, const DfOpsValue *values,

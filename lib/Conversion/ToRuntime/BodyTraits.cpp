@@ -5,6 +5,7 @@
 
 #include "DfOps/Dialect/DfOps/Families/Tables.h"
 #include "DfOps/Transforms/Passes.h"
+#include "DfOps/Transforms/Placement/Travel.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
@@ -21,13 +22,15 @@ namespace {
 struct Needs {
   /// Returns whether they have changed.
   bool addCallee(const Needs &callee) {
-    auto before = std::tuple(calledBytes, runsLong, leavesDfOps, locks);
+    auto before = std::tuple(calledBytes, runsLong, leavesDfOps, locks, pins);
     calledBytes = std::max(
         calledBytes, std::min<int64_t>(callee.getBytes(), DFOPS_SHALLOW_BYTES));
     runsLong |= callee.runsLong;
     leavesDfOps |= callee.leavesDfOps;
     locks |= callee.locks;
-    return before != std::tuple(calledBytes, runsLong, leavesDfOps, locks);
+    pins |= callee.pins;
+    return before !=
+           std::tuple(calledBytes, runsLong, leavesDfOps, locks, pins);
   }
   int64_t getBytes() const { return frameBytes + calledBytes; }
 
@@ -37,11 +40,12 @@ struct Needs {
     bool isShallow = getBytes() < DFOPS_SHALLOW_BYTES;
     // Recursion under a lock does not poll.
     bool isPrompt = !runsLong && (isShallow || !locks);
-    return isShallow * DFOPS_SHALLOW | isPrompt * DFOPS_PROMPT;
+    return isShallow * DFOPS_SHALLOW | isPrompt * DFOPS_PROMPT |
+           (isShallow && isPrompt && !pins) * DFOPS_MOVABLE;
   }
 
   int64_t frameBytes = 0, calledBytes = 0;
-  bool runsLong = false, leavesDfOps = false, locks = false;
+  bool runsLong = false, leavesDfOps = false, locks = false, pins = false;
 };
 
 } // namespace
@@ -56,6 +60,21 @@ static bool leavesDfOps(Operation *op) {
          isa<PrintOp, TableLoadOp, memref::AllocaOp>(op);
 }
 
+/// Whether other tasks may get an address in the frames: of a scope, or of a
+/// request that they serve. That is assumed of all ops but a few.
+static bool pinsFrames(Operation *op) {
+  if (op->hasAttr(kDestinationAttr) ||
+      llvm::any_of(op->getOperandTypes(), isLinearType))
+    return true;
+  if (!isa<DfOpsDialect, rt::RtDialect>(op->getDialect()) ||
+      isa<AwaitOp, FulfillOp, HandleOpInterface, PromiseOp, SleepOp, YieldOp,
+          rt::CheckOp>(op))
+    return false;
+  bool usesVariable =
+      isa<ResourceOpInterface>(op) && isa<VarType>(op->getOperand(0).getType());
+  return op->getNumRegions() > 0 || !(usesVariable || isPure(op));
+}
+
 static void addOp(Operation *op, int64_t bytesPerOp, Needs &needs) {
   needs.frameBytes += bytesPerOp * (1 + op->getNumResults());
   // A product packs a panel on the stack.
@@ -65,6 +84,7 @@ static void addOp(Operation *op, int64_t bytesPerOp, Needs &needs) {
   if (auto select = dyn_cast<SelectOp>(op))
     needs.frameBytes += kBytesPerCase * int64_t(select.getCases().size());
   needs.leavesDfOps |= leavesDfOps(op);
+  needs.pins |= pinsFrames(op);
   needs.locks |= does(op, Access::Acquires) ||
                  llvm::any_of(op->getOperandTypes(), isLockType);
   bool onlyPassesOn =

@@ -65,6 +65,14 @@ inline bool serve(Line::Entry &entry) {
   return true;
 }
 
+/// Serving follows pointers through the frames around the entry, each a miss of
+/// the cache if the task has waited long.
+inline void prefetchFirst(const Line &line) {
+  const auto *entry = reinterpret_cast<const char *>(line.front());
+  for (int offset = -384; entry && offset <= 512; offset += 64)
+    __builtin_prefetch(entry + offset);
+}
+
 /// Serves the line in order of arrival, as far as it can.
 inline void serveInOrder(Line &line) {
   while (!line.empty() && serve(*line.front())) {

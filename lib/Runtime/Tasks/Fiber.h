@@ -21,6 +21,8 @@ public:
   /// `leaveFor`.
   void prepare(Stack stack);
   bool isPrepared() const { return context; }
+  /// Its frames lie between this and the top of its stack.
+  char *getLowestFrame() const { return static_cast<char *>(context); }
   /// Of the frames that it will return through.
   void prefetch() const {
     for (size_t offset = 0; context && offset < 768; offset += 64)

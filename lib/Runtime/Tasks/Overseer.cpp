@@ -59,6 +59,14 @@ static bool hasFreeWorker(const Shard &shard) {
   return false;
 }
 
+/// Other tasks may be in line for its stack.
+static bool hasGuest(const Shard &shard) {
+  for (Carrier *carrier = shard.firstCarrier; carrier; carrier = carrier->next)
+    if (carrier->hasGuest.load(std::memory_order_relaxed))
+      return true;
+  return false;
+}
+
 /// Makes sure that the tasks which are ready in the shard get their turn.
 void Scheduler::balance(Shard &shard) {
   bool isLate = !std::exchange(shard.hasAdvanced, !shard.hasWork());
@@ -143,7 +151,8 @@ void Scheduler::oversee() {
         nextTick = time + kTickNanoseconds;
         int64_t before = std::exchange(numSwitches, sum(&Shard::numSwitches));
         ticks = !pacer && (numWorkers > 0 || numSwitches != before ||
-                           std::ranges::any_of(shards, &Shard::hasWork));
+                           std::ranges::any_of(shards, &Shard::hasWork) ||
+                           std::ranges::any_of(shards, hasGuest));
         if (!pacer)
           shareThreads(guard);
         if (!pacer && (time >= nextSearch || !ticks)) {

@@ -34,7 +34,8 @@ void Scheduler::poll(Task &task) {
       if (phase == Running ||
           (task.pausesAfter && task.pausesAfter->isHeldBy(task))) {
         if (!isAsked || task.home ||
-            !(guard.shard.hasWork() || carrier.signal || carrier.mustLeave))
+            !(guard.shard.hasWork() || carrier.signal || carrier.mustLeave ||
+              (task.sharedStack && task.sharedStack->isWanted())))
           return;
         departure = Departure::Yields;
       }

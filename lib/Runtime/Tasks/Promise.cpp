@@ -55,9 +55,12 @@ public:
     if (call.task.isCancelled())
       return DFOPS_UNWINDING;
     std::unique_lock guard(lock);
-    WaitList<NoRequest>::Entry entry(call.task);
+    WaitList<NoRequest>::Entry onStack(call.task);
+    std::unique_ptr<WaitList<NoRequest>::Entry> offStack;
+    if (!fulfilled && call.task.sharesStack())
+      offStack = std::make_unique<WaitList<NoRequest>::Entry>(call.task);
     if (!fulfilled)
-      waiters.pushBack(entry);
+      waiters.pushBack(offStack ? *offStack : onStack);
     Wait wait{.action = "for ",
               .object = "a promise",
               .deadline = deadline,
@@ -148,6 +151,7 @@ DfOpsStatus dfopsPromiseFulfill(DfOpsTask *task, const DfOpsSite *site,
 DfOpsStatus dfopsPromiseAwait(DfOpsTask *task, const DfOpsSite *site,
                               DfOpsObject *promise, int64_t deadline,
                               DfOpsValue *results) {
-  return static_cast<Promise *>(promise)->await({Task::from(task), site},
-                                                deadline, results);
+  return guarded(task, site, [&](Call call) {
+    return static_cast<Promise *>(promise)->await(call, deadline, results);
+  });
 }

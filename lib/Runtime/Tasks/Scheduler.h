@@ -4,7 +4,8 @@
 // core. A spawn, a park and a wake lock only the shard of their thread. What is
 // rare, such as a cancellation or the search for a deadlock, locks all shards.
 //
-// Locks are taken in this order: a resource's, the shards', a scope's.
+// Locks are taken in this order: a resource's, the shards', a scope's or a
+// shared stack's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -64,16 +65,17 @@ public:
   enum Reach : uint8_t { Own, All };
 
   explicit ShardGuard(Scheduler &scheduler, Reach reach = Own);
-  explicit ShardGuard(Carrier &carrier)
+  explicit ShardGuard(Carrier &carrier, bool isLocked = false)
       : scheduler(carrier.scheduler), shard(*carrier.shard) {
-    shard.lock.lock();
+    if (!isLocked)
+      shard.lock.lock();
   }
   ShardGuard(const ShardGuard &) = delete;
   ~ShardGuard() {
-    if (reach == Own && !needsSearcher && !needsOverseer) [[likely]]
-      shard.lock.unlock();
-    else
+    if (reach != Own || needsSearcher || needsOverseer) [[unlikely]]
       release();
+    else if (!staysLocked)
+      shard.lock.unlock();
   }
 
   Scheduler &scheduler;
@@ -83,9 +85,12 @@ public:
 private:
   friend class Scheduler;
   void release();
+  /// Leaves the lock to a later guard of this thread, unless it has more to do
+  /// than to unlock. Returns whether it does.
+  bool keepLocked() { return staysLocked = !needsSearcher && !needsOverseer; }
 
   const Reach reach = Own;
-  bool needsSearcher = false, needsOverseer = false;
+  bool needsSearcher = false, needsOverseer = false, staysLocked = false;
 };
 
 /// Knows every task of a session, and is the only place where one blocks.
@@ -262,6 +267,7 @@ private:
   void awaitSignal(Task &task);
   Fiber &getFiber(Carrier &carrier, Task *task);
   void transfer(Carrier &carrier, Fiber &from, Task *next);
+  void vacate(ShardGuard &guard, SharedStack &stack);
   void settle(Carrier &carrier);
   static void runTasks(Fiber::Handover &handover) noexcept;
   static bool isOnKnownStack();
@@ -298,6 +304,7 @@ private:
   static Scope *getNext(Scope &scope, Scope &root, bool descends = true);
   template <typename NeedsAll, typename Close>
   void closeScope(Scope &scope, NeedsAll needsAll, Close close);
+  bool findStack(Shard &shard, Task &task, int64_t traits);
   void addTask(ShardGuard &guard, Task &task, Scope &parent);
   void removeScope(ShardGuard &guard, Scope &scope);
   void cancel(ShardGuard &guard, Scope &root);

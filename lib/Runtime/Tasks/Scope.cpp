@@ -107,6 +107,22 @@ void Scheduler::addTask(ShardGuard &guard, Task &task, Scope &parent) {
   guard.shard.numRunning.add(1);
 }
 
+bool Scheduler::findStack(Shard &shard, Task &task, int64_t traits) {
+  // So that two threads seldom want the same one.
+  constexpr size_t kSharedStacksPerCore = 16;
+  // An observer's callback may be C code of any depth.
+  Stack::Size size =
+      traits & DFOPS_SHALLOW && !hasListeners ? Stack::Small : Stack::Large;
+  std::vector<SharedStack> &shared = shard.sharedStacks;
+  if (!(traits & DFOPS_MOVABLE) || size != Stack::Small || pacer ||
+      !shard.stacks.isShort(size))
+    return (task.stack = shard.stacks.take(size)).lowest;
+  if (shared.empty())
+    shared = std::vector<SharedStack>(kSharedStacksPerCore * numCores);
+  return shared[shard.numTenantsStarted++ % shared.size()].addTenant(
+      task, shard.stacks);
+}
+
 bool Scheduler::start(ChildTask &task, Scope &scope, int64_t traits) {
   // Past so many, shards take numbers in blocks, and so share no counter.
   constexpr int64_t kNumberedInOrder = 4096, kBlock = 256;
@@ -114,10 +130,7 @@ bool Scheduler::start(ChildTask &task, Scope &scope, int64_t traits) {
     return false;
   ShardGuard guard(*this);
   Shard &shard = guard.shard;
-  // An observer's callback may be C code of any depth.
-  task.stack = shard.stacks.take(
-      traits & DFOPS_SHALLOW && !hasListeners ? Stack::Small : Stack::Large);
-  if (!task.stack.lowest)
+  if (!findStack(shard, task, traits))
     return false;
   task.isPrompt = traits & DFOPS_PROMPT;
   if (shard.nextNumber == shard.endOfNumbers) {

@@ -9,6 +9,7 @@
 
 #include "Selection.h"
 
+#include <algorithm>
 #include <alloca.h>
 #include <cstring>
 
@@ -31,6 +32,10 @@ public:
 
   DfOpsStatus run(DfOpsValue &number) {
     call.task.selection = this;
+    // Entering a case that must wait costs as much as the one that is chosen.
+    if (!call.task.scheduler.takesTurns())
+      numHopeful =
+          std::ranges::partition(cases, mayBeReady).begin() - cases.begin();
     enter(0);
     call.task.selection = nullptr;
     number.bits = size_t(chosen) < cases.size() ? cases[chosen].number : chosen;
@@ -59,6 +64,13 @@ public:
   }
 
 private:
+  static bool mayBeReady(const Alternative &op) {
+    return op.kind != DFOPS_CASE_DEQUEUE ||
+           !std::atomic_ref(
+                static_cast<DfOpsQueue *>(op.values[1].pointer)->isBare)
+                .load(std::memory_order_relaxed);
+  }
+
   int getChosen() {
     std::lock_guard guard(decision);
     return chosen;
@@ -75,7 +87,8 @@ private:
       Scheduler::note(Observer::Deed::GivesUp);
     if (size_t(position) == cases.size())
       return hasDefault ? end(DFOPS_OK) : park();
-    if (auto numLeft = uint32_t(cases.size() - position); numLeft > 1)
+    size_t last = size_t(position) < numHopeful ? numHopeful : cases.size();
+    if (auto numLeft = uint32_t(last - position); numLeft > 1)
       std::swap(cases[position],
                 cases[position + call.task.scheduler.draw(call.task, numLeft)]);
     current = position;
@@ -98,6 +111,7 @@ private:
       wait.deadline = std::min(wait.deadline, each->deadline);
       wait.followsOthers &= each->followsOthers;
     }
+    numHopeful = 0;
     call.task.selection = nullptr;
     DfOpsStatus status = call.task.scheduler.wait(call, wait);
     call.task.selection = this;
@@ -146,6 +160,8 @@ private:
   /// Those that have been entered come first, in that order.
   const std::span<Alternative> cases;
   const bool hasDefault;
+  /// So many cases are drawn before the others, until the task has parked.
+  size_t numHopeful = 0;
   const Wait *firstWait = nullptr;
   int wokenCase = -1;
   DfOpsStatus outcome = DFOPS_UNWINDING;

@@ -3,7 +3,7 @@
 #ifndef DFOPS_LIB_RUNTIME_TASKS_SHARD_H
 #define DFOPS_LIB_RUNTIME_TASKS_SHARD_H
 
-#include "Task.h"
+#include "SharedStack.h"
 
 #include <set>
 
@@ -49,8 +49,10 @@ struct Carrier : Fiber::Handover {
   // What a switch leaves to be done once the stack is left.
   Task *departed = nullptr;
   Departure departure = Departure::Parks;
+  bool holdsShard = false;
   Fiber ended;
   Stack endedStack;
+  SharedStack *endedTenancy = nullptr;
 
   // The shard's lock guards the rest.
   Carrier *next = nullptr;
@@ -80,6 +82,12 @@ struct alignas(64) Shard {
     task.queuedIn.store(this, std::memory_order_relaxed);
     newest.store(&task, std::memory_order_relaxed);
     return displaces;
+  }
+
+  /// Null if the task must wait for its stack, and so is no longer ready.
+  Task *take(Task &task) {
+    remove(task);
+    return !task.sharedStack || task.sharedStack->claim(task) ? &task : nullptr;
   }
 
   bool demoteNewest() {
@@ -127,6 +135,9 @@ struct alignas(64) Shard {
   /// The tasks that wait with a deadline, and last those that wait for a lock.
   std::set<std::pair<int64_t, Task *>> watched;
   StackCache stacks;
+  /// For the tasks that it starts, in rotation.
+  std::vector<SharedStack> sharedStacks;
+  size_t numTenantsStarted = 0;
 };
 
 } // namespace dfops::runtime

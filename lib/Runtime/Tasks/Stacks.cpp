@@ -19,6 +19,8 @@
 using namespace dfops::runtime;
 
 static constexpr size_t kMostStacks = size_t(1) << 21;
+/// So many stacks cost too little to share them.
+static constexpr size_t kManyStacks = 256;
 static constexpr size_t kSlabBytes = 9 << 20, kKeptBytes = 64 << 20;
 /// `MADV_GUARD_INSTALL`, which Linux has since 6.13.
 static constexpr int kInstallGuard = 102;
@@ -26,11 +28,16 @@ static constexpr int kInstallGuard = 102;
 namespace {
 
 struct Pool {
+  void noteSupply() {
+    isShort.store(numMapped - free.size() >= kManyStacks,
+                  std::memory_order_relaxed);
+  }
+
   /// Has room for every stack that is mapped.
   std::vector<char *> free;
   size_t numMapped = 0, leastFree = 0;
   /// Read without the lock.
-  std::atomic<bool> hasSurplus = false;
+  std::atomic<bool> hasSurplus = false, isShort = false;
 };
 
 SpinLock poolLock;
@@ -41,18 +48,24 @@ union Pools {
   std::array<Pool, Stack::kNumSizes> bySize;
 };
 constinit Pools pools;
+size_t numStackless = 0;
 
 [[gnu::constructor]] void lockPoolsAtFork() {
   auto unlock = [] { poolLock.unlock(); };
   pthread_atfork([] { poolLock.lock(); }, unlock, unlock);
 }
 
-bool mapSlab(Stack::Size size) noexcept {
-  Pool &pool = pools.bySize[size];
-  size_t bytes = Stack::getBytes(size), count = kSlabBytes / bytes, total = 0;
+bool isAtLimit() {
+  size_t total = numStackless;
   for (const Pool &each : pools.bySize)
     total += each.numMapped;
-  if (total >= kMostStacks)
+  return total >= kMostStacks;
+}
+
+bool mapSlab(Stack::Size size) noexcept {
+  Pool &pool = pools.bySize[size];
+  size_t bytes = Stack::getBytes(size), count = kSlabBytes / bytes;
+  if (isAtLimit())
     return false;
   try {
     if (pool.free.capacity() < pool.numMapped + count)
@@ -102,17 +115,31 @@ size_t release(std::span<char *> stacks, size_t bytes, bool mayFragment) {
 
 } // namespace
 
-bool StackCache::refill(Stack::Size size) {
+bool StackCache::refill(Stack::Size size, size_t count) {
   std::lock_guard guard(poolLock);
   Pool &pool = pools.bySize[size];
   if (pool.free.empty() && !mapSlab(size))
     return false;
   Shelf &shelf = shelves[size];
-  shelf.count = std::min(pool.free.size(), shelf.stacks.size() / 2);
+  shelf.count = std::min(pool.free.size(), count);
   std::copy(pool.free.end() - ptrdiff_t(shelf.count), pool.free.end(),
             shelf.stacks.begin());
   pool.free.resize(pool.free.size() - shelf.count);
   pool.leastFree = std::min(pool.leastFree, pool.free.size());
+  pool.noteSupply();
+  return true;
+}
+
+bool StackCache::isShort(Stack::Size size) const {
+  return shelves[size].count == 0 &&
+         pools.bySize[size].isShort.load(std::memory_order_relaxed);
+}
+
+bool dfops::runtime::countStacklessTasks(int64_t count) {
+  std::lock_guard guard(poolLock);
+  if (count > 0 && isAtLimit())
+    return false;
+  numStackless += count;
   return true;
 }
 
@@ -124,6 +151,7 @@ void StackCache::spill(Stack::Size size, size_t count) {
     Pool &pool = pools.bySize[size];
     std::ranges::copy(all.first(count), std::back_inserter(pool.free));
     pool.hasSurplus = pool.free.size() * Stack::getBytes(size) > 2 * kKeptBytes;
+    pool.noteSupply();
   }
   std::ranges::copy(all.subspan(count), all.begin());
   shelf.count -= count;

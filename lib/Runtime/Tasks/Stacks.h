@@ -43,10 +43,10 @@ public:
   StackCache(const StackCache &) = delete;
   ~StackCache() { flush(); }
 
-  /// Its `lowest` is null if there is none to be had.
-  Stack take(Stack::Size size) {
+  /// Its `lowest` is null if there is none to be had. Fetches so many at once.
+  Stack take(Stack::Size size, size_t batch = kShelfSize / 2) {
     Shelf &shelf = shelves[size];
-    if (shelf.count == 0 && !refill(size))
+    if (shelf.count == 0 && !refill(size, batch))
       return {};
     return {shelf.stacks[--shelf.count], size};
   }
@@ -57,18 +57,25 @@ public:
     shelf.stacks[shelf.count++] = stack.lowest;
   }
   void flush();
+  /// Whether it has none at hand, and many are in use.
+  bool isShort(Stack::Size size) const;
 
 private:
+  static constexpr size_t kShelfSize = 64;
   struct Shelf {
     size_t count = 0;
-    std::array<char *, 64> stacks;
+    std::array<char *, kShelfSize> stacks;
   };
 
-  bool refill(Stack::Size size);
+  bool refill(Stack::Size size, size_t count);
   void spill(Stack::Size size, size_t count);
 
   std::array<Shelf, Stack::kNumSizes> shelves;
 };
+
+/// Counts tasks that have no stack of their own against the same limit. Returns
+/// false, and counts nothing, if that is reached. `count` may be negative.
+bool countStacklessTasks(int64_t count);
 
 /// Gives the free stacks back to the system, but for a few. With `onlyUnused`,
 /// it keeps those that were needed since the last call.

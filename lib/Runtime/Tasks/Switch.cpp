@@ -49,8 +49,9 @@ void Scheduler::makeReady(ShardGuard &guard, Task &task, bool isLast) {
 Task *Scheduler::takeReady(ShardGuard &guard, Carrier &carrier, Task *wanted) {
   Shard &shard = guard.shard;
   Task *next = nullptr;
-  if (carrier.isWorker ? !carrier.mustLeave
-                       : !carrier.signal.load(std::memory_order_relaxed)) {
+  while (!next &&
+         (carrier.isWorker ? !carrier.mustLeave
+                           : !carrier.signal.load(std::memory_order_relaxed))) {
     next = shard.getNewest();
     if (std::exchange(shard.isOverdue, false) && shard.first)
       next = shard.first;
@@ -59,8 +60,11 @@ Task *Scheduler::takeReady(ShardGuard &guard, Carrier &carrier, Task *wanted) {
       next = wanted;
     else if (!next)
       next = shard.first;
-    next = next && (carrier.isWorker || next->isPrompt) ? &shard.remove(*next)
-                                                        : nullptr;
+    if (!next || !(carrier.isWorker || next->isPrompt)) {
+      next = nullptr;
+      break;
+    }
+    next = shard.take(*next);
   }
   // What this thread leaves behind is for another.
   if (!next &&
@@ -99,6 +103,10 @@ void Scheduler::suspend(Task &task, Departure departure, Task *wanted) {
       setAside(guard, task, departure);
     if (!task.home || !carrier.isWorker)
       next = takeReady(guard, carrier, wanted);
+    // A switch that neither copies nor faults is quicker than locking again.
+    carrier.holdsShard = !task.home && !task.sharedStack && next &&
+                         !next->sharedStack && next->fiber.isPrepared() &&
+                         guard.keepLocked();
   }
   if (task.home) {
     if (next) {
@@ -143,6 +151,8 @@ Fiber &Scheduler::getFiber(Carrier &carrier, Task *task) {
     return carrier.own;
   if (!task->fiber.isPrepared())
     task->fiber.prepare(task->stack);
+  else if (task->sharedStack)
+    SharedStack::restoreFrames(*task);
   return task->fiber;
 }
 
@@ -151,15 +161,33 @@ void Scheduler::transfer(Carrier &carrier, Fiber &from, Task *next) {
       static_cast<Carrier &>(from.switchTo(getFiber(carrier, next), carrier)));
 }
 
+void Scheduler::vacate(ShardGuard &guard, SharedStack &stack) {
+  if (Task *next = stack.vacate())
+    makeReady(guard, *next);
+}
+
 void Scheduler::settle(Carrier &carrier) {
-  if (!carrier.departed && !carrier.endedStack.lowest)
+  if (Task *task = std::exchange(carrier.departed, nullptr)) {
+    bool staysOnStack = task->sharedStack && !SharedStack::saveFrames(*task);
+    ShardGuard guard(carrier, carrier.holdsShard);
+    // Parked, it could keep the others from the stack for ever.
+    if (staysOnStack) {
+      task->lacksMemory = carrier.departure == Departure::Parks;
+      return setAside(guard, *task, Departure::Yields);
+    }
+    if (task->sharedStack)
+      vacate(guard, *task->sharedStack);
+    return setAside(guard, *task, carrier.departure);
+  }
+  if (!carrier.endedStack.lowest)
     return;
   ShardGuard guard(carrier);
-  if (carrier.departed)
-    return setAside(guard, *std::exchange(carrier.departed, nullptr),
-                    carrier.departure);
   carrier.ended.discard();
-  guard.shard.stacks.give(std::exchange(carrier.endedStack, {}));
+  Stack stack = std::exchange(carrier.endedStack, {});
+  if (!carrier.endedTenancy)
+    return guard.shard.stacks.give(stack);
+  vacate(guard, *carrier.endedTenancy);
+  carrier.endedTenancy->removeTenant(guard.shard.stacks);
 }
 
 void Scheduler::runTasks(Fiber::Handover &handover) noexcept {
@@ -177,6 +205,7 @@ void Scheduler::runTasks(Fiber::Handover &handover) noexcept {
     carrier = Carrier::get();
     Fiber fiber = task.fiber;
     Stack stack = task.stack;
+    SharedStack *tenancy = task.sharedStack;
     bool isMember = task.isMember;
     self.finish(task, status);
     if (isMember)
@@ -190,7 +219,7 @@ void Scheduler::runTasks(Fiber::Handover &handover) noexcept {
         next = self.takeReady(guard, *carrier);
       // A task that has not begun goes on here, where the pages are mapped.
       if (next && next->stack.lowest && !next->fiber.isPrepared() &&
-          next->stack.size == stack.size) {
+          next->stack.size == stack.size && !tenancy && !next->sharedStack) {
         guard.shard.stacks.give(std::exchange(next->stack, stack));
         next->fiber = fiber;
         continue;
@@ -198,6 +227,7 @@ void Scheduler::runTasks(Fiber::Handover &handover) noexcept {
     }
     carrier->ended = fiber;
     carrier->endedStack = stack;
+    carrier->endedTenancy = tenancy;
     Fiber::leaveFor(self.getFiber(*carrier, next), *carrier);
   }
 }

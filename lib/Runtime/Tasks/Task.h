@@ -23,6 +23,7 @@ namespace dfops::runtime {
 class Lock;
 class Scheduler;
 class Selection;
+class SharedStack;
 class Task;
 struct Carrier;
 struct Shard;
@@ -96,7 +97,9 @@ public:
   }
   /// Whether its current wait is bound to fail.
   bool isInterrupted() { return isCancelled() || aborted; }
-  void forgetAbort() { aborted = false; }
+  /// If so, what it shows other tasks during a wait must not be on its stack.
+  bool sharesStack() const { return sharedStack; }
+  void forgetAbort() { aborted.store(false, std::memory_order_relaxed); }
   bool isFinished() {
     std::lock_guard guard(body.lock);
     return finished;
@@ -111,18 +114,62 @@ public:
   /// Whether another task, or a `try`, shares the scope that it started in.
   bool hasSiblings() const { return body.previous || body.next; }
 
+  // What each wait and wake touches comes first, in few cache lines.
   Scheduler &scheduler;
+  /// The `select` whose cases it is entering.
+  Selection *selection = nullptr;
+  /// Is called once, before it first parks.
+  void (*beforePark)(Task &) = nullptr;
+  /// The thread that it cannot leave, if any.
+  Carrier *home = nullptr;
+  /// Set once, when it enters the scheduler.
+  int64_t number = 0;
+  /// How often it has let go of its thread.
+  uint32_t numSuspensions = 0;
+
+private:
+  friend class Scheduler;
+  friend class SharedStack;
+  friend struct Shard;
+
+  enum class Permit : uint8_t { None, Signalled, Parked };
+  std::atomic<Permit> permit = Permit::None;
+  std::atomic<bool> aborted = false;
+  bool isPrompt = false;
+  /// Whether a wait has ended because there was no memory for its frames.
+  bool lacksMemory = false;
+  const Wait *wait = nullptr;
+  /// What the host wants called on the task's thread.
+  std::atomic<void (*)()> interruptHandler = nullptr;
+  /// Its place among those that are ready.
+  std::atomic<Shard *> queuedIn = nullptr;
+  Task *previousReady = nullptr, *nextReady = nullptr;
+  SharedStack *sharedStack = nullptr;
+  Stack stack;
+  Fiber fiber;
+
+  /// Its frames, while another task may be on its shared stack.
+  std::vector<char> savedFrames;
+  bool finished = false, isPaused = false, isAskedToYield = false;
+  uint32_t numDraws = 0;
+  Scope body;
+  Scope *innermost = &body;
+  /// It does not pause while it holds this.
+  Lock *pausesAfter = nullptr;
+  std::shared_ptr<const std::string> abortReason;
+
+public:
   const Context context;
   /// The variable that it is updating in place, if any.
   DfOpsVariable *updating = nullptr;
   /// Null for the task that the host started.
   const DfOpsSite *const startedAt;
-  /// Set once, when it enters the scheduler.
-  int64_t number = 0;
   /// Why the last call failed.
   Error error;
   /// How the body ended, once `isFinished`.
   DfOpsStatus outcome = DFOPS_OK;
+  /// Whether it is a call of another process, on a thread of the runtime.
+  bool isGuest = false;
   /// The tasks that it joins at its end, each with the count before it.
   std::vector<std::pair<int64_t, DfOpsTask *>> detached;
   int64_t numDetached = 0;
@@ -130,46 +177,10 @@ public:
   /// a callback that has ended.
   int numForeignCalls = 0, numCallbacks = 0;
   std::optional<Error> callbackError;
-  /// The `select` whose cases it is entering.
-  Selection *selection = nullptr;
   /// The mutexes that it holds as a reader.
   std::vector<Lock *> sharedLocks;
-  /// How often it has let go of its thread.
-  uint32_t numSuspensions = 0;
   /// For an observer that searches the tasks while it holds all shards.
   uint64_t lastSearch = 0;
-  /// Whether it is a call of another process, on a thread of the runtime.
-  bool isGuest = false;
-  /// Is called once, before it first parks.
-  void (*beforePark)(Task &) = nullptr;
-  /// The thread that it cannot leave, if any.
-  Carrier *home = nullptr;
-
-private:
-  friend class Scheduler;
-  friend struct Shard;
-
-  enum class Permit : uint8_t { None, Signalled, Parked };
-  std::atomic<Permit> permit = Permit::None;
-  std::atomic<bool> aborted = false;
-  bool finished = false, isPrompt = false;
-  bool isPaused = false, isAskedToYield = false;
-  uint32_t numDraws = 0;
-
-  Fiber fiber;
-  Stack stack;
-  /// Its place among those that are ready.
-  std::atomic<Shard *> queuedIn = nullptr;
-  Task *previousReady = nullptr, *nextReady = nullptr;
-
-  Scope body;
-  Scope *innermost = &body;
-  const Wait *wait = nullptr;
-  /// It does not pause while it holds this.
-  Lock *pausesAfter = nullptr;
-  std::shared_ptr<const std::string> abortReason;
-  /// What the host wants called on the task's thread.
-  std::atomic<void (*)()> interruptHandler = nullptr;
 };
 
 /// Joins the tasks that it has detached, or drops them if its body has failed.

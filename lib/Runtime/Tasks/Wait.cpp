@@ -28,7 +28,7 @@ DfOpsStatus Scheduler::block(Call call, const Wait &wait) {
     return call.fail(DFOPS_DEADLINE_EXCEEDED, "timed out waiting ", wait.action,
                      wait.object);
   }
-  task.aborted.store(false, std::memory_order_relaxed);
+  task.forgetAbort();
   if (task.beforePark) [[unlikely]]
     std::exchange(task.beforePark, nullptr)(task);
   if (task.permit.load(std::memory_order_relaxed) == Task::Permit::None)
@@ -36,6 +36,8 @@ DfOpsStatus Scheduler::block(Call call, const Wait &wait) {
   task.permit.exchange(Task::Permit::None);
   if (phase.load(std::memory_order_relaxed) == Paused)
     poll(task);
+  if (std::exchange(task.lacksMemory, false) && !task.aborted)
+    throw std::bad_alloc();
   if (task.aborted) {
     auto reason = std::exchange(task.abortReason, nullptr);
     return call.fail(DFOPS_ABORTED, *reason);

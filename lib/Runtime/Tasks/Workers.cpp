@@ -12,6 +12,14 @@ using namespace std::chrono_literals;
 static constexpr auto kPatience = 3us;
 static constexpr auto kSearchTime = 40us, kNapTime = 100us;
 
+/// A stolen task that parks this soon has cost its partners more misses of the
+/// cache than it has saved them. Given time, it has more to do, or need not
+/// move.
+static constexpr Scheduler::Clock::duration kBriefRun = 5us,
+                                            kLongestRest = 32us;
+/// So many ready tasks are worth stealing however brief they are.
+static constexpr int64_t kBacklog = 16;
+
 bool Scheduler::maySpin() const { return !pacer && numCores > 1; }
 
 bool Scheduler::hasFreeCore() const {
@@ -90,9 +98,8 @@ Task *Scheduler::steal(Carrier &thief, Shard &victim) {
         if (carrier->signal.load(std::memory_order_relaxed))
           askToYield(*carrier);
     task = victim.first ? victim.first : victim.getNewest();
-    if (!task)
+    if (!task || !victim.take(*task))
       return nullptr;
-    victim.remove(*task);
   }
   ShardGuard guard(thief);
   thief.hasSwitched = true;
@@ -147,8 +154,11 @@ void Scheduler::work() {
     attach(carrier);
     guard.needsOverseer = !isTicking;
   }
-  while (true) {
+  for (Clock::duration rest = {};;) {
+    for (auto end = Clock::now() + rest; Clock::now() < end;)
+      relax();
     Task *task = search(carrier);
+    Clock::time_point start = Clock::now();
     bool wasLast = --numSearching == 0, mustLeave = false;
     if (task && wasLast && hasFreeCore() && hasWork())
       addSearcher();
@@ -161,6 +171,9 @@ void Scheduler::work() {
     }
     if (hasFound && !mustLeave) {
       ++numSearching;
+      bool isFutile = numCores > 1 && Clock::now() - start < kBriefRun &&
+                      sum(&Shard::size) < kBacklog;
+      rest = isFutile ? std::min(2 * rest + 1us, kLongestRest) : rest / 2;
       continue;
     }
     --numWorkers;

@@ -245,6 +245,15 @@ private:
       while (advance(producers) && advance(consumers)) {
       }
     } while (capacity == 0 && isFifo && meet());
+    noteSupply();
+  }
+
+  /// Stores only a change, so that other cores keep the cache line.
+  void noteSupply() {
+    std::atomic_ref hint(this->isBare);
+    int32_t isNow = elements.size() == 0 && producers.empty() && !closed;
+    if (hint.load(std::memory_order_relaxed) != isNow)
+      hint.store(isNow, std::memory_order_relaxed);
   }
 
   /// The first in line that is not of that task, as a case of one `select` is.
@@ -297,6 +306,8 @@ private:
       ~ServeOnExit() {
         if (!queue.consumers.empty() || !queue.producers.empty())
           queue.serveAll();
+        else
+          queue.noteSupply();
         call.task.scheduler.notify(DFOPS_EVENT_DEPTH, call.task.number,
                                    call.site, "", queue.title,
                                    queue.elements.size());
@@ -319,6 +330,7 @@ private:
     if (count == 0)
       return DFOPS_OK;
     std::unique_lock guard(lock);
+    prefetchFirst(consumers);
     int64_t added = 0;
     auto attempt = [&] {
       for (; !closed && added < count && hasRoom(); ++added) {
