@@ -41,11 +41,10 @@ add_dfops_library(DfOpsImport
   Graph/ResourceNames.cpp
   Graph/Schedule.cpp
   Graph/Temporaries.cpp
-  Ops/Accumulators.cpp
-  Ops/Containers.cpp
   Model/CheckpointKeys.cpp
   Model/SavedModel.cpp
   Model/Signatures.cpp
+  Ops/Accumulators.cpp
   Ops/Arrays/Bins.cpp
   Ops/Arrays/Bits.cpp
   Ops/Arrays/Diagonals.cpp
@@ -55,12 +54,20 @@ add_dfops_library(DfOpsImport
   Ops/Arrays/Joins.cpp
   Ops/Arrays/Order.cpp
   Ops/Arrays/Padding.cpp
+  Ops/Arrays/Ragged.cpp
   Ops/Arrays/Segments.cpp
   Ops/Arrays/Sequences.cpp
   Ops/Arrays/Sorting.cpp
   Ops/Arrays/Sparse.cpp
+  Ops/Arrays/SparseMaths.cpp
+  Ops/Arrays/Splits.cpp
+  Ops/Containers.cpp
   Ops/Control.cpp
   Ops/Elementwise.cpp
+  Ops/Features/Crosses.cpp
+  Ops/Features/Examples.cpp
+  Ops/Features/Phrases.cpp
+  Ops/Features/Text.cpp
   Ops/HandleChoice.cpp
   Ops/Lists/Arrays.cpp
   Ops/Lists/Items.cpp
@@ -73,20 +80,24 @@ add_dfops_library(DfOpsImport
   Ops/Maths/Products.cpp
   Ops/Neural/Activations.cpp
   Ops/Neural/Blocks.cpp
+  Ops/Neural/Boxes.cpp
+  Ops/Neural/Colors.cpp
   Ops/Neural/Convolutions.cpp
   Ops/Neural/Losses.cpp
   Ops/Neural/Normalization.cpp
   Ops/Neural/Pooling.cpp
   Ops/Neural/Resize.cpp
+  Ops/Neural/Warps.cpp
   Ops/Neural/Windows.cpp
   Ops/NodeBuilder.cpp
+  Ops/OpTable.cpp
   Ops/Optimizers/Formulas.cpp
   Ops/Optimizers/Step.cpp
-  Ops/OpTable.cpp
   Ops/Queues.cpp
   Ops/Raised.cpp
   Ops/Random.cpp
   Ops/Reductions.cpp
+  Ops/Sampling.cpp
   Ops/ScatterNd.cpp
   Ops/Shapes.cpp
   Ops/Signature.cpp

@@ -29,6 +29,7 @@ add_library(DfOpsRuntime SHARED
   Tensor/Combine.cpp
   Tensor/Print.cpp
   Tensor/Random.cpp
+  Tensor/Rejection.cpp
   Tensor/Strings.cpp
   Tensor/Tensor.cpp
   Bundle/File.cpp
@@ -36,10 +37,14 @@ add_library(DfOpsRuntime SHARED
   Bundle/Reader.cpp
   Bundle/Slices.cpp
   Bundle/Writer.cpp
+  Tensor/Text/Codes.cpp
   Tensor/Text/Edit.cpp
+  Tensor/Text/Examples.cpp
   Tensor/Text/Hash.cpp
   Tensor/Text/Numbers.cpp
   Tensor/Text/Pieces.cpp
+  Tensor/Text/Regex.cpp
+  Tensor/Text/Summary.cpp
   Gpu/Cublas.cpp
   Gpu/Cuda.cpp
   Gpu/Emulator.cpp
@@ -121,9 +126,11 @@ target_precompile_headers(DfOpsRuntime PRIVATE <algorithm> <atomic> <charconv> <
 find_library(DFOPS_LEVELDB libleveldb.a REQUIRED)
 find_library(DFOPS_SNAPPY libsnappy.a REQUIRED)
 find_library(DFOPS_BOOST_CONTEXT libboost_context.a REQUIRED)
+find_library(DFOPS_PCRE2 libpcre2-8.a REQUIRED)
 find_path(DFOPS_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_PROTOZERO_INCLUDE_DIR})
-target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_BOOST_CONTEXT} ${DFOPS_LEVELDB} ${DFOPS_SNAPPY})
+target_link_libraries(DfOpsRuntime PRIVATE
+  ${DFOPS_BOOST_CONTEXT} ${DFOPS_LEVELDB} ${DFOPS_PCRE2} ${DFOPS_SNAPPY})
 target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_HIGHWAYHASH_INCLUDE_DIR})
 target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_FARMHASH_LIBRARY})
 # Only its header: the library is loaded under `mpirun`.

@@ -3,6 +3,7 @@
 #include "Bindings.h"
 #include "Inspect.h"
 
+#include "../../tools/Common/Progress.h"
 #include "../../tools/Common/Tool.h"
 
 #include "DfOps/Driver/Load.h"
@@ -69,6 +70,7 @@ public:
       flags.insert(flags.end(), {"--observe", "--calls-in-turn"});
     DfOpsProgram *code = nullptr;
     raiseIfSet(withoutGil([&] {
+      mlir::dfops::Progress progress("compiling");
       return dfopsCompileSource(input.name.c_str(),
                                 {input.text.data(), int64_t(input.text.size())},
                                 std::ssize(flags), flags.data(), &code);

@@ -15,6 +15,7 @@ from typing import Any
 
 import array_examples
 import container_examples as containers
+import feature_examples
 import list_examples
 import maths_examples
 import variable_examples
@@ -88,7 +89,7 @@ INPUTS |= maths_examples.INPUTS
 INPUTS |= list_examples.INPUTS
 INPUTS |= variable_examples.INPUTS
 INPUTS |= containers.INPUTS
-INPUTS |= array_examples.INPUTS
+INPUTS |= array_examples.INPUTS | feature_examples.INPUTS
 INPUTS = {op: inputs for ops, inputs in INPUTS.items() for op in ops.split()}
 
 MATRIX = "shape { dim { size: 2 } dim { size: 2 } }"
@@ -140,7 +141,8 @@ CHANGED = {
 }
 REQUIRED |= list_examples.REQUIRED
 CHANGED |= list_examples.CHANGED
-CHANGED |= array_examples.CHANGED
+CHANGED |= array_examples.CHANGED | feature_examples.CHANGED
+REQUIRED_BY_OP = array_examples.REQUIRED | feature_examples.REQUIRED
 # The attributes that give the dtype of a table's keys, and what TensorFlow has kernels for.
 KEY_ATTRS, KEY_DTYPES = ("key_dtype", "Tkey", "Tkeys", "Tin"), ["DT_STRING", "DT_INT32", "DT_INT64"]
 FIELDS = {
@@ -255,7 +257,7 @@ class Example:
                 one = f"type: {self.dtypes[name]}"
                 many = f"list {{ {one} {one if self.op == 'IdentityN' else ''} }}"
                 attrs[name] = one if attr["type"] == "type" else many
-            elif text := array_examples.REQUIRED.get(self.op, {}).get(name):
+            elif text := REQUIRED_BY_OP.get(self.op, {}).get(name):
                 attrs[name] = text.replace("$", self.dtype)
                 if "$" in text:
                     self.functions.add(self.dtype)
@@ -390,7 +392,7 @@ class Example:
             parts = (self.node(f"{name}/{op}", op, [name]) for op in ("Real", "Imag"))
             return ",".join(f"{part}:0" for part in parts)
         count = sum(
-            2 if "number_attr" in arg or self.op == "IdentityN" else 1
+            2 if "number_attr" in arg and self.op != "RaggedGather" or self.op == "IdentityN" else 1
             for arg in self.definition.get("output_arg", [])
         )
         if self.op.startswith("FusedBatchNorm"):

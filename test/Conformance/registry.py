@@ -11,6 +11,9 @@ ROOT = Path(__file__).resolve().parents[2]
 REGISTRY = ROOT / "lib/Import/Formats/OpRegistry.jsonl"
 
 VERSION_1 = "Version 1 control"
+# Their ops mean nothing alone, or have attributes that depend on each other. So they have no
+# examples, and scenarios/version_1.py and scenarios/records.py cover them.
+WITHOUT_EXAMPLES = (VERSION_1, "Records")
 
 Json = dict[str, Any]
 
@@ -43,8 +46,9 @@ def all_definitions() -> dict[str, Json]:
 
 
 def supported_definitions() -> dict[str, Json]:
-    """Without the ops that mean nothing alone; scenarios/version_1.py has those."""
-    definitions, names = all_definitions(), documented_ops() - {*documented_groups()[VERSION_1]}
+    groups = documented_groups()
+    definitions = all_definitions()
+    names = documented_ops().difference(*(groups[name] for name in WITHOUT_EXAMPLES))
     return {name: definitions[name] for name in sorted(names)}
 
 

@@ -61,3 +61,11 @@ func.func @f(%v: !dfops.var<i64>, %blocks: i64) {
   %x = dfops.random_reserve %v, %blocks : !dfops.var<i64>
   return
 }
+
+// -----
+
+func.func @too_few_classes(%stream: tensor<3xi64>) {
+  // expected-error @+1 {{cannot draw 5 different classes of 4}}
+  %classes, %tries = dfops.random_classes %stream {range = 4, unique} : tensor<5xi64>
+  return
+}

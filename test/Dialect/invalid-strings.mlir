@@ -45,3 +45,12 @@ func.func @f(%s: !dfops.string) {
   %x = dfops.string_parse %s : !dfops.string to tensor<2xf32>
   return
 }
+
+// -----
+
+func.func @features(%s: tensor<1x!dfops.string>) {
+  // expected-error @+1 {{gives tensors of unknown sizes, not 'tensor<2xf32>'}}
+  %counts, %values = dfops.parse_examples %s, %s
+      : tensor<1x!dfops.string>, tensor<1x!dfops.string> -> tensor<?x?xi64>, tensor<2xf32>
+  return
+}

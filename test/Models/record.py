@@ -108,6 +108,53 @@ def vocabulary(folder):
     record_loaded(folder, [("see", {"word": np.array([b"blue", b"pink"])})] * 4)
 
 
+def keras_text(folder):
+    """Keras' layers that turn text and categories into numbers."""
+    import keras
+
+    keras.utils.set_random_seed(1)
+    layers = keras.layers
+    line, city = (keras.Input((1,), dtype="string", name=name) for name in ("line", "city"))
+    words = layers.TextVectorization(vocabulary=["a", "cat", "sat"], output_sequence_length=4)
+    pairs = layers.TextVectorization(vocabulary=["cat", "a cat"], ngrams=2, output_mode="count")
+    cities = layers.StringLookup(vocabulary=["Oslo", "Lima"], num_oov_indices=0)
+    features = [
+        layers.GlobalAveragePooling1D()(layers.Embedding(5, 2, mask_zero=True)(words(line))),
+        keras.ops.cast(pairs(keras.ops.squeeze(line, 1)), "float32"),
+        layers.Flatten()(layers.Embedding(2, 2)(cities(city))),
+        layers.HashedCrossing(4, output_mode="one_hot")((line, city)),
+    ]
+    model = keras.Model([line, city], layers.Dense(2)(layers.Concatenate()(features)))
+    model.export(str(folder), verbose=False)
+    lines = np.array([[b"A cat, a CAT sat down."], [b""], [b"cat"]])
+    given = {"line": lines, "city": np.array([[b"Oslo"], [b"Lima"], [b"Oslo"]])}
+    record_loaded(folder, [("serve", given), ("serve", {k: x[2:] for k, x in given.items()})])
+
+
+def feature_columns(folder):
+    """As an Estimator exports it: it takes Examples, and has no initialiser."""
+    columns = v1.feature_column
+    example = tf.train.Example()
+    example.features.feature["size"].float_list.value.extend([0.5, 2])
+    example.features.feature["tags"].bytes_list.value.extend([b"new", b"red"])
+    with tf.Graph().as_default(), v1.Session() as session:
+        v1.set_random_seed(1)
+        tags = columns.categorical_column_with_hash_bucket("tags", 10)
+        size = columns.numeric_column("size", 2, default_value=1.0)
+        cross = columns.crossed_column(["tags", columns.bucketized_column(size, [1.0])], 4)
+        chosen = [size, columns.embedding_column(tags, 2), columns.indicator_column(cross)]
+        examples = v1.placeholder(tf.string, [None])
+        parsed = tf.io.parse_example(examples, columns.make_parse_example_spec(chosen))
+        outputs = {"features": columns.input_layer(parsed, chosen)}
+        session.run(v1.global_variables_initializer())
+        v1.saved_model.simple_save(session, str(folder), {"examples": examples}, outputs)
+        record(
+            folder,
+            [("serving_default", {"examples": np.array([example.SerializeToString(), b""])})],
+            lambda _, given: session.run(outputs, {examples: given["examples"]}),
+        )
+
+
 def version_one(folder):
     """Text, two graphs, a partitioned ref variable and an initialiser."""
     with tf.Graph().as_default(), v1.Session() as session:
@@ -141,7 +188,7 @@ def version_one(folder):
         )
 
 
-for write in keras_export, sliced_trainer, vocabulary, version_one:
+for write in feature_columns, keras_export, keras_text, sliced_trainer, vocabulary, version_one:
     if write.__name__ in sys.argv[1:] or len(sys.argv) == 1:
         shutil.rmtree(INPUTS / write.__name__, ignore_errors=True)
         write(INPUTS / write.__name__)

@@ -32,7 +32,8 @@ static void report() {
     std::_Exit(kFailedAtRunTime);
   }
   // The others may still ask, and `mpirun` is quick to kill once one has ended.
-  std::this_thread::sleep_until(end + std::chrono::milliseconds(kAnswerMs / 2));
+  std::this_thread::sleep_until(end +
+                                std::chrono::milliseconds(kAnswerMs * 5 / 4));
   std::signal(SIGTERM, SIG_DFL);
   std::raise(SIGTERM);
 }

@@ -25,7 +25,8 @@ DFOPS_EXPORT int dfopsSessionIsFirstHost(const DfOpsSession *session);
 DFOPS_EXPORT DfOpsError *dfopsSessionServe(DfOpsSession *session);
 
 /// Fails with `DFOPS_UNAVAILABLE` and the names of the hosts that do not answer
-/// in so many milliseconds. Only the first process that is alive fails.
+/// in so many milliseconds. Only the first three processes that are alive fail,
+/// each half that time after the one before, so that one is likely to be heard.
 DFOPS_EXPORT DfOpsError *dfopsSessionCheckHosts(DfOpsSession *session,
                                                 int64_t timeout);
 

@@ -1,6 +1,6 @@
 //===- Random.cpp - Lowering the ops on random numbers --------------------===//
 
-#include "Lowering.h"
+#include "TensorCalls.h"
 
 #include "DfOps/Dialect/DfOps/Families/Random.h"
 #include "DfOps/Runtime/Families/Random.h"
@@ -33,6 +33,18 @@ static void lower(RuntimeBuilder &builder, RandomNormalOp op) {
             op.getTruncated() ? DFOPS_TRUNCATED_NORMAL : DFOPS_NORMAL);
 }
 
+static void lower(RuntimeBuilder &builder, RandomGammaOp op) {
+  lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsRandomGamma));
+}
+static void lower(RuntimeBuilder &builder, RandomPoissonOp op) {
+  lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsRandomPoisson));
+}
+static void lower(RuntimeBuilder &builder, RandomClassesOp op) {
+  lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsRandomClasses),
+               {op.getClasses().getType().getNumElements(),
+                int64_t(op.getRange()), op.getZipf(), op.getUnique()});
+}
+
 static void lower(RuntimeBuilder &builder, RandomReserveOp op) {
   std::optional<ArrayRef<int64_t>> seeds = op.getSeeds();
   rt::CallOp call = builder.call(
@@ -44,6 +56,7 @@ static void lower(RuntimeBuilder &builder, RandomReserveOp op) {
 }
 
 bool dfops::lowerRandomOp(Operation *op) {
-  return lowerIfOneOf<RandomUniformOp, RandomNormalOp, RandomReserveOp>(
+  return lowerIfOneOf<RandomUniformOp, RandomNormalOp, RandomGammaOp,
+                      RandomPoissonOp, RandomClassesOp, RandomReserveOp>(
       op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
 }

@@ -8,16 +8,6 @@
 using namespace mlir;
 using namespace mlir::dfops;
 
-/// The function takes the op's operands, and then `options`.
-static void lowerPlainly(RuntimeBuilder &builder, Operation *op,
-                         const RuntimeFunction &function,
-                         ArrayRef<int64_t> options = {}) {
-  auto arguments = llvm::map_to_vector(
-      op->getOperands(), [&](Value value) { return builder.lend(value); });
-  arguments.append(builder.constants(options));
-  replaceWithTensors(builder, op, function, arguments);
-}
-
 static void lower(RuntimeBuilder &builder, StringHashOp op) {
   ArrayRef<int64_t> key = op.getKey().value_or(ArrayRef<int64_t>());
   if (!key.empty())
@@ -88,11 +78,47 @@ static void lower(RuntimeBuilder &builder, StringReduceOp op) {
                       builder.constant(op.getKeepDims())});
 }
 
+static void lower(RuntimeBuilder &builder, StringJoinRunsOp op) {
+  replaceWithTensors(builder, op, DFOPS_RUNTIME(dfopsStringJoinRuns),
+                     {builder.text(op.getSeparator()),
+                      builder.constant(int64_t(op.getSeparator().size())),
+                      op.getInput(), builder.lend(op.getSplits())});
+}
+
+static void lower(RuntimeBuilder &builder, StringMatchOp op) {
+  lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsStringMatch));
+}
+static void lower(RuntimeBuilder &builder, StringReplaceOp op) {
+  lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsStringReplace), op.getOnce());
+}
+static void lower(RuntimeBuilder &builder, StringDecodeOp op) {
+  lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsStringDecode), op.getUtf8());
+}
+static void lower(RuntimeBuilder &builder, StringEncodeOp op) {
+  lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsStringEncode));
+}
+static void lower(RuntimeBuilder &builder, StringSummaryOp op) {
+  lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsStringSummary),
+               {getDType(op.getInput().getType()), int64_t(op.getEdge())});
+}
+
+static void lower(RuntimeBuilder &builder, ParseExamplesOp op) {
+  SmallVector<int64_t> dtypes;
+  for (Value values : op.getValues())
+    dtypes.push_back(getDType(values.getType()));
+  replaceWithTensors(
+      builder, op, DFOPS_RUNTIME(dfopsParseExamples),
+      {op.getExamples(), op.getKeys(), builder.constant(std::ssize(dtypes))},
+      builder.constants(dtypes));
+}
+
 bool dfops::lowerStringOp(Operation *op) {
   return lowerIfOneOf<StringHashOp, FingerprintOp, StringInternOp,
                       StringLengthOp, StringLowerOp, StringUpperOp,
                       StringStripOp, StringParseOp, StringEqualOp, SubstringOp,
                       StringSplitOp, StringTokenizeOp, StringFormatOp,
-                      StringJoinOp, StringReduceOp>(
+                      StringJoinOp, StringReduceOp, StringJoinRunsOp,
+                      StringMatchOp, StringReplaceOp, StringDecodeOp,
+                      StringEncodeOp, StringSummaryOp, ParseExamplesOp>(
       op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
 }

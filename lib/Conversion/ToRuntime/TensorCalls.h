@@ -26,6 +26,16 @@ inline void replaceWithTensors(RuntimeBuilder &builder, Operation *op,
   replace(op, results);
 }
 
+/// The function takes the op's operands, and then `options`.
+inline void lowerPlainly(RuntimeBuilder &builder, Operation *op,
+                         const RuntimeFunction &function,
+                         ArrayRef<int64_t> options = {}) {
+  auto arguments = llvm::map_to_vector(
+      op->getOperands(), [&](Value value) { return builder.lend(value); });
+  arguments.append(builder.constants(options));
+  replaceWithTensors(builder, op, function, arguments);
+}
+
 } // namespace mlir::dfops
 
 #endif // DFOPS_LIB_CONVERSION_TORUNTIME_TENSORCALLS_H

@@ -120,6 +120,17 @@ void ScalarBuilder::require(Value condition, const Twine &problem) {
     cf::AssertOp::create(*this, condition, problem.str());
 }
 
+void ScalarBuilder::require(Value condition, ErrorCode code,
+                            const Twine &problem) {
+  if (matchPattern(condition, m_One()))
+    return;
+  scf::IfOp::create(*this, equal(condition, number(0, getI1Type())),
+                    [&](OpBuilder &, Location) {
+                      RaiseOp::create(*this, TypeRange(), code, problem.str());
+                      scf::YieldOp::create(*this);
+                    });
+}
+
 Value ScalarBuilder::fail(const Twine &problem, Type type) {
   return RaiseOp::create(*this, type, ErrorCode::InvalidArgument, problem.str())
       .getResult(0);

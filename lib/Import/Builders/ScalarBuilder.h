@@ -77,6 +77,8 @@ public:
 
   // Control flow and errors.
   void require(Value condition, const Twine &problem);
+  /// With another code than `InvalidArgument`.
+  void require(Value condition, ErrorCode code, const Twine &problem);
   /// Fails the step. The result only keeps the code after it well typed.
   Value fail(const Twine &problem, Type type);
   Values loop(Value count, ValueRange initial,

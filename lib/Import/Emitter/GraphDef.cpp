@@ -23,13 +23,16 @@ bool dfops::isGraphFile(StringRef path) {
          path.ends_with_insensitive(".pbtxt");
 }
 
-OwningOpRef<ModuleOp> graph::importSteps(const tf::GraphDef &graphDef,
-                                         const GraphImportOptions &options,
-                                         MLIRContext *context) {
+void graph::loadDialects(MLIRContext *context) {
   context
       ->loadDialect<DfOpsDialect, arith::ArithDialect, cf::ControlFlowDialect,
                     func::FuncDialect, linalg::LinalgDialect, math::MathDialect,
                     scf::SCFDialect, tensor::TensorDialect>();
+}
+
+OwningOpRef<ModuleOp> graph::importSteps(const tf::GraphDef &graphDef,
+                                         const GraphImportOptions &options,
+                                         MLIRContext *context) {
   std::vector<std::string> fed;
   for (const auto &feed : options.feeds)
     fed.push_back(getCanonicalTensorName(feed.first));

@@ -9,7 +9,10 @@
 
 namespace mlir::dfops::graph {
 
-/// As `importGraphDef`.
+/// Those that an import builds with.
+void loadDialects(MLIRContext *context);
+
+/// As `importGraphDef`, once those are loaded.
 OwningOpRef<ModuleOp> importSteps(const tf::GraphDef &graphDef,
                                   const GraphImportOptions &options,
                                   MLIRContext *context);

@@ -202,6 +202,7 @@ bool dfops::isGraphDef(llvm::MemoryBufferRef file) {
 OwningOpRef<ModuleOp> dfops::importGraphDef(llvm::MemoryBufferRef file,
                                             const GraphImportOptions &options,
                                             MLIRContext *context) {
+  loadDialects(context);
   if (holdsSavedModel(file))
     return importSavedModel(file, options, context);
   tf::GraphDef graphDef;

@@ -63,6 +63,7 @@ void addTensorArrayOps(OpTable &table);
 void addOptimizerOps(OpTable &table);
 void addScatterNdOps(OpTable &table);
 void addRandomOps(OpTable &table);
+void addSamplingOps(OpTable &table);
 void addNeuralOps(OpTable &table);
 void addArrayOps(OpTable &table);
 

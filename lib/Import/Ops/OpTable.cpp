@@ -4,6 +4,7 @@
 
 #include "../Formats/OpRegistry.h"
 #include "../Graph/HandleLists.h"
+#include "Features/Features.h"
 #include "HandleChoice.h"
 #include "Lists/Lists.h"
 #include "Maths/Maths.h"
@@ -22,7 +23,7 @@ static const OpTable &getOpTable() {
           addVariableOps, addSyncOps, addQueueOps, addStagingOps,
           addAccumulatorOps, addControlOps, addArrayOps, addListOps,
           addTensorArrayOps, addOptimizerOps, addScatterNdOps, addRandomOps,
-          addTableOps})
+          addSamplingOps, addFeatureOps, addTableOps})
       add(all);
     addMathsOps(all);
     addNeuralOps(all);

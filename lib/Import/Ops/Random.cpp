@@ -7,6 +7,7 @@
 
 #include "../Builders/Scalar.h"
 #include "OpInfo.h"
+#include "Streams.h"
 #include "Variables.h"
 
 #include "DfOps/Dialect/DfOps/Families/Random.h"
@@ -19,8 +20,6 @@ using namespace mlir::dfops::graph;
 
 /// TensorFlow's numbers for its algorithms.
 enum Algorithm : uint8_t { kPhilox = 1, kThreeFry = 2, kAutoSelect = 3 };
-/// What a stateful op reserves for each number that it draws.
-static constexpr int64_t kBlocksPerNumber = 256;
 
 static Value toInt64(NodeBuilder &b, Value number) {
   return b.castScalar(number, b.getI64Type());
@@ -50,11 +49,7 @@ static Value draw(NodeBuilder &b, Value stream, ArrayRef<Value> dims,
 // Streams
 //===----------------------------------------------------------------------===//
 
-/// Gives the node's stream, of which it needs so many blocks. The inputs that
-/// say which start at `position`.
-using FindStream = Value (*)(NodeBuilder &b, size_t position, Value blocks);
-
-static Value reserveOwnStream(NodeBuilder &b, size_t, Value blocks) {
+Value graph::reserveOwnStream(NodeBuilder &b, size_t, Value blocks) {
   Type type = getStreamType(b.getContext());
   VarHandleOp::Properties properties = {};
   std::string name = b.node.name + " (random stream)";
@@ -70,7 +65,7 @@ static Value reserveOwnStream(NodeBuilder &b, size_t, Value blocks) {
 
 /// The first block that the seed counts to, under a fixed key, gives the key
 /// and the high half of the counter.
-static Value scrambleSeed(NodeBuilder &b, size_t position, Value = nullptr) {
+Value graph::scrambleSeed(NodeBuilder &b, size_t position, Value) {
   constexpr int64_t kFixedKey = 0x02461e29'3ec8f720;
   Type word = b.getI64Type();
   Value seed = withLength(b, b.input(position), 2);
@@ -92,7 +87,7 @@ static void requirePhilox(NodeBuilder &b, Value algorithm) {
             "the algorithm is not Philox");
 }
 
-static Value joinKeyAndCounter(NodeBuilder &b, size_t position, Value) {
+Value graph::joinKeyAndCounter(NodeBuilder &b, size_t position, Value) {
   requirePhilox(b, b.input(position + 2));
   Value key = withLength(b, b.input(position), 1),
         counter = b.withRank(b.input(position + 1), 1);
@@ -124,12 +119,9 @@ static void convertSkip(NodeBuilder &b) {
   Type type = getStreamType(b.getContext());
   if (getElementTypeOrSelf(getStored(b)) != b.getI64Type())
     return void(b.refuse() << "needs a variable of DT_INT64");
-  scf::IfOp::create(
-      b, isAlgorithm(b, b.input(1), kThreeFry), [&](OpBuilder &, Location) {
-        RaiseOp::create(b, TypeRange(), ErrorCode::Unimplemented,
-                        "the algorithm is ThreeFry, and not Philox");
-        scf::YieldOp::create(b);
-      });
+  b.require((!Scalar{&b, isAlgorithm(b, b.input(1), kThreeFry)}).value,
+            ErrorCode::Unimplemented,
+            "the algorithm is ThreeFry, and not Philox");
   requirePhilox(b, b.input(1));
   if (failed(verifyCompatibleShape(asTensorType(getStored(b)), type)))
     return b.setResult(

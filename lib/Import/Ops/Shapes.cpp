@@ -219,7 +219,7 @@ void graph::addShapeOps(OpTable &table) {
   table["Const"] = {"", convertConst};
   table["NoOp"] = {"", forward};
   table["Identity"] = table["StopGradient"] = table["PreventGradient"] =
-      table["Snapshot"] = {"a", forward};
+      table["GuaranteeConst"] = table["Snapshot"] = {"a", forward};
   table["DeepCopy"] = {"T", forward};
   table["IdentityN"] = {"a*", forward};
   table["PlaceholderWithDefault"] = {"T", [](NodeBuilder &b) {

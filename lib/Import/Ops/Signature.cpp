@@ -125,14 +125,21 @@ public:
 
   void check(const google::protobuf::RepeatedPtrField<ArgDef> &args,
              ValueRange values) {
-    // The lists of one op have one length.
+    // Unless the attributes tell, the lists of one op have one length.
+    size_t numStated = 0;
+    for (const ArgDef &arg : args)
+      numStated += std::min(getArgLength(attrs, arg).value_or(SIZE_MAX),
+                            values.size() + 1);
+    bool isStated = numStated == values.size();
     size_t numLists = llvm::count_if(args, isList),
            numSingle = args.size() - numLists;
     if (values.size() < numSingle)
       return;
     size_t listLength = numLists ? (values.size() - numSingle) / numLists : 0;
     for (const ArgDef &arg : args) {
-      size_t length = isList(arg) ? listLength : 1;
+      size_t length = isStated      ? *getArgLength(attrs, arg)
+                      : isList(arg) ? listLength
+                                    : 1;
       if (isList(arg))
         checkLength(arg, length);
       for (size_t i = 0; i < length && !b.isRefused(); ++i)

@@ -46,6 +46,11 @@ Value graph::addStrings(NodeBuilder &b) {
   return StringJoinOp::create(b, broadcast(b, b.inputs), StringRef());
 }
 
+Value graph::makeString(NodeBuilder &b, StringRef text) {
+  return StringConstantOp::create(b, b.getType<StringType>(),
+                                  b.getStrArrayAttr(text));
+}
+
 Value graph::hasCharacters(NodeBuilder &b, Value string) {
   return b.castScalar(StringLengthOp::create(b, string, false), b.getI1Type());
 }
@@ -70,8 +75,7 @@ static OpInfo hashToBuckets(StringRef function) {
 }
 
 static void convertFingerprint(NodeBuilder &b) {
-  Value known = StringConstantOp::create(b, b.getType<StringType>(),
-                                         b.getStrArrayAttr({"farmhash64"}));
+  Value known = makeString(b, "farmhash64");
   b.require(StringEqualOp::create(b, b.withRank(b.input(1), 0), known),
             "the only method is farmhash64");
   b.setResult(FingerprintOp::create(b, b.input(0)));

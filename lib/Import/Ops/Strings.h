@@ -10,6 +10,7 @@ namespace mlir::dfops::graph {
 /// `Equal` and `Add` of the node's two inputs, which broadcast.
 Value compareStrings(NodeBuilder &b);
 Value addStrings(NodeBuilder &b);
+Value makeString(NodeBuilder &b, StringRef text);
 /// Whether a scalar string is not empty.
 Value hasCharacters(NodeBuilder &b, Value string);
 

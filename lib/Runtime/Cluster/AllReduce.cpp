@@ -125,14 +125,6 @@ DfOpsStatus Cluster::arrive(DfOpsTask *task, const DfOpsValue *values,
   });
 }
 
-template <typename T>
-static TensorRef makeVector(std::span<const T> elements) {
-  auto size = int64_t(elements.size());
-  TensorRef vector = allocateTensor(sizeof(T), {&size, 1});
-  std::ranges::copy(elements, static_cast<T *>(vector->data));
-  return freeze(std::move(vector));
-}
-
 DfOpsStatus Cluster::allReduce(Call call, int64_t combiner, int64_t dtype,
                                DfOpsTensor &value, DfOpsValue &result) {
   HostId here = Host::of(call.task).id;

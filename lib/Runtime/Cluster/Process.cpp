@@ -108,15 +108,20 @@ void Process::checkHosts(int64_t timeoutMs) {
   std::map<int, Message> alive =
       post.askAll([](int) { return Message(Message::Ping); },
                   Post::Clock::now() + std::chrono::milliseconds(timeoutMs));
-  if (!alive.empty() && alive.begin()->first < post.rank)
+  constexpr int64_t kMostReporters = 3;
+  int64_t numBefore =
+      std::distance(alive.begin(), alive.lower_bound(post.rank));
+  if (numBefore >= kMostReporters || std::ssize(alive) == post.size - 1)
     return;
+  // One that has answered may yet be stuck on the dead.
+  std::this_thread::sleep_for(
+      std::chrono::milliseconds(numBefore * timeoutMs / 2));
   std::string silent;
   for (int rank = 0; rank < post.size; ++rank)
     if (rank != post.rank && !alive.contains(rank))
       append(silent, silent.empty() ? "" : ", ",
              cluster.jobs.getName(cluster.jobs.getHostOfRank(rank)));
-  if (!silent.empty())
-    raise(DFOPS_UNAVAILABLE, "the cluster has lost ", silent);
+  raise(DFOPS_UNAVAILABLE, "the cluster has lost ", silent);
 }
 
 static std::string_view toView(DfOpsString text) {

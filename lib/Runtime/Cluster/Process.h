@@ -28,7 +28,7 @@ public:
 
   /// The first process tells the others to stop, and they wait for that.
   void stop();
-  /// Throws if a host does not answer in time, unless one of a lower rank does.
+  /// Throws if a host does not answer in time, unless three of lower ranks do.
   void checkHosts(int64_t timeoutMs);
 
 private:

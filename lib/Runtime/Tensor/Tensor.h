@@ -107,6 +107,22 @@ inline TensorRef freeze(TensorRef tensor) {
 /// Replaces the tensor with a copy unless nobody else can see its data.
 void makeUnique(TensorRef &tensor);
 
+/// A frozen tensor of `numberAt(0)`, `numberAt(1)` and so on.
+template <typename T, typename NumberAt>
+TensorRef makeNumbers(Shape shape, NumberAt numberAt) {
+  TensorRef tensor = allocateTensor(sizeof(T), shape);
+  int64_t i = 0;
+  for (T &element : elementsOf<T>(*tensor))
+    element = T(numberAt(i++));
+  return freeze(std::move(tensor));
+}
+
+template <typename T>
+TensorRef makeVector(std::span<const T> elements) {
+  int64_t size = std::ssize(elements);
+  return makeNumbers<T>({&size, 1}, [&](int64_t i) { return elements[i]; });
+}
+
 } // namespace dfops::runtime
 
 #endif // DFOPS_LIB_RUNTIME_TENSOR_TENSOR_H

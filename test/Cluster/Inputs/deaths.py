@@ -56,7 +56,7 @@ total = totals([*mpirun, "3"], "--step=start", "--input=2", *work(50), f"--save=
 assert total == 100
 for rank, host in enumerate(HOSTS):
     output = kill(rank, 2**60)
-    assert output.count(f"error: unavailable: the cluster has lost {host}\n") == 1, output
+    assert f"error: unavailable: the cluster has lost {host}\n" in output, (host, output)
 # These may die while they save. One process reads what three wrote.
 for _ in range(int(os.environ["DFOPS_EFFORT"])):
     kill(chance.randrange(3), 10)

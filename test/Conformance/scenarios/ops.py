@@ -6,7 +6,7 @@ from google.protobuf import text_format
 import list_examples
 import op_examples
 import tf_runner
-from registry import VERSION_1, documented_groups
+from registry import WITHOUT_EXAMPLES, documented_groups
 from scenarios.dsl import family
 
 
@@ -24,6 +24,9 @@ BROKEN.add(("SplitV", "Tlen", "DT_INT8"))  # It aborts.
 
 def runs_in_tensorflow(example):
     if (example.op, example.attr, example.value) in BROKEN:
+        return False
+    # It reads the threshold as the values' dtype, whatever it is.
+    if example.op == "SparseAdd" and example.attr:
         return False
     # They only move bytes, so a dtype of each size will do.
     if example.op in list_examples.OPS and example.value in list_examples.SIMILAR_DTYPES:
@@ -51,9 +54,11 @@ def build(c, ops):
 
 
 # These need values or seeds of their own: see scenarios/optimizers.py and scenarios/philox.py.
-APART = ("Optimisers", "Sparse optimisers", "Random")
+APART = ("Optimisers", "Sparse optimisers", "Random", "Sampling")
 # scenarios/coordinates.py has these too, with fewer dtypes.
 LONG.add("Coordinates")
+# So have scenarios/text.py, ragged.py and images.py.
+LONG |= {"Text", "Sparse maths", "Ragged tensors", "Colours and boxes"}
 # scenarios/arrays.py has these too, with fewer dtypes.
 ARRAYS = {
     "Rearranging",
@@ -66,7 +71,7 @@ ARRAYS = {
 }
 
 for group, ops in documented_groups().items():
-    if group in (*APART, VERSION_1):
+    if group in (*APART, *WITHOUT_EXAMPLES):
         continue
     name, about = group.lower().replace(" ", "_"), f"{group}: every dtype and attribute."
     family("long" if group in LONG | ARRAYS else "ops")(name=name, about=about, form="binary")(

@@ -72,3 +72,29 @@ def generator(c):
     c.each(take, v.assign([-1000, 4, 5]), take, take)
     c.each(raw.RngSkip(resource=v.handle, algorithm=3, delta=1), v.read())
     c.step(raw.RngSkip(resource=v.handle, algorithm=2, delta=1))
+
+
+@case()
+def sampling(c):
+    """Each way to draw gamma and Poisson numbers, and classes."""
+    seeds, seed = {"seed": 5, "seed2": -2}, c.feed("seed", [-7, 3], i32)
+    alphas, rates = [[0.1, 1.0], [2.5, 300.0]], [0.0, 0.5, 9.9, 10.0, 55.0, 1e6]
+    truth = {"true_classes": [[1, 2], [0, 29]], "num_true": 2, "num_sampled": 9, **seeds}
+    draws = [
+        raw.RandomGamma(shape=[5], alpha=c.feed("alphas", alphas), **seeds),
+        raw.RandomPoissonV2(shape=[3, 4], rate=rates, **seeds),
+        *(
+            list(sampler(unique=unique, range_max=classes, **truth))
+            for sampler in (raw.UniformCandidateSampler, raw.LogUniformCandidateSampler)
+            for unique, classes in ((True, 30), (False, 32))
+        ),
+    ]
+    c.each(draws, draws)
+    c.step(
+        tf.random.stateless_gamma([3, 2, 2], seed, alphas, dtype=f64),
+        raw.StatelessRandomGammaV2(shape=[4], seed=seed, alpha=0.5),
+        raw.StatelessRandomPoisson(shape=[2, 6], seed=seed, lam=rates, dtype=f32),
+        list(tf.nn.compute_accidental_hits([[1, 2], [0, 29]], [2, 29, 5, 2, -1], 2)),
+    )
+    c.step(raw.StatelessRandomGammaV2(shape=c.feed("shape", [3], i32), seed=seed, alpha=[1.0, 2.0]))
+    c.step(list(raw.UniformCandidateSampler(unique=True, range_max=29, **truth)))

@@ -109,6 +109,7 @@ class Registry(unittest.TestCase):
         steps = import_steps(changed), import_steps(list(map(unchanged, changed)))
         same = [x.name for x, step, plain in zip(changed, *steps, strict=True) if step == plain]
         hints = [x.name for x in changed if x.attr in HINTS and (x.op, x.attr) not in NO_HINTS]
+        hints += ["ComputeAccidentalHits-seed", "ComputeAccidentalHits-seed2"]
         # Its example ends where the axes do.
         self.assertEqual(set(same) - {"StridedSliceGrad-end_mask"}, set(hints))
 

@@ -12,5 +12,5 @@ dfops-opt "$program" --dfops-optimize --dfops-lower-to-llvm=observe | mlir-trans
   opt -passes=forceattrs -force-attribute=$attribute -o "$out.bc"
 "$cxx" -O1 $flag -fno-sanitize-link-c++-runtime -Wno-override-module -fuse-ld=lld "$out.bc" \
   "$build/lib/libInject$sanitizer.a" "$build/lib/libDfOpsRuntime$sanitizer.a" \
-  -l:libleveldb.a -l:libsnappy.a -l:libfarmhash.a -l:libboost_context.a -o "$out"
+  -l:libleveldb.a -l:libsnappy.a -l:libfarmhash.a -l:libboost_context.a -l:libpcre2-8.a -o "$out"
 exec "$out"

@@ -27,6 +27,22 @@ DFOPS_EXPORT DfOpsStatus dfopsRandomDraw(DfOpsTask *task, const DfOpsSite *site,
                                          DfOpsTensor *stream, int64_t rank,
                                          const DfOpsValue *values,
                                          DfOpsValue *results);
+/// One `double` for each of the parameters.
+DFOPS_EXPORT DfOpsStatus dfopsRandomGamma(DfOpsTask *task,
+                                          const DfOpsSite *site,
+                                          DfOpsTensor *stream,
+                                          DfOpsTensor *alphas,
+                                          DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsRandomPoisson(DfOpsTask *task,
+                                            const DfOpsSite *site,
+                                            DfOpsTensor *stream,
+                                            DfOpsTensor *rates,
+                                            DfOpsValue *results);
+/// Gives the classes, and a tensor with the number of tries.
+DFOPS_EXPORT DfOpsStatus dfopsRandomClasses(
+    DfOpsTask *task, const DfOpsSite *site, DfOpsTensor *stream, int64_t count,
+    int64_t range, int64_t isZipf, int64_t isUnique, DfOpsValue *results);
+
 /// If `isSeeded`, `values` are the two seeds of a variable that has no value.
 DFOPS_EXPORT DfOpsStatus dfopsRandomReserve(DfOpsTask *task,
                                             const DfOpsSite *site,

@@ -85,6 +85,46 @@ DFOPS_EXPORT DfOpsStatus dfopsStringTokenize(
     DfOpsTask *task, const DfOpsSite *site, DfOpsTensor *strings,
     DfOpsTensor *delimiters, int64_t skipEmpty, DfOpsValue *results);
 
+DFOPS_EXPORT DfOpsStatus dfopsStringJoinRuns(
+    DfOpsTask *task, const DfOpsSite *site, const char *separator,
+    int64_t separatorSize, DfOpsTensor *strings, DfOpsTensor *splits,
+    DfOpsValue *results);
+
+DFOPS_EXPORT DfOpsStatus dfopsStringMatch(DfOpsTask *task,
+                                          const DfOpsSite *site,
+                                          DfOpsTensor *strings,
+                                          DfOpsTensor *pattern,
+                                          DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsStringReplace(DfOpsTask *task,
+                                            const DfOpsSite *site,
+                                            DfOpsTensor *strings,
+                                            DfOpsTensor *pattern,
+                                            DfOpsTensor *replacement,
+                                            int64_t once, DfOpsValue *results);
+
+/// Gives the codes and their splits.
+DFOPS_EXPORT DfOpsStatus dfopsStringDecode(DfOpsTask *task,
+                                           const DfOpsSite *site,
+                                           DfOpsTensor *strings, int64_t utf8,
+                                           DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsStringEncode(DfOpsTask *task,
+                                           const DfOpsSite *site,
+                                           DfOpsTensor *codes,
+                                           DfOpsValue *results);
+DFOPS_EXPORT DfOpsStatus dfopsStringSummary(DfOpsTask *task,
+                                            const DfOpsSite *site,
+                                            DfOpsTensor *input, int64_t dtype,
+                                            int64_t edge, DfOpsValue *results);
+
+/// `values` has the dtypes of `count` features. Gives the counts, and then the
+/// values of each.
+DFOPS_EXPORT DfOpsStatus dfopsParseExamples(DfOpsTask *task,
+                                            const DfOpsSite *site,
+                                            DfOpsTensor *examples,
+                                            DfOpsTensor *keys, int64_t count,
+                                            const DfOpsValue *values,
+                                            DfOpsValue *results);
+
 #ifdef __cplusplus
 }
 #endif

@@ -43,3 +43,13 @@ void DfOpsDialect::registerRandom() {
 #include "DfOps/Dialect/DfOps/Families/Random.cpp.inc"
       >();
 }
+
+LogicalResult RandomClassesOp::verify() {
+  RankedTensorType type = getClasses().getType();
+  if (!type.hasStaticShape())
+    return emitOpError("must give a known number of classes");
+  if (getUnique() && uint64_t(type.getNumElements()) > getRange())
+    return emitOpError() << "cannot draw " << type.getNumElements()
+                         << " different classes of " << getRange();
+  return success();
+}

@@ -49,6 +49,13 @@ LogicalResult StringParseOp::verify() {
   return success();
 }
 
+LogicalResult ParseExamplesOp::verify() {
+  for (Type type : getResultTypes())
+    if (!llvm::all_of(cast<ShapedType>(type).getShape(), ShapedType::isDynamic))
+      return emitOpError("gives tensors of unknown sizes, not ") << type;
+  return success();
+}
+
 /// The shape of the operand that tells most, since the others must fit it.
 static LogicalResult inferZipped(std::optional<Location> loc,
                                  ValueRange operands, Type element,

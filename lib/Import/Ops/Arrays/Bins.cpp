@@ -1,52 +1,49 @@
 //===- Bins.cpp - Ops that sort values into bins --------------------------===//
 
+#include "Entries.h"
 #include "Families.h"
-#include "Order.h"
+#include "Splits.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
 using namespace mlir::dfops::graph::arrays;
 
-/// Counts the values of each row. `weights` has their shape, or no elements.
-static Value countInRows(NodeBuilder &b, Value numRows, Value rowSize,
+/// Counts the values of each row. The weights have their shape, or no elements.
+static Value countInRows(NodeBuilder &b, Value givenValues, Value givenWeights,
+                         Value numRows, function_ref<Value(Value i)> getRow,
                          Value numBins, bool isBinary) {
-  Value values = b.reshape(b.input(0), {numRows, rowSize}),
-        weights = b.flatten(b.input(2));
+  Value values = b.flatten(givenValues), weights = b.flatten(givenWeights);
   Value one = b.number(1, getElementType(weights)),
         hasWeights = b.less(b.index(0), b.getLength(weights));
   scf::IfOp::create(b, hasWeights, [&](OpBuilder &, Location) {
-    b.requireSameShape(b.getShape(b.input(0)), b.getShape(b.input(2)),
+    b.requireSameShape(b.getShape(givenValues), b.getShape(givenWeights),
                        "the weights do not have the values' shape");
     scf::YieldOp::create(b);
   });
-  auto count = [&](Value row, Value i, Value bins) {
-    Value bin = indexAt(b, values, {row, i});
+  auto count = [&](Value i, Value bins) {
+    Value bin = indexAt(b, values, i);
     b.require(isAtMost(b, b.index(0), bin), "a value is negative");
     auto add = [&] {
       if (isBinary)
-        return insert(b, one, bins, {row, bin});
+        return insert(b, one, bins, {getRow(i), bin});
       Value weight = choose(
-          b, hasWeights,
-          [&] { return b.extract(weights, b.add(b.mul(row, rowSize), i)); },
+          b, hasWeights, [&] { return b.extract(weights, i); },
           [&] { return one; });
-      return addTo(b, weight, bins, {row, bin});
+      return addTo(b, weight, bins, {getRow(i), bin});
     };
     return choose(b, b.less(bin, numBins), add, [&] { return bins; });
   };
-  return iterate(b, numRows,
-                 b.fill({numRows, numBins}, b.number(0, one.getType())),
-                 [&](Value row, Value rows) {
-                   return iterate(b, rowSize, rows, [&](Value i, Value bins) {
-                     return count(row, i, bins);
-                   });
-                 });
+  return iterate(b, b.getLength(values),
+                 b.fill({numRows, numBins}, b.number(0, one.getType())), count);
 }
 
 static void convertBincount(NodeBuilder &b) {
   Value numBins = readSize(b, b.input(1), "the size");
-  b.setResult(b.reshape(countInRows(b, b.index(1), b.getSize(b.input(0)),
-                                    numBins, /*isBinary=*/false),
+  b.setResult(b.reshape(countInRows(
+                            b, b.input(0), b.input(2), b.index(1),
+                            [&](Value) { return b.index(0); }, numBins,
+                            /*isBinary=*/false),
                         numBins));
 }
 
@@ -56,9 +53,36 @@ static void convertDenseBincount(NodeBuilder &b) {
   b.require(b.less(rank, b.index(3)), "the input has more than two dimensions");
   RowView rows(b, b.input(0), b.toIndex(b.equal(rank, 2)));
   b.setResult(
-      b.reshapeTo(countInRows(b, rows.numRows, rows.rowSize, numBins,
-                              b.getBool("binary_output")),
+      b.reshapeTo(countInRows(
+                      b, b.input(0), b.input(2), rows.numRows,
+                      [&](Value i) { return b.div(i, rows.rowSize); }, numBins,
+                      b.getBool("binary_output")),
                   b.concatVectors({rows.leadingShape, makeShape(b, numBins)})));
+}
+
+static void convertRaggedBincount(NodeBuilder &b) {
+  Splits splits = Splits::read(b, b.input(0), b.getSize(b.input(1)));
+  Value rows = splits.getRows();
+  b.setResult(countInRows(
+      b, b.input(1), b.input(3), splits.countRows(),
+      [&](Value i) { return b.extract(rows, i); },
+      readSize(b, b.input(2), "the size"), b.getBool("binary_output")));
+}
+
+static void convertSparseBincount(NodeBuilder &b) {
+  Entries entries(b, b.input(0), b.input(2));
+  b.require(b.less(b.index(0), entries.rank), "the input has no dimensions");
+  Value numBins = readSize(b, b.input(3), "the size"), zero = b.index(0),
+        hasRows = b.less(b.index(1), entries.rank),
+        rowsShape = b.sliceVector(entries.shape, zero, b.toIndex(hasRows));
+  Value counts = countInRows(
+      b, entries.checkValues(b.input(1)), b.input(4), b.getShapeSize(rowsShape),
+      [&](Value i) {
+        return b.select(hasRows, entries.getCoordinate(i, zero), zero);
+      },
+      numBins, b.getBool("binary_output"));
+  b.setResult(
+      b.reshapeTo(counts, b.concatVectors({rowsShape, makeShape(b, numBins)})));
 }
 
 static void convertBucketize(NodeBuilder &b) {
@@ -131,6 +155,8 @@ static void convertHistogram(NodeBuilder &b) {
 void graph::addBinOps(OpTable &table) {
   table["Bincount"] = {"iiT", convertBincount, kNumber};
   table["DenseBincount"] = {"iiT", convertDenseBincount, kNumber};
+  table["RaggedBincount"] = {"iiiT", convertRaggedBincount, kNumber};
+  table["SparseBincount"] = {"iiiiT", convertSparseBincount, kNumber};
   table["Bucketize"] = {"T", convertBucketize, kNumber};
   table["LowerBound"] = searchSorted(/*isUpper=*/false);
   table["UpperBound"] = searchSorted(/*isUpper=*/true);

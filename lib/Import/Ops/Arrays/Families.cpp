@@ -5,8 +5,9 @@
 using namespace mlir::dfops;
 
 void graph::addArrayOps(OpTable &table) {
-  for (auto add : {addBinOps, addBitOps, addDiagonalOps, addGatherOps,
-                   addJoinOps, addPaddingOps, addSegmentOps, addSequenceOps,
-                   addSortingOps, addSparseOps})
+  for (auto add :
+       {addBinOps, addBitOps, addDiagonalOps, addGatherOps, addJoinOps,
+        addPaddingOps, addRaggedOps, addSegmentOps, addSequenceOps,
+        addSortingOps, addSparseOps, addSparseMathsOps})
     add(table);
 }

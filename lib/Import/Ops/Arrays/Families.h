@@ -13,10 +13,12 @@ void addDiagonalOps(OpTable &table);
 void addGatherOps(OpTable &table);
 void addJoinOps(OpTable &table);
 void addPaddingOps(OpTable &table);
+void addRaggedOps(OpTable &table);
 void addSegmentOps(OpTable &table);
 void addSequenceOps(OpTable &table);
 void addSortingOps(OpTable &table);
 void addSparseOps(OpTable &table);
+void addSparseMathsOps(OpTable &table);
 
 } // namespace mlir::dfops::graph
 

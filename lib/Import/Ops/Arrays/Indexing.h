@@ -74,6 +74,14 @@ Value getPositions(NodeBuilder &b, Value shape);
 /// `positions` is what the op makes of `getPositions`.
 Value sumAtPositions(NodeBuilder &b, Value gradient, Value positions,
                      Value shape);
+/// The element of the vector, or `otherwise` if the position is negative.
+inline Value extractOr(NodeBuilder &b, Value vector, Value position,
+                       Value otherwise) {
+  return choose(
+      b, b.isNegative(position), [&] { return otherwise; },
+      [&] { return b.extract(vector, position); });
+}
+
 /// The elements of a vector at `positions`.
 Value take(NodeBuilder &b, Value vector, Value positions);
 /// A tensor of `shape` and of the source's rank, in which each coordinate

@@ -1,62 +1,12 @@
-//===- Sparse.cpp - Ops on tensors that are given as coordinates and values
-//===//
+//===- Sparse.cpp - Ops on tensors of coordinates and values --------------===//
 
+#include "Entries.h"
 #include "Families.h"
-#include "Order.h"
 
 using namespace mlir;
 using namespace mlir::dfops;
 using namespace mlir::dfops::graph;
 using namespace mlir::dfops::graph::arrays;
-
-namespace {
-
-/// A matrix with the coordinates of one entry in each row.
-struct Entries {
-  Entries(NodeBuilder &b, Value givenIndices, Value givenShape)
-      : b(b), indices(b.withRank(givenIndices, 2)),
-        shape(b.toShape(b.withRank(givenShape, 1))),
-        count(b.getLength(indices)), rank(b.getLength(shape)) {
-    b.require(b.equal(b.getDims(indices)[1], rank),
-              "the indices do not have one column for each axis");
-  }
-
-  Value checkValues(Value values) const {
-    values = b.withRank(values, 1);
-    b.require(b.equal(b.getLength(values), count),
-              "there is not one value for each index");
-    return values;
-  }
-
-  /// It must be within the shape.
-  Value getCoordinate(Value entry, Value axis) const {
-    Value coordinate = indexAt(b, indices, {entry, axis});
-    b.require(b.isBelow(coordinate, b.extract(shape, axis)),
-              "an index is out of bounds");
-    return coordinate;
-  }
-
-  /// In the flat dense tensor.
-  Value getPosition(Value entry) const {
-    return foldAxes(b, rank, b.index(0), [&](Value axis, Value soFar) {
-      return b.add(b.mul(soFar, b.extract(shape, axis)),
-                   getCoordinate(entry, axis));
-    });
-  }
-
-  NodeBuilder &b;
-  Value indices, shape, count, rank;
-};
-
-} // namespace
-
-/// The element of the vector, or `otherwise` if the position is negative.
-static Value extractOr(NodeBuilder &b, Value vector, Value position,
-                       Value otherwise) {
-  return choose(
-      b, b.isNegative(position), [&] { return otherwise; },
-      [&] { return b.extract(vector, position); });
-}
 
 static void convertSparseToDense(NodeBuilder &b) {
   Value rank = countAxes(b, b.input(0));
@@ -124,12 +74,7 @@ static void convertSparseReshape(NodeBuilder &b) {
 static void convertSparseReorder(NodeBuilder &b) {
   Entries entries(b, b.input(0), b.input(2));
   Value values = entries.checkValues(b.input(1));
-  Value order = sortPositions(b, entries.count, [&](Value lhs, Value rhs) {
-    return comesBefore(b, entries.rank, [&](Value axis) {
-      return std::pair(b.extract(entries.indices, {lhs, axis}),
-                       b.extract(entries.indices, {rhs, axis}));
-    });
-  });
+  Value order = entries.sort();
   b.results = {AxisView(b, entries.indices, b.index(0)).take(order),
                take(b, values, order)};
 }

@@ -9,15 +9,19 @@ namespace mlir::dfops::graph {
 
 void addActivationOps(OpTable &table);
 void addBlockOps(OpTable &table);
+void addBoxOps(OpTable &table);
+void addColorOps(OpTable &table);
 void addConvolutionOps(OpTable &table);
 void addLossOps(OpTable &table);
 void addNormalizationOps(OpTable &table);
 void addPoolingOps(OpTable &table);
 void addResizeOps(OpTable &table);
+void addWarpOps(OpTable &table);
 
 inline void addNeuralOps(OpTable &table) {
-  for (auto add : {addActivationOps, addBlockOps, addConvolutionOps, addLossOps,
-                   addNormalizationOps, addPoolingOps, addResizeOps})
+  for (auto add : {addActivationOps, addBlockOps, addBoxOps, addColorOps,
+                   addConvolutionOps, addLossOps, addNormalizationOps,
+                   addPoolingOps, addResizeOps, addWarpOps})
     add(table);
 }
 

@@ -49,6 +49,35 @@ DfOpsStatus dfopsStringJoin(DfOpsTask *task, const DfOpsSite *site,
   });
 }
 
+DfOpsStatus dfopsStringJoinRuns(DfOpsTask *task, const DfOpsSite *site,
+                                const char *separator, int64_t separatorSize,
+                                DfOpsTensor *strings, DfOpsTensor *splits,
+                                DfOpsValue *results) {
+  return guarded(task, site, [&](Call call) {
+    toHost(*splits);
+    std::span bounds = elementsOf<const int64_t>(*splits);
+    Strings texts(*strings);
+    if (bounds.empty() || bounds.front() != 0 ||
+        bounds.back() != texts.size() || !std::ranges::is_sorted(bounds))
+      return call.fail(DFOPS_INVALID_ARGUMENT,
+                       "the splits must rise from 0 to ", texts.size());
+    int64_t numRuns = std::ssize(bounds) - 1;
+    size_t bytes = 0;
+    for (int64_t i = 0; i < texts.size(); ++i)
+      bytes += texts[i].size() + separatorSize;
+    results[0].tensor =
+        writeStrings({&numRuns, 1}, bytes, [&](int64_t run, char *out) {
+          for (int64_t i = bounds[run]; i < bounds[run + 1]; ++i) {
+            if (i > bounds[run])
+              out = std::copy_n(separator, separatorSize, out);
+            out = std::ranges::copy(texts[i], out).out;
+          }
+          return out;
+        }).release();
+    return DFOPS_OK;
+  });
+}
+
 namespace {
 /// Counts through some axes of a tensor, the first of them fastest.
 class Walk {

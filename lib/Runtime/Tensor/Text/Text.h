@@ -70,16 +70,6 @@ private:
   int64_t stride;
 };
 
-/// A frozen tensor of `numberAt(0)`, `numberAt(1)` and so on.
-template <typename T, typename NumberAt>
-TensorRef makeNumbers(Shape shape, NumberAt numberAt) {
-  TensorRef tensor = allocateTensor(sizeof(T), shape);
-  int64_t i = 0;
-  for (T &element : elementsOf<T>(*tensor))
-    element = T(numberAt(i++));
-  return freeze(std::move(tensor));
-}
-
 } // namespace dfops::runtime
 
 #endif // DFOPS_LIB_RUNTIME_TENSOR_TEXT_TEXT_H

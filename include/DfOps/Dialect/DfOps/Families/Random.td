@@ -53,6 +53,59 @@ def DfOps_RandomNormalOp : DfOps_DrawOp<"random_normal", [F16, BF16, F32, F64]> 
   let arguments = !con(drawArguments, (ins UnitAttr:$truncated));
 }
 
+class DfOps_SampleOp<string mnemonic> : DfOps_Op<mnemonic, [NoMemoryEffect,
+    AllTypesMatch<["parameters", "result"]>]> {
+  let arguments = (ins DfOps_Stream:$stream, RankedTensorOf<[F64]>:$parameters);
+  let results = (outs RankedTensorOf<[F64]>:$result);
+  let assemblyFormat = "operands attr-dict `:` type($result)";
+}
+
+def DfOps_RandomGammaOp : DfOps_SampleOp<"random_gamma"> {
+  let summary = "A gamma-distributed number for each shape parameter";
+  let description = [{
+    The stream is as for `dfops.random_uniform`. Models `RandomGamma`.
+
+    ```mlir
+    %stream = arith.constant dense<[0, 0, 42]> : tensor<3xi64>
+    %alphas = arith.constant dense<0.5> : tensor<4xf64>
+    %x = dfops.random_gamma %stream, %alphas : tensor<4xf64>
+    ```
+  }];
+}
+
+def DfOps_RandomPoissonOp : DfOps_SampleOp<"random_poisson"> {
+  let summary = "A Poisson-distributed count for each rate";
+  let description = [{
+    A rate that is not finite is its own result. Models `RandomPoissonV2`.
+
+    ```mlir
+    %stream = arith.constant dense<[0, 0, 42]> : tensor<3xi64>
+    %rates = arith.constant dense<3.0> : tensor<4xf64>
+    %x = dfops.random_poisson %stream, %rates : tensor<4xf64>
+    ```
+  }];
+}
+
+def DfOps_RandomClassesOp : DfOps_Op<"random_classes", [NoMemoryEffect]> {
+  let summary = "Numbers of classes below `range`";
+  let description = [{
+    Each is as likely as any other, or with `zipf`, class `k` in proportion to
+    `log((k + 2) / (k + 1))`. With `unique` none comes twice, and `tries` says how
+    many were drawn for that. Models `UniformCandidateSampler` and
+    `LogUniformCandidateSampler`.
+
+    ```mlir
+    %stream = arith.constant dense<[0, 0, 42]> : tensor<3xi64>
+    %classes, %tries = dfops.random_classes %stream {range = 1000, unique} : tensor<5xi64>
+    ```
+  }];
+  let arguments = (ins DfOps_Stream:$stream, ConfinedAttr<I64Attr, [IntPositive]>:$range,
+                       UnitAttr:$zipf, UnitAttr:$unique);
+  let results = (outs 1DTensorOf<[I64]>:$classes, I64:$tries);
+  let assemblyFormat = "$stream attr-dict `:` type($classes)";
+  let hasVerifier = 1;
+}
+
 def DfOps_RandomReserveOp : DfOps_ResourceOp<"random_reserve",
     [DfOps_Writes, DfOps_Supplies, DfOps_BorrowsLinear]> {
   let summary = "Take the next part of a variable's random stream";

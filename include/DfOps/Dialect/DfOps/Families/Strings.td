@@ -253,4 +253,144 @@ def DfOps_StringTokenizeOp : DfOps_StringCut<"string_tokenize"> {
   let arguments = !con(cutArguments, (ins UnitAttr:$skip_empty));
 }
 
+def DfOps_StringMatchOp : DfOps_Op<"string_match", [DfOps_Stateful,
+    TypesMatchWith<"the result has the shape of the input", "input", "result",
+        "::mlir::dfops::withElementType($_self, ::mlir::IntegerType::get($_ctxt, 1))">]> {
+  let summary = "Whether a regular expression matches the whole of each string";
+  let description = [{
+    The pattern has the syntax of RE2, and both are UTF-8. One that is malformed
+    is `invalid_argument`, and one that needs ten million steps of backtracking
+    is `resource_exhausted`. Models `RegexFullMatch`.
+
+    ```mlir
+    %word = dfops.string_constant "a12" : !dfops.string
+    %pattern = dfops.string_constant "a[0-9]+" : !dfops.string
+    %true = dfops.string_match %word, %pattern : !dfops.string
+    ```
+  }];
+  let arguments = (ins DfOps_Strings:$input, DfOps_StringType:$pattern);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = "operands attr-dict `:` type($input)";
+}
+
+def DfOps_StringReplaceOp : DfOps_Op<"string_replace",
+    [DfOps_Stateful, AllTypesMatch<["input", "result"]>]> {
+  let summary = "Replace what a regular expression matches";
+  let description = [{
+    The pattern is as for `dfops.string_match`. In the replacement, a backslash
+    and a digit stand for a group. With `once`, only the first match in each
+    string is replaced. Models `RegexReplace`.
+
+    ```mlir
+    %line = dfops.string_constant "a, b!" : !dfops.string
+    %marks = dfops.string_constant "[[:punct:]]" : !dfops.string
+    %nothing = dfops.string_constant "" : !dfops.string
+    %plain = dfops.string_replace %line, %marks, %nothing : !dfops.string
+    ```
+  }];
+  let arguments = (ins DfOps_Strings:$input, DfOps_StringType:$pattern,
+                       DfOps_StringType:$replacement, UnitAttr:$once);
+  let results = (outs DfOps_Strings:$result);
+  let assemblyFormat = "operands attr-dict `:` type($input)";
+}
+
+class DfOps_VectorOf<Type element, string built>
+    : Type<CPred<"$_self == ::mlir::dfops::getBatchType(" #
+                 !subst("$_builder.getContext()", "$_self.getContext()", built) # ")">,
+           "a vector of " # element.summary # ", of unknown length", "::mlir::RankedTensorType">,
+      BuildableType<"::mlir::dfops::getBatchType(" # built # ")">;
+def DfOps_StringVector
+    : DfOps_VectorOf<DfOps_StringType, "::mlir::dfops::StringType::get($_builder.getContext())">;
+def DfOps_Codes : DfOps_VectorOf<I32, "::mlir::IntegerType::get($_builder.getContext(), 32)">;
+def DfOps_Splits : DfOps_VectorOf<I64, "::mlir::IntegerType::get($_builder.getContext(), 64)">;
+
+def DfOps_StringJoinRunsOp : DfOps_Op<"string_join_runs", [DfOps_Stateful]> {
+  let summary = "Join runs of neighbours in a vector of strings";
+  let description = [{
+    Run `i` goes from `splits[i]` up to `splits[i + 1]`. The splits start at 0,
+    never fall, and end at the length; else it fails with `invalid_argument`.
+
+    ```mlir
+    %words = dfops.string_constant ["a", "b", "c"] : tensor<3x!dfops.string>
+    %splits = arith.constant dense<[0, 2, 3]> : tensor<3xi64>
+    %lines = dfops.string_join_runs %words, %splits {separator = " "}
+        : tensor<3x!dfops.string>, tensor<3xi64>
+    ```
+  }];
+  let arguments = (ins 1DTensorOf<[DfOps_StringType]>:$input, 1DTensorOf<[I64]>:$splits,
+                       DefaultValuedStrAttr<StrAttr, "">:$separator);
+  let results = (outs DfOps_StringVector:$result);
+  let assemblyFormat = "operands attr-dict `:` type(operands)";
+}
+
+def DfOps_StringDecodeOp : DfOps_Op<"string_decode", [Pure]> {
+  let summary = "The bytes or characters of strings, as numbers";
+  let description = [{
+    Gives one vector of `i32` for all, and the splits between the strings, as
+    `dfops.string_join_runs` takes them. With `utf8` they are code points, and -1
+    for each piece that is not UTF-8. Models `UnicodeDecode` and `DecodeRaw`.
+
+    ```mlir
+    %word = dfops.string_constant "né" : !dfops.string
+    %codes, %splits = dfops.string_decode %word {utf8} : !dfops.string
+    ```
+  }];
+  let arguments = (ins DfOps_Strings:$input, UnitAttr:$utf8);
+  let results = (outs DfOps_Codes:$codes, DfOps_Splits:$splits);
+  let assemblyFormat = "$input attr-dict `:` type($input)";
+}
+
+def DfOps_StringEncodeOp : DfOps_StringMap<"string_encode", DfOps_GivesStrings> {
+  let summary = "Each code point as a string in UTF-8";
+  let description = [{
+    A number that is no character gives an empty string. With
+    `dfops.string_join_runs`, models `UnicodeEncode`.
+
+    ```mlir
+    %code = arith.constant 233 : i32
+    %letter = dfops.string_encode %code : i32
+    ```
+  }];
+  let arguments = (ins AnyTypeOf<[I32, TensorOf<[I32]>]>:$input);
+}
+
+def DfOps_StringSummaryOp : DfOps_Op<"string_summary", [Pure]> {
+  let summary = "A whole tensor as one string";
+  let description = [{
+    It shows `edge` items at both ends of each axis, or all if that is negative.
+    Models `StringFormat`.
+
+    ```mlir
+    %x = arith.constant dense<[1, 2, 3]> : tensor<3xi32>
+    %text = dfops.string_summary %x {edge = 1} : tensor<3xi32>
+    ```
+  }];
+  let arguments = (ins DfOps_Value:$input, DefaultValuedAttr<I64Attr, "-1">:$edge);
+  let results = (outs DfOps_StringType:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input)";
+}
+
+def DfOps_ParseExamplesOp : DfOps_Op<"parse_examples", [DfOps_Stateful]> {
+  let summary = "Read features from `tf.train.Example`s";
+  let description = [{
+    For each key it gives a vector of `f32`, `i64` or strings, with the values of
+    all examples. `counts` is a matrix of `i64` with a row for each key: how many
+    each example has, or -1 if it lacks the feature. A malformed example, and a
+    feature of another type, are `invalid_argument`. Models `ParseExample`.
+
+    ```mlir
+    %examples = dfops.string_constant [""] : tensor<1x!dfops.string>
+    %keys = dfops.string_constant ["age"] : tensor<1x!dfops.string>
+    %counts, %ages = dfops.parse_examples %examples, %keys
+        : tensor<1x!dfops.string>, tensor<1x!dfops.string> -> tensor<?x?xi64>, tensor<?xf32>
+    ```
+  }];
+  let arguments = (ins 1DTensorOf<[DfOps_StringType]>:$examples,
+                       1DTensorOf<[DfOps_StringType]>:$keys);
+  let results = (outs 2DTensorOf<[I64]>:$counts,
+                      Variadic<1DTensorOf<[F32, I64, DfOps_StringType]>>:$values);
+  let assemblyFormat = "operands attr-dict `:` type(operands) `->` type(results)";
+  let hasVerifier = 1;
+}
+
 #endif // DFOPS_DIALECT_DFOPS_FAMILIES_STRINGS_TD
