@@ -131,6 +131,11 @@ find_path(DFOPS_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_PROTOZERO_INCLUDE_DIR})
 target_link_libraries(DfOpsRuntime PRIVATE
   ${DFOPS_BOOST_CONTEXT} ${DFOPS_LEVELDB} ${DFOPS_PCRE2} ${DFOPS_SNAPPY})
+# No pattern is compiled to machine code, so nothing calls PCRE2's JIT, which is half of its size.
+foreach(entry pcre2_jit_match_8 _pcre2_jit_check_exec_8 _pcre2_jit_free_8 _pcre2_jit_get_size_8)
+  target_link_options(DfOpsRuntime PRIVATE LINKER:--defsym=${entry}=0)
+endforeach()
+target_link_options(DfOpsRuntime PRIVATE LINKER:--gc-sections)
 target_include_directories(DfOpsRuntime SYSTEM PRIVATE ${DFOPS_HIGHWAYHASH_INCLUDE_DIR})
 target_link_libraries(DfOpsRuntime PRIVATE ${DFOPS_FARMHASH_LIBRARY})
 # Only its header: the library is loaded under `mpirun`.

@@ -24,7 +24,6 @@ INPUTS: dict[str, list[Any]] = {
     "RaggedTensorToSparse": [(SPLITS,), ITEMS],
     "RaggedTensorToTensor": [[2, 3], ITEMS, 9, (SPLITS,)],
     "RandomGamma RandomPoissonV2": [[2], ITEMS],
-    "RegexFullMatch": [ITEMS, 5],
     "RegexReplace": [[121, 3], 1, 7],
     "SparseAdd": [*SPARSE, [[0, 0], [1, 0]], [1, 4], [2, 2], 1],
     "SparseBincount": [*SPARSE, 4, [5, 7]],
@@ -34,8 +33,9 @@ INPUTS: dict[str, list[Any]] = {
     "SparseSlice": [*SPARSE, ROW, [1, 2]],
     "StatelessRandomGammaV2 StatelessRandomPoisson": [[2], ROW, [5, 2]],
     "StatelessRandomGammaV3": [[2], [7], ROW, 1, [5, 2]],
-    "StaticRegexFullMatch StaticRegexReplace UnicodeDecode": [[121, 3]],
-    "StringNGrams UnicodeEncode": [ITEMS, SPLITS],
+    "StaticRegexReplace UnicodeDecode": [[121, 3]],
+    "StringNGrams": [ITEMS, SPLITS],
+    "UnicodeEncode": [[97, 55296, 233, 98], SPLITS],
     "UnsortedSegmentJoin": [ITEMS, [1, 0, 1, 1], 3],
 }
 
@@ -55,7 +55,6 @@ REQUIRED = {
         "row_partition_types": 'list { s: "ROW_SPLITS" }',
     },
     "SparseConcat": {"concat_dim": "i: 1"},
-    "StaticRegexFullMatch": {"pattern": 's: "1.*"'},
     "StaticRegexReplace": {"pattern": 's: "1"', "rewrite": 's: "one"'},
     "StringNGrams": {
         "separator": 's: " "',

@@ -5,11 +5,11 @@
 !string = !dfops.string
 
 // CHECK: {"error":"ResourceExhausted",{{.*}}the pattern \"(a|aa)+[^a]\" fails on
-func.func @backtracking() -> i1 {
+func.func @backtracking() -> !string {
   %text = dfops.string_constant "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa" : !string
   %pattern = dfops.string_constant "(a|aa)+[^a]" : !string
-  %matches = dfops.string_match %text, %pattern : !string
-  return %matches : i1
+  %replaced = dfops.string_replace %text, %pattern, %text : !string
+  return %replaced : !string
 }
 
 // CHECK-NEXT: {"error":"InvalidArgument",{{.*}}a backslash needs a digit or another after it

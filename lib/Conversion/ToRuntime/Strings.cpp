@@ -85,9 +85,6 @@ static void lower(RuntimeBuilder &builder, StringJoinRunsOp op) {
                       op.getInput(), builder.lend(op.getSplits())});
 }
 
-static void lower(RuntimeBuilder &builder, StringMatchOp op) {
-  lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsStringMatch));
-}
 static void lower(RuntimeBuilder &builder, StringReplaceOp op) {
   lowerPlainly(builder, op, DFOPS_RUNTIME(dfopsStringReplace), op.getOnce());
 }
@@ -113,12 +110,11 @@ static void lower(RuntimeBuilder &builder, ParseExamplesOp op) {
 }
 
 bool dfops::lowerStringOp(Operation *op) {
-  return lowerIfOneOf<StringHashOp, FingerprintOp, StringInternOp,
-                      StringLengthOp, StringLowerOp, StringUpperOp,
-                      StringStripOp, StringParseOp, StringEqualOp, SubstringOp,
-                      StringSplitOp, StringTokenizeOp, StringFormatOp,
-                      StringJoinOp, StringReduceOp, StringJoinRunsOp,
-                      StringMatchOp, StringReplaceOp, StringDecodeOp,
-                      StringEncodeOp, StringSummaryOp, ParseExamplesOp>(
+  return lowerIfOneOf<
+      StringHashOp, FingerprintOp, StringInternOp, StringLengthOp,
+      StringLowerOp, StringUpperOp, StringStripOp, StringParseOp, StringEqualOp,
+      SubstringOp, StringSplitOp, StringTokenizeOp, StringFormatOp,
+      StringJoinOp, StringReduceOp, StringJoinRunsOp, StringReplaceOp,
+      StringDecodeOp, StringEncodeOp, StringSummaryOp, ParseExamplesOp>(
       op, [](RuntimeBuilder &builder, auto typed) { lower(builder, typed); });
 }

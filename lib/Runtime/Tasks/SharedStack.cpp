@@ -2,8 +2,6 @@
 
 #include "SharedStack.h"
 
-#include "Scheduler.h"
-
 #include <algorithm>
 #include <cstdlib>
 #include <sanitizer/asan_interface.h>

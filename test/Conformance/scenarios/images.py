@@ -30,7 +30,9 @@ def warps(c):
     boxes = [[0.1, 0.2, 0.9, 0.7], [1.0, -0.3, 0.0, 1.2]]
 
     def crop(size, owners=(1, 0), **options):
-        return raw.CropAndResize(image=PIXELS, boxes=boxes, box_ind=owners, crop_size=size, **options)
+        return raw.CropAndResize(
+            image=PIXELS, boxes=boxes, box_ind=owners, crop_size=size, **options
+        )
 
     c.step(
         [
@@ -54,7 +56,14 @@ def warps(c):
 @case()
 def boxes(c):
     """Suppression, with ties, flipped and empty boxes, and padding."""
-    corners = [[0, 0, 1, 1], [1, 1.1, 0, 0.1], [0, 5, 1, 6], [0, 5, 1, 6.5], [2, 2, 2, 3], [0, 0, 1, 3]]
+    corners = [
+        [0, 0, 1, 1],
+        [1, 1.1, 0, 0.1],
+        [0, 5, 1, 6],
+        [0, 5, 1, 6.5],
+        [2, 2, 2, 3],
+        [0, 0, 1, 3],
+    ]
     given = {"boxes": corners, "scores": c.feed("scores", [0.5, 0.9, 0.7, 0.7, 0.3, 0.1], f32)}
     c.step(
         [raw.NonMaxSuppressionV2(max_output_size=n, iou_threshold=0.5, **given) for n in (0, 2, 9)],

@@ -42,7 +42,10 @@ def conversions(c):
 @case()
 def rows(c):
     """Ranges, gathers and counts."""
-    nested, ids = tf.ragged.constant(NESTED, ragged_rank=2), tf.ragged.constant([[1, 1, 9], [], [0]])
+    nested, ids = (
+        tf.ragged.constant(NESTED, ragged_rank=2),
+        tf.ragged.constant([[1, 1, 9], [], [0]]),
+    )
     extremes = tf.constant([-(2**31), 2**31 - 1])
     count = tf.math.bincount
     c.step(

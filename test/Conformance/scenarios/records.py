@@ -51,7 +51,11 @@ def examples(c):
         dense_shapes=[[]],
     )
     c.step(
-        [flat(io.parse_example(given, spec)) for given in (BATCH, FULL) for spec in (mixed, ragged)],
+        [
+            flat(io.parse_example(given, spec))
+            for given in (BATCH, FULL)
+            for spec in (mixed, ragged)
+        ],
         flat(io.parse_example(tf.constant([], tf.string), mixed)),
         flat(first_version),
     )
@@ -69,7 +73,9 @@ def examples(c):
 def crosses(c):
     """Sparse and dense columns of strings and integers, joined and hashed."""
     words = tf.SparseTensor([[0, 0], [0, 1], [2, 0]], ["a", "b", "c"], [3, 2])
-    numbers = tf.SparseTensor([[0, 3], [1, 0], [2, 0], [2, 1]], tf.constant([7, 8, -9, 1], i64), [3, 4])
+    numbers = tf.SparseTensor(
+        [[0, 3], [1, 0], [2, 0], [2, 1]], tf.constant([7, 8, -9, 1], i64), [3, 4]
+    )
     dense = tf.constant([["x", "y"]] * 3)
     ids = tf.cast(c.feed("ids", [[1], [2], [3]], i32), i64)
     c.step(

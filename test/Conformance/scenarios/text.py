@@ -9,7 +9,8 @@ case = family("text")
 LINES = ["", "Hello, World!\n", "naïve café  日本語", "a\vb\tc", "aaa[x]-12.5", "_w1 b2"]
 PATTERNS = [
     r"[!\"#$%&()\*\+,-\./:;<=>?@\[\\\]^_`{|}~\']",
-    *r"\s+ [^\s\d] \S+ [\S] \v a* .$ ^. \b \w+? (?i)É \pL+ \p{Han} [[:space:]x] []x] \Q[\s\E".split(),
+    *r"\s+ [^\s\d] \S+ [\S] \v a* .$ ^. \b \w+? (?i)É \pL+ \p{Han}".split(),
+    *r"[[:space:]x] []x] \Q[\s\E".split(),
     *["", "(?m)$", "(?m)^", "(?s).", "a|aa", "x*"],
 ]
 
@@ -28,8 +29,6 @@ def patterns(c):
         replace([LINES], r"(\w)(\d)?", r"\2\\\1", replace_global=False),
         replace(LINES[1], tf.constant("(o)"), tf.constant(r"\2")),
         hex_of(replace([b"a\xffb\xe6\x97c"], "^.|[bc]$|b.", "_")),
-        [tf.strings.regex_full_match(LINES, p) for p in (".*", r"(?s).+", "a|aaa.*", r"_\w+ .2")],
-        tf.strings.regex_full_match(b"a\xff", tf.constant(".*")),
     )
     c.step(replace(LINES, tf.constant("(a"), ""))
 

@@ -1,11 +1,10 @@
 !string = !dfops.string
 !strings = tensor<?x!dfops.string>
 
-func.func @main() -> (i1, !strings, !string, tensor<?x?xi64>, tensor<?xi64>, tensor<2xf64>, tensor<2xf64>, tensor<3xi64>) {
+func.func @main() -> (!strings, !string, tensor<?x?xi64>, tensor<?xi64>, tensor<2xf64>, tensor<2xf64>, tensor<3xi64>) {
   %line = dfops.string_constant "a, né!" : !string
   %marks = dfops.string_constant "[[:punct:]] ?" : !string
   %dash = dfops.string_constant "-" : !string
-  %is_mark = dfops.string_match %line, %marks : !string
   %plain = dfops.string_replace %line, %marks, %dash {once} : !string
   %codes, %splits = dfops.string_decode %plain {utf8} : !string
   %letters = dfops.string_encode %codes : tensor<?xi32>
@@ -22,6 +21,6 @@ func.func @main() -> (i1, !strings, !string, tensor<?x?xi64>, tensor<?xi64>, ten
   %gamma = dfops.random_gamma %stream, %parameters : tensor<2xf64>
   %poisson = dfops.random_poisson %stream, %parameters : tensor<2xf64>
   %classes, %tries = dfops.random_classes %stream {range = 100, zipf, unique} : tensor<3xi64>
-  return %is_mark, %spaced, %summary, %counts, %numbers, %gamma, %poisson, %classes
-      : i1, !strings, !string, tensor<?x?xi64>, tensor<?xi64>, tensor<2xf64>, tensor<2xf64>, tensor<3xi64>
+  return %spaced, %summary, %counts, %numbers, %gamma, %poisson, %classes
+      : !strings, !string, tensor<?x?xi64>, tensor<?xi64>, tensor<2xf64>, tensor<2xf64>, tensor<3xi64>
 }

@@ -90,11 +90,6 @@ DFOPS_EXPORT DfOpsStatus dfopsStringJoinRuns(
     int64_t separatorSize, DfOpsTensor *strings, DfOpsTensor *splits,
     DfOpsValue *results);
 
-DFOPS_EXPORT DfOpsStatus dfopsStringMatch(DfOpsTask *task,
-                                          const DfOpsSite *site,
-                                          DfOpsTensor *strings,
-                                          DfOpsTensor *pattern,
-                                          DfOpsValue *results);
 DFOPS_EXPORT DfOpsStatus dfopsStringReplace(DfOpsTask *task,
                                             const DfOpsSite *site,
                                             DfOpsTensor *strings,

@@ -24,11 +24,6 @@ static void convertReplace(NodeBuilder &b) {
                                       !b.getBool("replace_global")));
 }
 
-static void convertMatch(NodeBuilder &b) {
-  b.setResult(
-      StringMatchOp::create(b, b.input(0), getOperand(b, 1, "pattern")));
-}
-
 static void convertFormat(NodeBuilder &b) {
   StringRef mark = b.getString("placeholder"), text = b.getString("template");
   int64_t edge = b.getInt("summarize");
@@ -145,8 +140,6 @@ static void convertDecodeRaw(NodeBuilder &b) {
 void graph::addTextOps(OpTable &table) {
   table["RegexReplace"] = {"ttt", convertReplace};
   table["StaticRegexReplace"] = {"t", convertReplace};
-  table["RegexFullMatch"] = {"tt", convertMatch};
-  table["StaticRegexFullMatch"] = {"t", convertMatch};
   table["StringFormat"] = {"t*", convertFormat};
   table["UnicodeDecode"] = {"t", convertDecode};
   table["UnicodeEncode"] = {"ii", convertEncode};

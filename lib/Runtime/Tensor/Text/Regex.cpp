@@ -61,14 +61,13 @@ namespace {
 
 class Regex {
 public:
-  Regex(const DfOpsTensor &given, uint32_t options)
-      : pattern(Strings(given)[0]) {
+  explicit Regex(const DfOpsTensor &given) : pattern(Strings(given)[0]) {
     std::string translated = translate(pattern);
     int error = 0;
     size_t offset = 0;
     code.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(translated.data()),
                              translated.size(),
-                             options | PCRE2_UTF | PCRE2_DOLLAR_ENDONLY |
+                             PCRE2_UTF | PCRE2_DOLLAR_ENDONLY |
                                  PCRE2_ALT_CIRCUMFLEX | PCRE2_NEVER_BACKSLASH_C,
                              &error, &offset, nullptr));
     if (!code && error != PCRE2_ERROR_HEAP_FAILED)
@@ -113,7 +112,7 @@ class Replacer {
 public:
   Replacer(const DfOpsTensor &pattern, std::string_view replacement,
            bool isOnce)
-      : regex(pattern, 0), replacement(replacement), isOnce(isOnce) {
+      : regex(pattern), replacement(replacement), isOnce(isOnce) {
     for (size_t i = 0; (i = replacement.find('\\', i)) != replacement.npos;
          i += 2) {
       char next = i + 1 < replacement.size() ? replacement[i + 1] : ' ';
@@ -184,20 +183,6 @@ private:
 };
 
 } // namespace
-
-DfOpsStatus dfopsStringMatch(DfOpsTask *task, const DfOpsSite *site,
-                             DfOpsTensor *strings, DfOpsTensor *pattern,
-                             DfOpsValue *results) {
-  return guarded(task, site, [&](Call) {
-    Regex regex(*pattern, PCRE2_ANCHORED | PCRE2_ENDANCHORED);
-    Strings texts(*strings);
-    results[0].tensor = makeNumbers<bool>(shapeOf(*strings), [&](int64_t i) {
-                          return countValid(texts[i]) == texts[i].size() &&
-                                 regex.find(texts[i], 0, 0);
-                        }).release();
-    return DFOPS_OK;
-  });
-}
 
 DfOpsStatus dfopsStringReplace(DfOpsTask *task, const DfOpsSite *site,
                                DfOpsTensor *strings, DfOpsTensor *pattern,

@@ -253,33 +253,15 @@ def DfOps_StringTokenizeOp : DfOps_StringCut<"string_tokenize"> {
   let arguments = !con(cutArguments, (ins UnitAttr:$skip_empty));
 }
 
-def DfOps_StringMatchOp : DfOps_Op<"string_match", [DfOps_Stateful,
-    TypesMatchWith<"the result has the shape of the input", "input", "result",
-        "::mlir::dfops::withElementType($_self, ::mlir::IntegerType::get($_ctxt, 1))">]> {
-  let summary = "Whether a regular expression matches the whole of each string";
-  let description = [{
-    The pattern has the syntax of RE2, and both are UTF-8. One that is malformed
-    is `invalid_argument`, and one that needs ten million steps of backtracking
-    is `resource_exhausted`. Models `RegexFullMatch`.
-
-    ```mlir
-    %word = dfops.string_constant "a12" : !dfops.string
-    %pattern = dfops.string_constant "a[0-9]+" : !dfops.string
-    %true = dfops.string_match %word, %pattern : !dfops.string
-    ```
-  }];
-  let arguments = (ins DfOps_Strings:$input, DfOps_StringType:$pattern);
-  let results = (outs AnyType:$result);
-  let assemblyFormat = "operands attr-dict `:` type($input)";
-}
-
 def DfOps_StringReplaceOp : DfOps_Op<"string_replace",
     [DfOps_Stateful, AllTypesMatch<["input", "result"]>]> {
   let summary = "Replace what a regular expression matches";
   let description = [{
-    The pattern is as for `dfops.string_match`. In the replacement, a backslash
-    and a digit stand for a group. With `once`, only the first match in each
-    string is replaced. Models `RegexReplace`.
+    The pattern has the syntax of RE2, and both are UTF-8. One that is malformed
+    is `invalid_argument`, and one that needs ten million steps of backtracking
+    is `resource_exhausted`. In the replacement, a backslash and a digit stand
+    for a group. With `once`, only the first match in each string is replaced.
+    Models `RegexReplace`.
 
     ```mlir
     %line = dfops.string_constant "a, b!" : !dfops.string
