@@ -25,6 +25,29 @@ TEST(SchedulerTest, TasksThatBlockTheirThreadsAllRun) {
             DFOPS_OK);
 }
 
+TEST(SchedulerTest, NoThreadOutlivesItsSession) {
+  static std::atomic<int64_t> numLive = 0;
+  struct Witness {
+    Witness() { ++numLive; }
+    ~Witness() { --numLive; }
+  };
+  std::thread::id host = std::this_thread::get_id();
+  for (int round = 0; round < 20; ++round) {
+    std::latch all(kCrowd);
+    Program({}).run([&](DfOpsTask *task) {
+      DfOpsStatus status = parallel(task, kCrowd, [&](DfOpsTask *, int64_t) {
+        if (std::this_thread::get_id() != host)
+          thread_local Witness witness;
+        all.arrive_and_wait();
+        return DFOPS_OK;
+      });
+      EXPECT_GT(numLive, 0);
+      return status;
+    });
+    ASSERT_EQ(numLive, 0);
+  }
+}
+
 TEST(SchedulerTest, TasksThatPollAllRun) {
   std::atomic<int64_t> turn = kCrowd - 1;
   EXPECT_EQ(Program({}).run([&](DfOpsTask *task) {

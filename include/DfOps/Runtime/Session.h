@@ -74,7 +74,8 @@ typedef struct DfOpsSession DfOpsSession;
 typedef struct DfOpsInstance DfOpsInstance;
 
 DFOPS_EXPORT DfOpsError *dfopsSessionCreate(DfOpsSession **session);
-/// No call may be running in the session. Does nothing with null.
+/// No call may be running in the session. Returns once the threads of its tasks
+/// are gone. Does nothing with null.
 DFOPS_EXPORT void dfopsSessionDestroy(DfOpsSession *session);
 
 /// Says that a host thread may yet call into the session, so that tasks which

@@ -5,7 +5,6 @@
 #include "../Support/SpinLock.h"
 
 #include <memory>
-#include <pthread.h>
 #include <utility>
 
 using namespace dfops::runtime;
@@ -36,12 +35,19 @@ int dfops::runtime::countCores() {
   return count;
 }
 
+static void join(std::optional<pthread_t> thread) {
+  if (thread)
+    pthread_join(*thread, nullptr);
+}
+
 ThreadPool::~ThreadPool() {
   std::unique_lock guard(lock);
   closing = true;
   for (Worker *worker = firstIdle; worker; worker = worker->next)
     worker->assign({});
   allEnded.wait(guard, [&] { return numThreads == 0; });
+  guard.unlock();
+  join(lastEnded);
 }
 
 void ThreadPool::work(Job first) {
@@ -68,8 +74,11 @@ void ThreadPool::work(Job first) {
       break;
     guard.unlock();
   }
+  std::optional<pthread_t> previous = std::exchange(lastEnded, pthread_self());
   if (--numThreads == 0)
     allEnded.notify_one();
+  guard.unlock();
+  join(previous);
 }
 
 bool ThreadPool::start(Job job) {
@@ -95,7 +104,6 @@ bool ThreadPool::start(Job job) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kStackBytes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   auto main = [](void *argument) -> void * {
     std::unique_ptr<Start> start(static_cast<Start *>(argument));
     start->pool->work(start->job);

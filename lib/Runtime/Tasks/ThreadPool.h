@@ -5,6 +5,8 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <optional>
+#include <pthread.h>
 
 namespace dfops::runtime {
 
@@ -22,7 +24,7 @@ public:
     void *argument = nullptr;
   };
 
-  /// Waits for the jobs that still run.
+  /// Waits for the jobs that still run, and until every thread is gone.
   ~ThreadPool();
 
   /// Returns false if no thread can be had.
@@ -37,6 +39,8 @@ private:
   Worker *firstIdle = nullptr;
   int numIdle = 0;
   size_t numThreads = 0;
+  /// Each thread joins the one that ended before it.
+  std::optional<pthread_t> lastEnded;
   bool closing = false;
   std::condition_variable allEnded;
 };
