@@ -31,7 +31,7 @@ private:
   [[gnu::noinline]] void lockContended() {
     // Backing off lets the holder keep the cache line for a run of operations.
     constexpr int kLongestPause = 128;
-    int pause = 16;
+    int pause = 32;
     do {
       if (pause > kLongestPause) {
         std::this_thread::yield();

@@ -26,7 +26,10 @@ public:
       resize(std::max<int64_t>(2 * slots, 1));
     return (*this)[count];
   }
-  void commitBack() { ++count; }
+  void commitBack() {
+    if (++count + kLookahead < slots)
+      __builtin_prefetch((*this)[count + kLookahead], /*rw=*/1);
+  }
 
   /// How many a dequeue that waits for `wanted` has claimed.
   int64_t countClaimed(int64_t wanted) const { return std::min(wanted, count); }
@@ -41,6 +44,8 @@ public:
   void popFront(int64_t n) {
     head += n;
     count -= n;
+    if (count > kLookahead)
+      __builtin_prefetch((*this)[kLookahead]);
   }
   void freeIfEmpty() {
     if (count > 0)
@@ -58,6 +63,9 @@ public:
   void swap(Ring &other) noexcept { std::swap(*this, other); }
 
 private:
+  /// The other end's core had these rows last, and a miss holds up the lock.
+  static constexpr int64_t kLookahead = 16;
+
   void resize(int64_t newSlots) {
     auto grown = std::make_unique_for_overwrite<char[]>(newSlots * rowBytes);
     for (int64_t i = 0; i < count; ++i)
