@@ -19,7 +19,10 @@ include(GNUInstallDirs)
 # Relative, so that an installed copy can be moved.
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR
   BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR} OUTPUT_VARIABLE libraries_from_tools)
-set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/${libraries_from_tools})
+# What is installed is also built with this path. CMake would otherwise keep room for it with
+# empty entries, which make the loader search the current folder.
+set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/${libraries_from_tools} $ORIGIN/../lib)
+list(REMOVE_DUPLICATES CMAKE_INSTALL_RPATH)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_package(Protobuf REQUIRED)

@@ -16,7 +16,7 @@ endif()
 # Runtime for what needs no LLVM, and else Compiler.
 function(export_dfops_target target component)
   string(REGEX REPLACE "^DfOps" "" name ${target})
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} BUILD_WITH_INSTALL_RPATH ON)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL EXECUTABLE)
     add_executable(DfOps::${name} ALIAS ${target})

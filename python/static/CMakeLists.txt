@@ -47,6 +47,7 @@ add_custom_command(OUTPUT ${protobuf}
     ${DFOPS_STATIC_protobuf} ${protobuf}
   DEPENDS ${DFOPS_STATIC_protobuf})
 add_library(DfOpsThreadLocals SHARED EXCLUDE_FROM_ALL ThreadLocals.c)
+set_target_properties(DfOpsThreadLocals PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 
 # Upstream's passes would bring in every backend, a third of the size.
 set(backends ${LLVM_TARGETS_TO_BUILD})
